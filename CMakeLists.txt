@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+# LLVM's package runs checks that need the C compiler.
+project(Muster VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MUSTER_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MUSTER_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# Programs load the JIT module from here.
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_library(muster_settings INTERFACE)
+target_include_directories(muster_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(muster_settings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+  $<$<BOOL:${MUSTER_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 gives these falsely inside std::string, as in its bug 105651.
+  target_compile_options(muster_settings INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+add_subdirectory(runtime)
+add_subdirectory(grammar)
+add_subdirectory(compiler)
+add_subdirectory(tools)

@@ -1,0 +1,46 @@
+add_library(muster_ir STATIC
+  ir/builder.cpp
+  ir/describe.cpp
+  ir/dice.cpp
+  ir/evaluate.cpp
+  ir/layout.cpp
+  ir/print.cpp
+  ir/program.cpp
+  ir/verify.cpp
+  passes/copy.cpp
+  passes/dead_code.cpp
+  passes/observe_measures.cpp
+  passes/prepare.cpp
+  passes/unused_data.cpp)
+target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
+
+add_library(muster_interpreter STATIC
+  game/stream.cpp
+  interpreter/bytecode.cpp
+  interpreter/game.cpp)
+target_include_directories(muster_interpreter SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(muster_interpreter PUBLIC muster_ir)
+
+add_library(muster_jit MODULE
+  jit/bands.cpp
+  jit/chance.cpp
+  jit/kernel.cpp
+  jit/lanes.cpp
+  jit/orc.cpp
+  jit/uniformity.cpp)
+target_include_directories(muster_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(muster_jit PRIVATE muster_ir LLVM)
+target_link_options(muster_jit PRIVATE -Wl,--no-undefined)
+
+add_library(muster_runtime STATIC
+  batch/interpreter_player.cpp
+  batch/lane_player.cpp
+  batch/simulator.cpp
+  batch/tally.cpp
+  jit/loader.cpp)
+target_compile_definitions(muster_runtime PRIVATE
+  MUSTER_JIT_MODULE="$<TARGET_FILE_NAME:muster_jit>")
+target_link_libraries(muster_runtime
+  PUBLIC muster_interpreter
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+add_dependencies(muster_runtime muster_jit)

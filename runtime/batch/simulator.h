@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/batch/player.h"
+
+namespace muster {
+
+enum class Engine : uint8_t { Auto, Jit, Interpreter };
+
+struct Batch {
+  GameId first;
+  uint64_t games = 1;
+  Engine engine = Engine::Auto;
+  int32_t threads = 1;
+  /// Called on the caller's thread, every few hundredths of a second, with the number of games
+  /// finished. Returning false stops the batch early.
+  std::function<bool(uint64_t)> progress;
+};
+
+struct Simulation {
+  GameId first;
+  /// Games finished, in one unbroken range from the first even if the batch was stopped.
+  uint64_t games = 0;
+  Engine engine = Engine::Interpreter;
+  /// For each measure, the counts of each slot of its variable. It is empty after a fault.
+  std::vector<std::vector<Counts>> measures;
+  /// The fault of the lowest game that has one.
+  std::optional<Fault> fault;
+};
+
+/// Plays batches of one program. It compiles machine code when first needed, and keeps it.
+class Simulator {
+ public:
+  explicit Simulator(ir::Program program, jit::Options options = {});
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+  ~Simulator() = default;
+
+  /// The program as it is run, with its measures' variables.
+  const ir::Program& program() const { return program_; }
+
+  /// Throws `jit::Unavailable`.
+  const jit::MachineCode& machine_code();
+
+  /// Throws `jit::Unavailable` only if the batch insists on the JIT.
+  Simulation simulate(const Batch& batch);
+
+ private:
+  Engine quicker_engine(const Batch& batch);
+  std::vector<Tally> empty_tallies() const;
+
+  ir::Program program_;
+  jit::Options options_;
+  Bytecode bytecode_;
+  std::unique_ptr<jit::MachineCode> machine_code_;
+};
+
+}  // namespace muster

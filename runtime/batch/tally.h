@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "runtime/ir/program.h"
+
+namespace muster {
+
+/// How many games gave each value, in ascending order with `ir::kNone` first.
+using Counts = std::map<int32_t, uint64_t>;
+
+/// Counts the values of one measure's variable over many games, slot by slot.
+class Tally {
+ public:
+  explicit Tally(const ir::Variable& variable);
+
+  /// Takes one slot's value in each of several games.
+  void add(int32_t slot, std::span<const int32_t> values);
+  void add(const Tally& other);
+  std::vector<Counts> counts() const;
+
+ private:
+  /// One less than the lowest value. Its counter stands for `ir::kNone`.
+  int32_t below_lowest_ = 0;
+  /// Counters for each slot, or 0 where the range is too wide and a map is used instead.
+  size_t counters_ = 0;
+  std::vector<uint64_t> dense_;
+  std::vector<Counts> sparse_;
+};
+
+}  // namespace muster

@@ -1,0 +1,245 @@
+#include "runtime/ir/builder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/ir/evaluate.h"
+
+namespace muster::ir {
+
+Builder::Builder(const Program& program, std::string name) : program_(&program) {
+  function_.name = std::move(name);
+}
+
+Value Builder::emit(Instruction instruction) {
+  if (is_pure(instruction.op)) return emit_pure(std::move(instruction));
+  if (instruction.op == Op::Check) {
+    const Range given = range(instruction.operands[0]);
+    Range& allowed = instruction.range;
+    if (allowed.contains(given)) return instruction.operands[0];
+    if (given.low <= allowed.high && allowed.low <= given.high) {
+      allowed = {std::max(given.low, allowed.low), std::min(given.high, allowed.high),
+                 given.optional && allowed.optional};
+    }
+  }
+  return push(std::move(instruction));
+}
+
+Value Builder::push(Instruction instruction) {
+  instruction.span = span_;
+  return {append(function_.code, std::move(instruction))};
+}
+
+Value Builder::emit_pure(Instruction instruction) {
+  if (!instruction.operands.empty()) {
+    std::vector<Range> ranges;
+    ranges.reserve(instruction.operands.size());
+    for (const Value operand : instruction.operands) ranges.push_back(range(operand));
+    instruction.range = range_of(*program_, instruction, ranges);
+  }
+  if (instruction.op != Op::Constant && instruction.range.is_single()) {
+    return constant(instruction.range.low);
+  }
+  if (const Value simpler = simpler_form(instruction)) return simpler;
+
+  PureKey key{instruction.op, instruction.subject, instruction.detail, instruction.operands};
+  const auto [entry, is_new] = shared_.try_emplace(std::move(key));
+  if (is_new) {
+    entry->second = push(std::move(instruction));
+    shared_in_order_.push_back(entry);
+  }
+  return entry->second;
+}
+
+/// An operand that the instruction would only pass on, if there is one.
+Value Builder::simpler_form(const Instruction& instruction) const {
+  if (instruction.operands.empty()) return {};
+  const Value a = instruction.operands.front();
+  const Value b = instruction.operands.back();
+  const auto without = [&](int32_t identity) {
+    if (known(a) == identity) return b;
+    return known(b) == identity ? a : Value{};
+  };
+  switch (instruction.op) {
+    case Op::Add:
+    case Op::Or: return without(0);
+    case Op::Multiply:
+    case Op::And: return without(1);
+    case Op::Subtract: return known(b) == 0 ? a : Value{};
+    case Op::Divide: return known(b) == 1 ? a : Value{};
+    case Op::Not: return function_[a].op == Op::Not ? function_[a].operands[0] : Value{};
+    case Op::Select:
+      if (known(a) == 1) return instruction.operands[1];
+      return known(a) == 0 || instruction.operands[1] == b ? b : Value{};
+    default: return {};
+  }
+}
+
+Value Builder::constant(int32_t number) {
+  return emit({.op = Op::Constant, .subject = number, .range = Range::exactly(number)});
+}
+
+Value Builder::parameter(int32_t number, Range range) {
+  return emit({.op = Op::Parameter, .subject = number, .range = range});
+}
+
+Value Builder::turn(Range range) {
+  // The detail keeps a turn that may be the set-up from being shared with one that cannot.
+  return emit({.op = Op::Turn, .detail = range.low, .range = range});
+}
+
+Value Builder::apply(Op op, std::vector<Value> operands) {
+  return emit({.op = op, .operands = std::move(operands)});
+}
+
+Value Builder::lookup(int32_t column, Value index) {
+  return emit({.op = Op::Lookup, .operands = {index}, .subject = column});
+}
+
+Value Builder::load(int32_t variable, Value index) {
+  const Range range = program_->variables[variable].range;
+  return emit({.op = Op::Load, .operands = {index}, .subject = variable, .range = range});
+}
+
+void Builder::store(int32_t variable, Value index, Value value) {
+  emit({.op = Op::Store, .operands = {index, value}, .subject = variable});
+}
+
+Value Builder::check(Value value, Range allowed, int32_t fault) {
+  return emit({.op = Op::Check, .operands = {value}, .subject = fault, .range = allowed});
+}
+
+Value Builder::local(int32_t initial, std::optional<Range> range) {
+  return emit(
+      {.op = Op::Local, .subject = initial, .range = range.value_or(Range::exactly(initial))});
+}
+
+Value Builder::get(Value local) {
+  return emit({.op = Op::Get, .operands = {local}, .range = range(local)});
+}
+
+void Builder::widen(Value local, Range range) {
+  Range& held = function_.code[local.index].range;
+  held = held.joined(range);
+}
+
+void Builder::set(Value local, Value value) {
+  widen(local, range(value));
+  emit({.op = Op::Set, .operands = {local, value}});
+}
+
+void Builder::fold(Op op, Value local, Value value) {
+  if (op != Op::Add) widen(local, range(value));
+  emit({.op = Op::Fold, .operands = {local, value}, .detail = static_cast<int32_t>(op)});
+}
+
+void Builder::when(Value condition, const Body& body) {
+  if (known(condition) == 1) {
+    body();
+  } else if (known(condition) == 0) {
+    discarding(body);
+  } else {
+    block({.op = Op::If, .operands = {condition}}, [&](Value) { body(); });
+  }
+}
+
+void Builder::each(int32_t kind, const LoopBody& body) {
+  const int32_t count = program_->kinds[kind].size();
+  if (count > 1) {
+    block({.op = Op::Each, .subject = kind, .range = Range::indices(count)}, body);
+  } else {
+    when(constant(count), [&] { body(constant(0)); });
+  }
+}
+
+void Builder::each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body) {
+  std::vector<int32_t> visited;
+  for (int32_t entity = 0; entity < program_->kinds[kind].size(); ++entity) {
+    if (range(owner).contains(program_->columns[column].values[entity])) visited.push_back(entity);
+  }
+  if (visited.empty()) {
+    discarding([&] { body(constant(0)); });
+    return;
+  }
+  const Range entities{visited.front(), visited.back()};
+  block({.op = Op::Each, .operands = {owner}, .subject = kind, .detail = column, .range = entities},
+        [&](Value entity) {
+          // Inside the loop, the entity's owner needs no looking up.
+          const PureKey owner_of_entity{Op::Lookup, column, 0, {entity}};
+          shared_[owner_of_entity] = owner;
+          body(entity);
+          shared_.erase(owner_of_entity);
+        });
+}
+
+void Builder::repeat(Value count, const LoopBody& body) {
+  if (range(count).high > 1) {
+    block({.op = Op::Repeat, .operands = {count}, .range = Range::indices(range(count).high)},
+          body);
+  } else {
+    when(equals(count, 1), [&] { body(constant(0)); });
+  }
+}
+
+void Builder::block(Instruction opener, const LoopBody& body) {
+  const Value start = push(std::move(opener));
+  body(start);
+  function_.code[start.index].end = push({.op = Op::End}).index;
+  forget_from(start.index);
+}
+
+Value Builder::guarded(Value condition, const std::function<Value()>& compute) {
+  if (known(condition) == 1) return compute();
+  if (known(condition) == 0) {
+    int32_t stand_in = 0;
+    discarding([&] { stand_in = range(compute()).low; });
+    return constant(stand_in);
+  }
+  const Value holder = local(0);
+  const Value opener = push({.op = Op::If, .operands = {condition}});
+  const Value value = compute();
+
+  // Ranges hold whatever the condition, so code without effects or loops is safe to run anyway.
+  auto& code = function_.code;
+  if (std::none_of(code.begin() + opener.index + 1, code.end(), [](const Instruction& inner) {
+        return has_effect(inner.op) || opens_block(inner.op);
+      })) {
+    code[holder.index] = code[opener.index] = {};
+    return value;
+  }
+  code[holder.index].range = range(value);
+  code[holder.index].subject = range(value).low;
+  set(holder, value);
+  const Value end = push({.op = Op::End});
+  code[opener.index].end = end.index;
+  forget_from(opener.index);
+  return get(holder);
+}
+
+void Builder::discarding(const Body& body) {
+  const int32_t start = function_.size();
+  ++discarding_;
+  body();
+  --discarding_;
+  forget_from(start);
+  function_.code.resize(start);
+}
+
+void Builder::forget_from(int32_t index) {
+  while (!shared_in_order_.empty() && shared_in_order_.back()->second.index >= index) {
+    shared_.erase(shared_in_order_.back());
+    shared_in_order_.pop_back();
+  }
+}
+
+std::optional<int32_t> Builder::known(Value value) const {
+  const Instruction& instruction = function_[value];
+  return instruction.op == Op::Constant ? std::optional(instruction.subject) : std::nullopt;
+}
+
+Function Builder::finish(Value result) {
+  if (result) emit({.op = Op::Result, .operands = {result}, .range = range(result)});
+  return std::move(function_);
+}
+
+}  // namespace muster::ir

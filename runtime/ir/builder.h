@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "runtime/ir/program.h"
+
+namespace muster::ir {
+
+/// Writes one function. It works out ranges, folds what they decide, and shares pure values.
+class Builder {
+ public:
+  using Body = std::function<void()>;
+  using LoopBody = std::function<void(Value)>;
+
+  Builder(const Program& program, std::string name);
+
+  /// Sets the source position of the instructions that follow.
+  void at(Span span) { span_ = span; }
+  Span span() const { return span_; }
+
+  /// Appends any instruction but one that opens or closes a block.
+  Value emit(Instruction instruction);
+
+  Value constant(int32_t number);
+  Value parameter(int32_t number, Range range);
+  Value turn(Range range);
+  /// A pure operation with no subject, from `Add` to `Select`.
+  Value apply(Op op, std::vector<Value> operands);
+  Value negate(Value condition) { return apply(Op::Not, {condition}); }
+  Value equals(Value value, int32_t number) { return apply(Op::Equal, {value, constant(number)}); }
+  Value at_least(Value a, Value b) { return negate(apply(Op::Less, {a, b})); }
+  Value select(Value condition, Value a, Value b) { return apply(Op::Select, {condition, a, b}); }
+  Value lookup(int32_t column, Value index);
+  Value load(int32_t variable, Value index);
+  void store(int32_t variable, Value index, Value value);
+  Value check(Value value, Range allowed, int32_t fault);
+
+  /// Declares a local. Its range grows with each `set`, so one that is read before its last `set`
+  /// in the code must be given its whole range here.
+  Value local(int32_t initial, std::optional<Range> range = std::nullopt);
+  Value get(Value local);
+  void set(Value local, Value value);
+  void widen(Value local, Range range);
+  /// For `Add`, the caller gives the local a range that holds the whole sum.
+  void fold(Op op, Value local, Value value);
+
+  void when(Value condition, const Body& body);
+  void each(int32_t kind, const LoopBody& body);
+  void each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body);
+  void repeat(Value count, const LoopBody& body);
+
+  /// A value that is computed only if the condition holds, and is meaningless otherwise.
+  Value guarded(Value condition, const std::function<Value()>& compute);
+
+  /// Runs `body` and throws away the code that it writes.
+  void discarding(const Body& body);
+  bool is_discarding() const { return discarding_ > 0; }
+
+  Range range(Value value) const { return function_[value].range; }
+  std::optional<int32_t> known(Value value) const;
+  const Function& function() const { return function_; }
+
+  /// Ends the function, with a result if one is given.
+  Function finish(Value result = {});
+
+ private:
+  using PureKey = std::tuple<Op, int32_t, int32_t, std::vector<Value>>;
+
+  Value push(Instruction instruction);
+  Value emit_pure(Instruction instruction);
+  Value simpler_form(const Instruction& instruction) const;
+  void block(Instruction opener, const LoopBody& body);
+  void forget_from(int32_t index);
+
+  const Program* program_;
+  Function function_;
+  Span span_;
+  int32_t discarding_ = 0;
+  std::map<PureKey, Value> shared_;
+  std::vector<std::map<PureKey, Value>::iterator> shared_in_order_;
+};
+
+}  // namespace muster::ir

@@ -1,0 +1,106 @@
+#include "runtime/jit/bands.h"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace muster::jit {
+namespace {
+
+using Row = std::vector<ir::Bands::Band>;
+
+/// Beyond this many bands in a row, the chain is a loop and no longer written out.
+constexpr int32_t kMostUnrolledBands = 8;
+
+/// Brings the rows to one length. Where a short row's results appear in order in the longest row,
+/// it takes that row's results with empty bands for those it lacks, so that results need no
+/// look-up. `beyond` starts a band that no value reaches.
+std::vector<Row> aligned(std::vector<Row> rows, std::optional<int32_t> beyond) {
+  const Row longest = *std::ranges::max_element(rows, {}, &Row::size);
+  for (Row& row : rows) {
+    Row like_longest;
+    size_t used = 0;
+    for (const auto& band : longest) {
+      if (used == row.size() && !beyond) break;
+      like_longest.push_back(
+          {used < row.size() ? row[used].from : beyond.value_or(0), band.result});
+      if (used < row.size() && row[used].result == band.result) ++used;
+    }
+    if (used == row.size() && like_longest.size() == longest.size()) {
+      row = like_longest;
+    } else {
+      row.resize(longest.size(), row.back());
+    }
+  }
+  return rows;
+}
+
+Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes& row,
+                  const Lanes& value, llvm::CmpInst::Predicate reaches, const Lanes& mask) {
+  const auto count = static_cast<int32_t>(rows.front().size());
+  const auto gather = [&](int32_t ir::Bands::Band::* part, int32_t from, int32_t to,
+                          const Lanes& index) {
+    std::vector<int32_t> table;
+    for (int32_t band = from; band < to; ++band) {
+      for (const Row& bands : rows) table.push_back(bands[band].*part);
+    }
+    return lanes.lookup(table, index, mask);
+  };
+  const auto apply = [&](int32_t from, int32_t to, const Lanes& index, const Lanes& so_far) {
+    const Lanes reached =
+        lanes.compare(reaches, value, gather(&ir::Bands::Band::from, from, to, index));
+    return lanes.select(reached, gather(&ir::Bands::Band::result, from, to, index), so_far);
+  };
+
+  Lanes result = gather(&ir::Bands::Band::result, 0, 1, row);
+  if (count <= kMostUnrolledBands) {
+    for (int32_t band = 1; band < count; ++band) result = apply(band, band + 1, row, result);
+    return result;
+  }
+  auto& ir = lanes.ir();
+  const Lanes cell =
+      lanes.cell(is_uniform(row) && is_uniform(value) ? result : lanes.spread(result));
+  lanes.loop(
+      ir.getInt32(1), [&](llvm::Value* band) { return ir.CreateICmpSLT(band, ir.getInt32(count)); },
+      [&](llvm::Value* band) {
+        const Lanes index = lanes.binary(llvm::Instruction::Add, row,
+                                         {ir.CreateMul(band, ir.getInt32(rows.size()))});
+        lanes.write(cell, apply(0, count, index, lanes.read(cell)));
+      });
+  return lanes.read(cell);
+}
+
+}  // namespace
+
+Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
+                    const Lanes& value, const Lanes& mask) {
+  return choose_band(lanes, aligned(bands.rows, std::nullopt), row, value, llvm::CmpInst::ICMP_SGE,
+                     mask);
+}
+
+Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
+                   const ir::Dice& dice, const Lanes& word, const Lanes& mask) {
+  // If every word is accepted, the end of the last band is 2^32. Halving makes it fit, and loses
+  // nothing because each throw then has an even number of words.
+  const uint32_t halvings = std::has_single_bit(static_cast<uint32_t>(dice.throws())) ? 1 : 0;
+  const auto first_word = [&](int32_t throws) {
+    return static_cast<int32_t>((dice.words_per_throw() * throws) >> halvings);
+  };
+
+  std::vector<Row> rows;
+  for (const Row& totals : bands.rows) {
+    Row& words = rows.emplace_back();
+    for (const auto& band : totals) {
+      const int32_t below = dice.throws_below(band.from);
+      if (below == dice.throws()) break;
+      if (!words.empty() && words.back().from == first_word(below)) words.pop_back();
+      words.push_back({first_word(below), band.result});
+    }
+  }
+  const Lanes compared =
+      lanes.binary(llvm::Instruction::LShr, word, lanes.constant(static_cast<int32_t>(halvings)));
+  return choose_band(lanes, aligned(rows, first_word(dice.throws())), row, compared,
+                     llvm::CmpInst::ICMP_UGE, mask);
+}
+
+}  // namespace muster::jit

@@ -1,0 +1,166 @@
+#include "runtime/jit/chance.h"
+
+#include <llvm/IR/MDBuilder.h>
+
+#include <bit>
+
+#include "runtime/jit/module.h"
+
+namespace muster::jit {
+namespace {
+
+using llvm::CmpInst;
+using llvm::Instruction;
+
+/// Up to this many weights, a draw is written out in full so that they stay in registers.
+constexpr int32_t kMostUnrolledWeights = 6;
+
+int32_t row_of(ir::Stream stream, size_t word) {
+  return row::kStreams + (4 * static_cast<int32_t>(stream)) + static_cast<int32_t>(word);
+}
+
+}  // namespace
+
+Chance::Chance(LaneBuilder& lanes, const ir::Function& function) : lanes_(&lanes) {
+  for (const ir::Instruction& instruction : function.code) {
+    const bool draws = instruction.op == ir::Op::Roll || instruction.op == ir::Op::Draw;
+    if (!draws || streams_.contains(instruction.stream)) continue;
+    State& state = streams_[instruction.stream];
+    for (size_t word = 0; word < state.size(); ++word) {
+      state.at(word) = lanes.cell(lanes.load_row(lanes.constant(row_of(instruction.stream, word))));
+    }
+  }
+}
+
+void Chance::store_streams() {
+  for (const auto& [stream, state] : streams_) {
+    for (size_t word = 0; word < state.size(); ++word) {
+      lanes_->store_row(lanes_->constant(row_of(stream, word)), lanes_->read(state.at(word)));
+    }
+  }
+}
+
+Lanes Chance::next_word(ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
+  const State& state = streams_.at(stream);
+  const State old{l.read(state[0]), l.read(state[1]), l.read(state[2]), l.read(state[3])};
+  const auto mix = [&](const Lanes& a, const Lanes& b) { return l.binary(Instruction::Xor, a, b); };
+  const Lanes s2 = mix(old[2], old[0]);
+  const Lanes s3 = mix(old[3], old[1]);
+  const State fresh{mix(old[0], s3), mix(old[1], s2),
+                    mix(s2, l.binary(Instruction::Shl, old[1], l.constant(9))),
+                    l.rotate_left(s3, 11)};
+  for (size_t word = 0; word < state.size(); ++word)
+    l.write(state.at(word), l.select(mask, fresh.at(word), old.at(word)));
+  return l.binary(Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7),
+                  old[0]);
+}
+
+Lanes Chance::accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) {
+  LaneBuilder& l = *lanes_;
+  // The first attempt stands outside the loop, which keeps the loop's state out of the usual path.
+  const Lanes word = l.cell(next_word(stream, mask));
+  const Lanes first_rejected = rejects(l.read(word), mask);
+  l.branch(
+      l.any(first_rejected),
+      [&] {
+        const Lanes pending = l.cell(first_rejected);
+        l.loop(
+            l.ir().getInt32(0), [&](llvm::Value*) { return l.any(l.read(pending)); },
+            [&](llvm::Value*) {
+              const Lanes drawing = l.read(pending);
+              l.write(word, l.select(drawing, next_word(stream, drawing), l.read(word)));
+              l.write(pending, rejects(l.read(word), drawing));
+            });
+      },
+      true);
+  return l.read(word);
+}
+
+Lanes Chance::roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
+  if (dice.throws() == 1) return l.spread(l.constant(0));
+  if (std::has_single_bit(static_cast<uint32_t>(dice.throws()))) return next_word(stream, mask);
+  const Lanes limit = l.constant(static_cast<int32_t>(dice.words_per_throw() * dice.throws()));
+  return accepted_word(stream, mask, [&](const Lanes& word, const Lanes& drawing) {
+    return l.both(drawing, l.compare(CmpInst::ICMP_UGE, word, limit));
+  });
+}
+
+Lanes Chance::throw_of(const ir::Dice& dice, const Lanes& word) {
+  if (dice.throws() == 1) return word;
+  return lanes_->binary(Instruction::UDiv, word,
+                        lanes_->constant(static_cast<int32_t>(dice.words_per_throw())));
+}
+
+Lanes Chance::next_below(const Lanes& bound, ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
+  auto& ir = l.ir();
+  const Lanes word = accepted_word(stream, mask, [&](const Lanes& candidate, const Lanes& drawing) {
+    const Lanes low = l.binary(Instruction::Mul, candidate, bound);
+    const Lanes rejected = l.cell(l.both(drawing, l.compare(CmpInst::ICMP_ULT, low, bound)));
+    l.branch(
+        l.any(l.read(rejected)),
+        [&] {
+          // This is 2^32 mod bound. Doubles hold it exactly, and unlike integers they divide in
+          // vectors.
+          const Lanes spare = l.zip(bound, bound, [&](llvm::Value* divisor, llvm::Value*) {
+            llvm::Type* real = divisor->getType()->getWithNewType(ir.getDoubleTy());
+            llvm::Value* safe = ir.CreateBinaryIntrinsic(
+                llvm::Intrinsic::smax, divisor, llvm::ConstantInt::get(divisor->getType(), 3));
+            llvm::Value* times =
+                ir.CreateFDiv(llvm::ConstantFP::get(real, 0x1p32), ir.CreateSIToFP(safe, real));
+            return ir.CreateNeg(ir.CreateMul(ir.CreateFPToSI(times, divisor->getType()), safe));
+          });
+          const Lanes uneven = l.compare(CmpInst::ICMP_SGT, bound, l.constant(2));
+          l.write(rejected,
+                  l.both(l.both(drawing, uneven), l.compare(CmpInst::ICMP_ULT, low, spare)));
+        },
+        true);
+    return l.read(rejected);
+  });
+  return l.zip(word, bound, [&](llvm::Value* a, llvm::Value* b) {
+    llvm::Type* wide = a->getType()->getWithNewBitWidth(64);
+    return ir.CreateTrunc(
+        ir.CreateLShr(ir.CreateMul(ir.CreateZExt(a, wide), ir.CreateZExt(b, wide)), 32),
+        a->getType());
+  });
+}
+
+Lanes Chance::draw(const Lanes& first_row, int32_t count, ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
+  const auto add_to = [&](const Lanes& cell, const Lanes& amount) {
+    l.write(cell, l.binary(Instruction::Add, l.read(cell), amount));
+  };
+  const auto each_weight = [&](int32_t weights, llvm::function_ref<void(const Lanes&)> visit) {
+    const auto visit_at = [&](llvm::Value* at) {
+      visit(l.load_row(l.binary(Instruction::Add, first_row, {at}), mask));
+    };
+    if (count <= kMostUnrolledWeights) {
+      for (int32_t at = 0; at < weights; ++at) visit_at(l.ir().getInt32(at));
+    } else {
+      l.loop(
+          l.ir().getInt32(0),
+          [&](llvm::Value* at) { return l.ir().CreateICmpSLT(at, l.ir().getInt32(weights)); },
+          visit_at);
+    }
+  };
+  const Lanes zero = l.spread(l.constant(0));
+
+  const Lanes sum = l.cell(zero);
+  each_weight(count, [&](const Lanes& weight) { add_to(sum, weight); });
+  const Lanes total = l.read(sum);
+  // With a total of 1 the product's high half is 0 whatever the word, so none is needed.
+  const Lanes drawn =
+      next_below(total, stream, l.both(mask, l.compare(CmpInst::ICMP_SGT, total, l.constant(1))));
+
+  const Lanes index = l.cell(zero);
+  l.write(sum, zero);
+  each_weight(count - 1, [&](const Lanes& weight) {
+    add_to(sum, weight);
+    add_to(index, l.as_number(l.compare(CmpInst::ICMP_SLE, l.read(sum), drawn)));
+  });
+  return l.select(l.compare(CmpInst::ICMP_EQ, total, zero), l.constant(ir::kNone), l.read(index));
+}
+
+}  // namespace muster::jit

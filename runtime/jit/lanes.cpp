@@ -1,0 +1,251 @@
+#include "runtime/jit/lanes.h"
+
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace muster::jit {
+namespace {
+
+constexpr llvm::Align kElementAlignment = llvm::Align::Constant<4>();
+
+/// Up to this many entries, comparing the index with each is quicker than a gather.
+constexpr size_t kLongestSelectChain = 6;
+
+}  // namespace
+
+LaneBuilder::LaneBuilder(llvm::Module& module, Target target)
+    : module_(&module),
+      target_(target),
+      builder_(module.getContext()),
+      vector_type_(llvm::FixedVectorType::get(builder_.getInt32Ty(), target.width)) {}
+
+void LaneBuilder::begin(llvm::Function* function) {
+  function_ = function;
+  builder_.SetInsertPoint(new_block());
+}
+
+llvm::BasicBlock* LaneBuilder::new_block() {
+  return llvm::BasicBlock::Create(module_->getContext(), "", function_);
+}
+
+Lanes LaneBuilder::spread(const Lanes& lanes) {
+  if (!is_uniform(lanes)) return lanes;
+  Lanes vectors(target_.vectors, builder_.CreateVectorSplat(target_.width, lanes.front()));
+  return vectors;
+}
+
+Lanes LaneBuilder::as_mask(const Lanes& lanes) {
+  if (lanes.front()->getType()->isIntOrIntVectorTy(1)) return lanes;
+  return compare(llvm::CmpInst::ICMP_NE, lanes, constant(0));
+}
+
+Lanes LaneBuilder::as_number(const Lanes& lanes) {
+  Lanes numbers = lanes;
+  for (llvm::Value*& part : numbers)
+    part = builder_.CreateZExt(part, part->getType()->getWithNewBitWidth(32));
+  return numbers;
+}
+
+Lanes LaneBuilder::zip(const Lanes& a, const Lanes& b,
+                       llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine) {
+  if (is_uniform(a) && is_uniform(b)) return {combine(a.front(), b.front())};
+  Lanes results = spread(a);
+  const Lanes others = spread(b);
+  for (size_t part = 0; part < results.size(); ++part)
+    results[part] = combine(results[part], others[part]);
+  return results;
+}
+
+Lanes LaneBuilder::binary(llvm::Instruction::BinaryOps op, const Lanes& a, const Lanes& b) {
+  return zip(a, b, [&](auto* x, auto* y) { return builder_.CreateBinOp(op, x, y); });
+}
+
+Lanes LaneBuilder::compare(llvm::CmpInst::Predicate predicate, const Lanes& a, const Lanes& b) {
+  return zip(a, b, [&](auto* x, auto* y) { return builder_.CreateICmp(predicate, x, y); });
+}
+
+Lanes LaneBuilder::intrinsic(llvm::Intrinsic::ID id, const Lanes& a, const Lanes& b) {
+  return zip(a, b, [&](auto* x, auto* y) { return builder_.CreateBinaryIntrinsic(id, x, y); });
+}
+
+Lanes LaneBuilder::negate(const Lanes& mask) {
+  return binary(llvm::Instruction::Xor, mask, {builder_.getTrue()});
+}
+
+Lanes LaneBuilder::select(const Lanes& mask, const Lanes& a, const Lanes& b) {
+  size_t part = 0;
+  return zip(is_uniform(mask) ? a : spread(a), b, [&](auto* x, auto* y) {
+    return builder_.CreateSelect(mask[is_uniform(mask) ? 0 : part++], x, y);
+  });
+}
+
+Lanes LaneBuilder::rotate_left(const Lanes& lanes, int32_t bits) {
+  return zip(lanes, constant(bits), [&](llvm::Value* word, llvm::Value* by) {
+    return builder_.CreateIntrinsic(llvm::Intrinsic::fshl, {word->getType()}, {word, word, by});
+  });
+}
+
+llvm::Constant* LaneBuilder::global_table(const std::vector<int32_t>& table) {
+  llvm::Constant*& global = tables_[table];
+  if (global == nullptr) {
+    llvm::Constant* contents = llvm::ConstantDataArray::get(module_->getContext(), table);
+    global = new llvm::GlobalVariable(*module_, contents->getType(), true,
+                                      llvm::GlobalValue::PrivateLinkage, contents);
+  }
+  return global;
+}
+
+llvm::Constant* LaneBuilder::vector_of(const std::vector<int32_t>& table, size_t first) {
+  std::vector<uint32_t> entries(target_.width);
+  for (size_t at = 0; at < entries.size() && first + at < table.size(); ++at)
+    entries[at] = table[first + at];
+  return llvm::ConstantDataVector::get(module_->getContext(), entries);
+}
+
+/// LLVM's portable IR has no shuffle by a variable, so this is the one use of x86 intrinsics.
+llvm::Value* LaneBuilder::permute(const std::vector<int32_t>& table, llvm::Value* index) {
+  namespace intrinsics = llvm::Intrinsic;
+  const bool wide = target_.width == 16;
+  if (std::ssize(table) <= target_.width) {
+    return builder_.CreateIntrinsic(
+        wide ? intrinsics::x86_avx512_permvar_si_512 : intrinsics::x86_avx2_permd, {},
+        {vector_of(table, 0), index});
+  }
+  return builder_.CreateIntrinsic(intrinsics::x86_avx512_vpermi2var_d_512, {},
+                                  {vector_of(table, 0), index, vector_of(table, target_.width)});
+}
+
+Lanes LaneBuilder::lookup(const std::vector<int32_t>& table, const Lanes& index,
+                          const Lanes& mask) {
+  if (std::ranges::count(table, table.front()) == std::ssize(table)) return constant(table.front());
+  llvm::Type* element = builder_.getInt32Ty();
+  if (is_uniform(index)) {
+    return {builder_.CreateLoad(element,
+                                builder_.CreateGEP(element, global_table(table), index.front()))};
+  }
+  const int32_t permutable =
+      target_.permutes_one ? target_.width * (target_.permutes_two ? 2 : 1) : 0;
+  Lanes results = index;
+  if (std::ssize(table) <= permutable) {
+    for (llvm::Value*& part : results) part = permute(table, part);
+    return results;
+  }
+  if (table.size() <= kLongestSelectChain) {
+    results = constant(table.front());
+    for (int32_t at = 1; at < std::ssize(table); ++at) {
+      results = select(compare(llvm::CmpInst::ICMP_EQ, index, constant(at)), constant(table[at]),
+                       results);
+    }
+    return results;
+  }
+  return zip(index, mask, [&](llvm::Value* at, llvm::Value* wanted) {
+    return builder_.CreateMaskedGather(
+        vector_type_, builder_.CreateGEP(element, global_table(table), at), kElementAlignment,
+        wanted, llvm::Constant::getNullValue(vector_type_));
+  });
+}
+
+llvm::Value* LaneBuilder::any(const Lanes& mask) {
+  if (is_uniform(mask)) return mask.front();
+  llvm::Value* merged = mask.front();
+  for (size_t part = 1; part < mask.size(); ++part) merged = builder_.CreateOr(merged, mask[part]);
+  return builder_.CreateIsNotNull(
+      builder_.CreateBitCast(merged, builder_.getIntNTy(target_.width)));
+}
+
+void LaneBuilder::branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare) {
+  llvm::BasicBlock* inside = new_block();
+  llvm::BasicBlock* after = new_block();
+  builder_.CreateCondBr(
+      condition, inside, after,
+      rare ? llvm::MDBuilder(module_->getContext()).createUnlikelyBranchWeights() : nullptr);
+  builder_.SetInsertPoint(inside);
+  body();
+  if (builder_.GetInsertBlock()->getTerminator() == nullptr) builder_.CreateBr(after);
+  builder_.SetInsertPoint(after);
+}
+
+void LaneBuilder::loop(llvm::Value* from, llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on,
+                       llvm::function_ref<void(llvm::Value*)> body) {
+  const Lanes counter = cell({from});
+  llvm::BasicBlock* head = new_block();
+  builder_.CreateBr(head);
+  builder_.SetInsertPoint(head);
+  llvm::Value* count = read(counter).front();
+  branch(goes_on(count), [&] {
+    body(count);
+    write(counter, {builder_.CreateNSWAdd(count, builder_.getInt32(1))});
+    builder_.CreateBr(head);
+  });
+}
+
+Lanes LaneBuilder::cell(const Lanes& initial) {
+  llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
+  Lanes parts;
+  for (const llvm::Value* part : initial) parts.push_back(entry.CreateAlloca(part->getType()));
+  write(parts, initial);
+  return parts;
+}
+
+Lanes LaneBuilder::read(const Lanes& cell) {
+  Lanes values = cell;
+  for (llvm::Value*& part : values)
+    part = builder_.CreateLoad(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType(), part);
+  return values;
+}
+
+void LaneBuilder::write(const Lanes& cell, const Lanes& value) {
+  const bool varies = llvm::cast<llvm::AllocaInst>(cell.front())->getAllocatedType()->isVectorTy();
+  const Lanes parts = varies ? spread(value) : value;
+  for (size_t part = 0; part < cell.size(); ++part) builder_.CreateStore(parts[part], cell[part]);
+}
+
+llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {
+  llvm::Type* element = builder_.getInt32Ty();
+  llvm::Value* frame = function_->getArg(0);
+  if (is_uniform(row)) {
+    llvm::Type* row_type = llvm::ArrayType::get(vector_type_, target_.vectors);
+    return builder_.CreateInBoundsGEP(row_type, frame, {row.front(), builder_.getInt32(vector)});
+  }
+  std::vector<int32_t> lane_numbers(target_.width);
+  std::iota(lane_numbers.begin(), lane_numbers.end(), vector * target_.width);
+  llvm::Value* row_start =
+      builder_.CreateMul(row[vector], llvm::ConstantInt::get(vector_type_, target_.lanes()));
+  return builder_.CreateGEP(element, frame,
+                            builder_.CreateAdd(row_start, vector_of(lane_numbers, 0)));
+}
+
+Lanes LaneBuilder::load_row(const Lanes& row, const Lanes& mask) {
+  Lanes values;
+  for (int32_t vector = 0; vector < target_.vectors; ++vector) {
+    llvm::Value* address = row_address(row, vector);
+    if (is_uniform(row)) {
+      values.push_back(builder_.CreateLoad(vector_type_, address));
+    } else {
+      values.push_back(builder_.CreateMaskedGather(vector_type_, address, kElementAlignment,
+                                                   mask[vector],
+                                                   llvm::Constant::getNullValue(vector_type_)));
+    }
+  }
+  return values;
+}
+
+void LaneBuilder::store_row(const Lanes& row, const Lanes& value, const Lanes& mask) {
+  // A masked store would keep the next load from being served out of the store buffer.
+  const bool blends = is_uniform(row) && !mask.empty();
+  const Lanes values = spread(blends ? select(mask, value, load_row(row)) : value);
+  for (int32_t vector = 0; vector < target_.vectors; ++vector) {
+    if (is_uniform(row)) {
+      builder_.CreateStore(values[vector], row_address(row, vector));
+    } else {
+      builder_.CreateMaskedScatter(values[vector], row_address(row, vector), kElementAlignment,
+                                   mask[vector]);
+    }
+  }
+}
+
+}  // namespace muster::jit

@@ -1,0 +1,94 @@
+// Arithmetic over all of the games that run side by side.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/IRBuilder.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <vector>
+
+namespace muster::jit {
+
+struct Target {
+  /// Games in one vector.
+  int32_t width = 4;
+  /// Vectors that run together. Each step of a stream waits for the last, so one vector alone
+  /// would leave most of the processor idle.
+  int32_t vectors = 1;
+  /// Whether one instruction can index a table that fills one vector, or two.
+  bool permutes_one = false;
+  bool permutes_two = false;
+
+  int32_t lanes() const { return width * vectors; }
+};
+
+/// Either one scalar that all games share, or `Target::vectors` vectors. The elements are 32-bit
+/// integers, or single bits for a mask.
+using Lanes = llvm::SmallVector<llvm::Value*, 4>;
+
+inline bool is_uniform(const Lanes& lanes) { return !lanes.front()->getType()->isVectorTy(); }
+
+/// Writes LLVM IR for `Lanes`, into one function at a time.
+class LaneBuilder {
+ public:
+  LaneBuilder(llvm::Module& module, Target target);
+
+  void begin(llvm::Function* function);
+  llvm::IRBuilder<>& ir() { return builder_; }
+  const Target& target() const { return target_; }
+
+  Lanes constant(int32_t number) { return {builder_.getInt32(number)}; }
+  Lanes spread(const Lanes& lanes);
+  Lanes as_mask(const Lanes& lanes);
+  Lanes as_number(const Lanes& lanes);
+
+  Lanes binary(llvm::Instruction::BinaryOps op, const Lanes& a, const Lanes& b);
+  Lanes compare(llvm::CmpInst::Predicate predicate, const Lanes& a, const Lanes& b);
+  Lanes minimum(const Lanes& a, const Lanes& b) { return intrinsic(llvm::Intrinsic::smin, a, b); }
+  Lanes maximum(const Lanes& a, const Lanes& b) { return intrinsic(llvm::Intrinsic::smax, a, b); }
+  Lanes both(const Lanes& a, const Lanes& b) { return binary(llvm::Instruction::And, a, b); }
+  Lanes negate(const Lanes& mask);
+  Lanes select(const Lanes& mask, const Lanes& a, const Lanes& b);
+  Lanes rotate_left(const Lanes& lanes, int32_t bits);
+  /// Applies a function to each pair of scalars or vectors.
+  Lanes zip(const Lanes& a, const Lanes& b,
+            llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine);
+
+  /// `table[index]`, where the index is in bounds in the lanes of `mask`.
+  Lanes lookup(const std::vector<int32_t>& table, const Lanes& index, const Lanes& mask);
+
+  llvm::Value* any(const Lanes& mask);
+  /// Writes code that runs only if the condition holds.
+  void branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare = false);
+  /// Writes a loop that counts from `from` while `goes_on` holds of the counter.
+  void loop(llvm::Value* from, llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on,
+            llvm::function_ref<void(llvm::Value*)> body);
+  llvm::BasicBlock* new_block();
+
+  /// A variable on the stack, which LLVM later keeps in registers. It varies if `initial` does.
+  Lanes cell(const Lanes& initial);
+  Lanes read(const Lanes& cell);
+  void write(const Lanes& cell, const Lanes& value);
+
+  /// Rows of the frame. A row that varies by lane is touched only in the lanes of `mask`.
+  Lanes load_row(const Lanes& row, const Lanes& mask = {});
+  void store_row(const Lanes& row, const Lanes& value, const Lanes& mask = {});
+
+ private:
+  Lanes intrinsic(llvm::Intrinsic::ID id, const Lanes& a, const Lanes& b);
+  llvm::Value* permute(const std::vector<int32_t>& table, llvm::Value* index);
+  llvm::Value* row_address(const Lanes& row, int32_t vector);
+  llvm::Constant* global_table(const std::vector<int32_t>& table);
+  llvm::Constant* vector_of(const std::vector<int32_t>& table, size_t first);
+
+  llvm::Module* module_;
+  Target target_;
+  llvm::IRBuilder<> builder_;
+  llvm::Type* vector_type_;
+  llvm::Function* function_ = nullptr;
+  std::map<std::vector<int32_t>, llvm::Constant*> tables_;
+};
+
+}  // namespace muster::jit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/ir/program.h"
+
+namespace muster::ir {
+
+enum class Judging : uint8_t {
+  /// Tests every `first turn when` after every phase, as the language defines it.
+  EveryPhase,
+  /// Tests it only where it can have become true, with the same results.
+  WhereInputsChange,
+};
+
+/// Gives each measure a variable, and adds the code that fills it to the steps and the finish.
+void observe_measures(Program& program, Judging judging);
+
+}  // namespace muster::ir

@@ -1,0 +1,91 @@
+#include "runtime/passes/prepare.h"
+
+#include <vector>
+
+#include "runtime/ir/verify.h"
+#include "runtime/passes/copy.h"
+#include "runtime/passes/dead_code.h"
+#include "runtime/passes/observe_measures.h"
+#include "runtime/passes/unused_data.h"
+
+namespace muster::ir {
+namespace {
+
+void rewrite_all(Program& program,
+                 const std::function<std::optional<Value>(Builder&, const Instruction&)>& rewrite) {
+  for (Function* function : program.all_functions()) {
+    Builder builder(program, function->name);
+    const Value result = copy_into(builder, *function, {}, [&](const Instruction& instruction) {
+      return rewrite(builder, instruction);
+    });
+    *function = builder.finish(result);
+    remove_dead_code(*function);
+  }
+}
+
+void remove_audience(Program& program) {
+  program.entries.clear();
+  rewrite_all(program, [](Builder&, const Instruction& instruction) -> std::optional<Value> {
+    if (instruction.op == Op::Say) return Value{};
+    if (instruction.op == Op::Choose) return instruction.operands[1];
+    return std::nullopt;
+  });
+}
+
+/// Turns variables that nothing writes into constants, and drops stores that nothing reads.
+/// Returns whether it found any, since removing one can expose another.
+bool remove_idle_state(Program& program) {
+  std::vector<bool> read(program.variables.size());
+  std::vector<bool> written(program.variables.size());
+  std::vector<bool> loaded(program.variables.size());
+  for (const Function* function : program.all_functions()) {
+    for (const Instruction& instruction : function->code) {
+      if (instruction.op == Op::Load)
+        read[instruction.subject] = loaded[instruction.subject] = true;
+      if (instruction.op == Op::Draw) read[instruction.subject] = true;
+      if (instruction.op == Op::Store) written[instruction.subject] = true;
+    }
+  }
+  if (program.over != kNoId) read[program.over] = true;
+
+  bool found = false;
+  std::vector<int32_t> columns(program.variables.size(), kNoId);
+  for (size_t id = 0; id < columns.size(); ++id) {
+    if (loaded[id] && !written[id]) {
+      columns[id] =
+          append(program.columns, {program.variables[id].name, program.variables[id].initial});
+    }
+    found |= columns[id] != kNoId || (written[id] && !read[id]);
+  }
+  if (!found) return false;
+
+  rewrite_all(program,
+              [&](Builder& builder, const Instruction& instruction) -> std::optional<Value> {
+                if (instruction.op == Op::Store && !read[instruction.subject]) return Value{};
+                if (instruction.op == Op::Load && columns[instruction.subject] != kNoId) {
+                  return builder.lookup(columns[instruction.subject], instruction.operands[0]);
+                }
+                return std::nullopt;
+              });
+  return true;
+}
+
+}  // namespace
+
+Program prepare_for_watching(Program program) {
+  observe_measures(program, Judging::EveryPhase);
+  verify(program);
+  return program;
+}
+
+Program prepare_for_batches(Program program) {
+  remove_audience(program);
+  while (remove_idle_state(program)) {
+  }
+  observe_measures(program, Judging::WhereInputsChange);
+  remove_unused_data(program, true);
+  verify(program);
+  return program;
+}
+
+}  // namespace muster::ir

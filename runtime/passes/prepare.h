@@ -1,0 +1,14 @@
+// The two ways in which a compiled program is made ready for an engine.
+#pragma once
+
+#include "runtime/ir/program.h"
+
+namespace muster::ir {
+
+/// For one game that someone watches. Nothing is optimised, so this is the reference.
+Program prepare_for_watching(Program program);
+
+/// For many games that nobody watches or attends. Draws, faults and measures are unchanged.
+Program prepare_for_batches(Program program);
+
+}  // namespace muster::ir

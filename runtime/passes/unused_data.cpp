@@ -1,0 +1,61 @@
+#include "runtime/passes/unused_data.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace muster::ir {
+namespace {
+
+/// Keeps the items that a reference names or that `is_kept` likes, and updates the references.
+template <class Item, class IsKept>
+void compact(std::vector<Item>& items, const std::vector<int32_t*>& references,
+             const IsKept& is_kept) {
+  std::vector<bool> used(items.size());
+  for (const int32_t* reference : references) {
+    if (*reference != kNoId) used[*reference] = true;
+  }
+  std::vector<Item> kept;
+  std::vector<int32_t> new_ids(items.size());
+  for (size_t id = 0; id < items.size(); ++id) {
+    if (used[id] || is_kept(items[id])) new_ids[id] = append(kept, std::move(items[id]));
+  }
+  for (int32_t* reference : references) {
+    if (*reference != kNoId) *reference = new_ids[*reference];
+  }
+  items = std::move(kept);
+}
+
+std::vector<int32_t*> subjects_of(Program& program, std::initializer_list<Op> ops) {
+  std::vector<int32_t*> subjects;
+  for (Function* function : program.all_functions()) {
+    for (Instruction& instruction : function->code) {
+      if (std::ranges::count(ops, instruction.op) == 0) continue;
+      if (instruction.op != Op::Each) subjects.push_back(&instruction.subject);
+      if (instruction.op == Op::Each && !instruction.operands.empty())
+        subjects.push_back(&instruction.detail);
+    }
+  }
+  return subjects;
+}
+
+}  // namespace
+
+void remove_unused_data(Program& program, bool state_too) {
+  const auto never = [](const auto&) { return false; };
+  compact(program.bands, subjects_of(program, {Op::Band}), never);
+  compact(program.choices, subjects_of(program, {Op::Choose}), never);
+
+  std::vector<int32_t*> variables = subjects_of(program, {Op::Load, Op::Store, Op::Draw});
+  variables.insert(variables.end(), {&program.over, &program.first_side});
+  for (Choice& choice : program.choices) variables.push_back(&choice.options);
+  for (Measure& measure : program.measures) variables.push_back(&measure.variable);
+  compact(program.variables, variables, [&](const Variable& variable) {
+    return !state_too && variable.role != Variable::Role::Scratch;
+  });
+
+  std::vector<int32_t*> columns = subjects_of(program, {Op::Lookup, Op::Each});
+  for (Variable& variable : program.variables) columns.push_back(&variable.known_to);
+  compact(program.columns, columns, never);
+}
+
+}  // namespace muster::ir
