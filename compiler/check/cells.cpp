@@ -1,0 +1,199 @@
+#include "compiler/check/cells.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/check/moments.h"
+#include "compiler/source/text.h"
+
+namespace muster {
+namespace {
+
+using Base = Type::Base;
+using syntax::Name;
+
+bool is_among(std::string_view text, std::initializer_list<std::string_view> options) {
+  return std::ranges::count(options, text) > 0;
+}
+
+bool is_dash(std::string_view text) { return is_among(text, {"-", "\u2013", "\u2014"}); }
+
+std::optional<Constant> scaled(Span span, std::string_view amount, int64_t scale, Type type) {
+  const auto hundredths = read_hundredths(amount);
+  if (!hundredths || (*hundredths * scale) % 100 != 0) return std::nullopt;
+  const int64_t value = *hundredths * scale / 100;
+  if (std::abs(value) > ir::kNumberLimit)
+    throw Mistake(span, "This is too large. The most is {}.", ir::kNumberLimit / scale);
+  return Constant{std::move(type), static_cast<int32_t>(value)};
+}
+
+/// A value of the type's sort, which may lie outside its range.
+std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const Type& type) {
+  if (type.base == Base::Text) return vocabulary.intern(cell.text);
+  if (type.base == Base::Entity) {
+    if (const auto entity = vocabulary.find_entity(type.subject, cell)) return entity;
+  }
+  if (const auto word = type.find_word(cell.text)) return word;
+  if (cell.text == "none") return ir::kNone;
+  if (type.base == Base::Distance) {
+    if (const auto bare = scaled(cell.span, cell.text, vocabulary.units[type.subject].steps, type))
+      return bare->value;
+  }
+  const auto literal = read_literal(vocabulary, cell);
+  return literal && vocabulary.same_sort(literal->type, type) ? std::optional(literal->value)
+                                                              : std::nullopt;
+}
+
+Mistake unreadable(const Vocabulary& vocabulary, const Name& cell, const Type& type,
+                   std::string_view what) {
+  if (!cell)
+    return {cell.span, "{} is missing. It has to be {}.", what, vocabulary.describe_fully(type)};
+  if (type.base != Base::Entity) {
+    const std::vector<std::string> words =
+        type.base == Base::YesNo ? std::vector<std::string>{"yes", "no"} : type.words;
+    return {cell.span, "{} has to be {}, not '{}'.{}", what, vocabulary.describe_fully(type),
+            cell.text, suggestion(cell.text, words)};
+  }
+  const std::vector<std::string> names = vocabulary.entity_names(type.subject);
+  std::string hint = suggestion(cell.text, names);
+  if (hint.empty() && !names.empty()) hint = fmt::format(" It can be {}.", listed(names));
+  return {cell.span, "{} has to be {}, and there is none called '{}'.{}",
+          what,      vocabulary.describe(type),
+          cell.text, hint};
+}
+
+struct Affix {
+  std::string_view text;
+  bool is_prefix;
+  bool gives_low;
+  bool excludes_end;
+};
+
+// A longer affix stands before any that it starts with.
+constexpr std::array<Affix, 22> kAffixes{{
+    {"up to ", true, false, false},
+    {"at most ", true, false, false},
+    {"<=", true, false, false},
+    {"\u2264", true, false, false},
+    {"under ", true, false, true},
+    {"less than ", true, false, true},
+    {"<", true, false, true},
+    {"at least ", true, true, false},
+    {">=", true, true, false},
+    {"\u2265", true, true, false},
+    {"over ", true, true, true},
+    {"more than ", true, true, true},
+    {">", true, true, true},
+    {"+", false, true, false},
+    {" or more", false, true, false},
+    {" or higher", false, true, false},
+    {" or later", false, true, false},
+    {"-", false, false, false},
+    {"\u2013", false, false, false},
+    {" or less", false, false, false},
+    {" or lower", false, false, false},
+    {" or fewer", false, false, false},
+}};
+
+Pattern::Term read_term(std::string_view text) {
+  const std::string lower = lower_case(text);
+  for (const Affix& affix : kAffixes) {
+    if (lower.size() != text.size() ||
+        !(affix.is_prefix ? lower.starts_with(affix.text) : lower.ends_with(affix.text)))
+      continue;
+    const std::string end(trimmed(
+        text.substr(affix.is_prefix ? affix.text.size() : 0, text.size() - affix.text.size())));
+    if (!end.empty())
+      return {affix.gives_low ? end : "", affix.gives_low ? "" : end, affix.excludes_end};
+  }
+  // The search starts one byte in, so that a minus sign is not taken for a dash.
+  for (const std::string_view link : {" to ", "\u2013", "\u2014", "-"}) {
+    const size_t at = text.find(link, 1);
+    if (at == std::string_view::npos || (link != " to " && text.find_first_of("0123456789") > 1))
+      continue;
+    return {std::string(trimmed(text.substr(0, at))),
+            std::string(trimmed(text.substr(at + link.size())))};
+  }
+  return {std::string(text), std::string(text), false, true};
+}
+
+/// Where the first comma or 'or' is, and how long it is. The 'or' of "6 or more" is not one.
+std::pair<size_t, size_t> find_separator(std::string_view text) {
+  size_t word = text.find(" or ");
+  const auto is_affix = [&](const Affix& affix) {
+    return affix.text.starts_with(" or ") && text.substr(word).starts_with(affix.text);
+  };
+  while (word != std::string_view::npos && std::ranges::any_of(kAffixes, is_affix))
+    word = text.find(" or ", word + 1);
+  const size_t comma = text.find(',');
+  return word < comma ? std::pair(word, size_t{4})
+                      : std::pair(std::min(comma, text.size()), size_t{1});
+}
+
+}  // namespace
+
+std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& cell) {
+  const std::string lower = lower_case(cell.text);
+  if (lower == "yes" || lower == "no") return Constant{Type::yes_no(), lower == "yes" ? 1 : 0};
+  const std::string_view text = cell.text;
+  const size_t last_digit = text.find_last_of("0123456789");
+  const std::string_view amount = text.substr(0, last_digit + 1);
+  const std::string_view unit_name = trimmed(text.substr(amount.size()));
+  std::optional<Constant> found;
+  if (unit_name.empty()) found = scaled(cell.span, amount, 1, Type::number());
+  if (const auto unit = vocabulary.units.find(unit_name))
+    found = scaled(cell.span, amount, vocabulary.units[*unit].steps, Type::distance(*unit));
+  if (const auto minutes = minutes_in(unit_name))
+    found = scaled(cell.span, amount, *minutes, Type::duration());
+  if (found) return found;
+  const auto moment = Moment::read(cell);
+  return moment ? std::optional(Constant{Type::time(),
+                                         moment->since_first_day(vocabulary.program().calendar)})
+                : std::nullopt;
+}
+
+int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
+                   std::string_view what) {
+  if (type.range.optional && (!cell || is_dash(cell.text))) return ir::kNone;
+  const auto value = read_any(vocabulary, cell, type);
+  if (!value || (*value < ir::kFirstWord && !type.range.contains(*value)))
+    throw unreadable(vocabulary, cell, type, what);
+  return *value;
+}
+
+Pattern::Pattern(const Name& cell) : span(cell.span) {
+  const std::string lower = lower_case(cell.text);
+  if (!cell) throw Mistake(span, "This cell is empty. For 'never', write '-'.");
+  is_automatic = is_among(lower, {"auto", "automatic"});
+  is_rest = is_among(lower, {"otherwise", "any"});
+  if (is_automatic || is_rest || is_dash(lower) || is_among(lower, {"n/a", "never"})) return;
+  for (std::string_view rest = cell.text; !rest.empty();) {
+    const auto [at, length] = find_separator(rest);
+    if (trimmed(rest.substr(0, at)).empty())
+      throw Mistake(span, "Something is missing between the commas here.");
+    terms.push_back(read_term(trimmed(rest.substr(0, at))));
+    rest.remove_prefix(std::min(at + length, rest.size()));
+  }
+}
+
+std::vector<ir::Range> Pattern::values(Vocabulary& vocabulary, const Type& type) const {
+  const auto read = [&](const std::string& text) {
+    if (const auto value = read_any(vocabulary, {text, span}, type)) return *value;
+    throw unreadable(vocabulary, {text, span}, type, "This");
+  };
+  const ir::Range everything = type.is_quantity() ? ir::Range::any_number() : type.range;
+  std::vector<ir::Range> runs;
+  for (const Term& term : terms) {
+    const int32_t step = term.excludes_end ? 1 : 0;
+    const int32_t low = term.low.empty() ? everything.low : read(term.low);
+    const int32_t high = term.high.empty() ? everything.high : read(term.high);
+    if (!term.is_single && (low == ir::kNone || high == ir::kNone))
+      throw Mistake(span, "'none' cannot be the end of a range.");
+    runs.push_back({term.low.empty() ? low : low + step, term.high.empty() ? high : high - step});
+    if (runs.back().low > runs.back().high)
+      throw Mistake(span, "This range runs backwards. Put the lower end first.");
+  }
+  return runs;
+}
+
+}  // namespace muster

@@ -1,0 +1,31 @@
+// Times and dates as they are written, such as "8:30 AM, 1 July 1863".
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "compiler/syntax/tree.h"
+#include "runtime/ir/program.h"
+
+namespace muster {
+
+inline constexpr int32_t kMinutesPerDay = 24 * 60;
+
+struct Moment {
+  /// Midnight is the end of its day, and so is a whole day's minutes.
+  int32_t minutes = 0;
+  std::optional<std::chrono::month_day> date;
+  std::optional<std::chrono::year> year;
+  /// From "day 2".
+  std::optional<int32_t> day;
+  Span span;
+
+  /// Gives nothing if the text is not like a time. Throws `Mistake` if it is like one but wrong.
+  static std::optional<Moment> read(const syntax::Name& text);
+
+  /// Minutes since the start of the first day. A moment with no date is on the first day.
+  int32_t since_first_day(const ir::Calendar& calendar) const;
+};
+
+}  // namespace muster

@@ -1,0 +1,272 @@
+#include "compiler/check/table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "compiler/source/text.h"
+#include "compiler/syntax/parser.h"
+
+namespace muster {
+namespace {
+
+using syntax::Grid;
+using syntax::Name;
+using Use = syntax::Table::Use;
+
+Grid transposed(const Grid& grid) {
+  Grid turned(grid.front().size());
+  for (const auto& row : grid) {
+    for (size_t column = 0; column < row.size(); ++column) turned[column].push_back(row[column]);
+  }
+  return turned;
+}
+
+Span span_of(const std::vector<Name>& cells) {
+  const bool in_one_run = cells.front().span.file == cells.back().span.file &&
+                          cells.front().span.begin <= cells.back().span.end;
+  return in_one_run ? joined(cells.front().span, cells.back().span) : cells.front().span;
+}
+
+class TableChecker {
+ public:
+  TableChecker(const syntax::Declaration& declaration, const TableContext& context)
+      : context_(&context),
+        written_(declaration.as<syntax::Table>()),
+        grid_(written_->grid),
+        table_{&declaration} {}
+
+  Table check() {
+    if (grid_.size() < 2 || grid_.front().size() < 2)
+      throw Mistake(span_of(grid_.front()), "A table needs a header and a row, and two columns.");
+    const size_t keys = written_->keys.size();
+    if (keys == 0 && written_->use != Use::Rolling && written_->use != Use::FirstMatch) {
+      throw Mistake(table_.declaration->name.span,
+                    "Say what this table is looked up by, as in 'table {} by size', or what is "
+                    "rolled on it, with ', rolling d6'.",
+                    table_.name());
+    }
+    // A table with one key, or none, can be printed on its side.
+    const bool lies_sideways =
+        (keys == 1 && written_->use != Use::Rolling) || (keys == 0 && rolls_come_first());
+    if (written_->use != Use::FirstMatch && lies_sideways && !is_word(grid_[0][1].text) &&
+        grid_[0][1].text.find_first_of("0123456789") != std::string::npos) {
+      grid_ = transposed(grid_);
+    }
+    switch (written_->use) {
+      case Use::LookUp: check_look_up(); break;
+      case Use::Needing: check_needing(); break;
+      case Use::Rolling: check_rolling(); break;
+      case Use::FirstMatch: check_first_match(); break;
+    }
+    if (!sound_) throw Mistake::already_reported();
+    return std::move(table_);
+  }
+
+ private:
+  std::vector<Name> row(size_t number) const {
+    return {grid_[number].begin() + 1, grid_[number].end()};
+  }
+
+  std::vector<Name> column(size_t number) const {
+    std::vector<Name> cells;
+    for (size_t at = 1; at < grid_.size(); ++at) cells.push_back(grid_[at][number]);
+    return cells;
+  }
+
+  static std::vector<Name> body_of(const Grid& grid) {
+    std::vector<Name> cells;
+    for (size_t at = 1; at < grid.size(); ++at)
+      cells.insert(cells.end(), grid[at].begin() + 1, grid[at].end());
+    return cells;
+  }
+
+  bool rolls_come_first() const {
+    const std::string corner = lower_case(grid_[0][0].text);
+    return corner == "roll" || corner == "dice" || corner == "die" ||
+           (written_->dice && corner == lower_case(context_->sources->text(written_->dice.span)));
+  }
+
+  void attempt(const std::function<void()>& work) {
+    sound_ &= context_->diagnostics->attempt(work);
+  }
+
+  void add_key(size_t number, std::vector<Name> headings) {
+    const syntax::Parameter& declared = written_->keys[number];
+    Table::Key& key = table_.keys.emplace_back(Table::Key{declared.name.text});
+    for (Name& heading : headings) {
+      // Books head columns like "Turn #1".
+      if (lower_case(heading.text).starts_with(lower_case(key.name) + " "))
+        heading.text.erase(0, key.name.size() + 1);
+      if (heading.text.starts_with('#')) heading.text.erase(0, 1);
+      key.headings.push_back(heading.text);
+    }
+    attempt([&] {
+      key.type =
+          declared.type ? context_->resolve(declared.type) : infer_key_type(headings, *context_);
+      const Partition partition(*context_->vocabulary, headings, key.type, key.name + " ");
+      const ir::Range extent = partition.extent().value_or(key.type.range);
+      // A type with no limits of its own asks only that the headings leave no gap between them.
+      std::vector<ir::Range> wanted{key.type.range.high == ir::kNumberLimit ? extent
+                                                                            : key.type.range};
+      if (key.type.base == Type::Base::Entity && !declared.type) wanted.clear();
+      if (key.type.is_quantity() && !key.type.words.empty())
+        wanted.push_back({ir::kFirstWord, key.type.storage().high});
+      partition.demand_covers(wanted, table_.declaration->name.span, "the table " + table_.name());
+      key.bands = partition.bands();
+    });
+  }
+
+  void add_columns() {
+    for (size_t number = 1; number < grid_.front().size(); ++number) {
+      attempt([&] {
+        table_.columns.push_back(read_column(grid_[0][number].text, column(number), *context_));
+      });
+    }
+  }
+
+  /// `where` is the place to report a gap.
+  void add_case(const std::vector<Name>& rolls, Span where, const std::string& holder) {
+    Table::Case& added = table_.cases.emplace_back();
+    for (const Name& cell : rolls) added.rolls.push_back(cell.text);
+    attempt([&] {
+      std::vector<Name> cells = rolls;
+      // Percentile dice show 100 as 00.
+      for (Name& cell : cells) {
+        const std::string last_number =
+            cell.text.substr(cell.text.find_last_not_of("0123456789") + 1);
+        if (context_->totals.back().high == 100 && last_number == "00")
+          cell.text.insert(cell.text.size() - 2, "1");
+      }
+      const Partition partition(*context_->vocabulary, cells, Type::number(), "a roll of ");
+      partition.demand_covers(context_->totals, where, holder);
+      added.bands = partition.bands();
+      added.without_roll = partition.automatic().value_or(ir::kNone);
+    });
+  }
+
+  void check_look_up() {
+    add_key(0, column(0));
+    if (written_->keys.size() == 1) {
+      add_columns();
+      return;
+    }
+    add_key(1, row(0));
+    attempt(
+        [&] { table_.columns.push_back(read_column(table_.name(), body_of(grid_), *context_)); });
+  }
+
+  void check_needing() {
+    add_key(0, column(0));
+    if (written_->keys.size() == 2) {
+      add_key(1, row(0));
+    } else if (grid_.front().size() > 2) {
+      throw Mistake(grid_[0][2].span,
+                    "With one key, this table has one column of scores. For more, name a second "
+                    "key: 'by {} and ...'.",
+                    written_->keys[0].name.text);
+    }
+    table_.columns.push_back({table_.name(), Type::yes_no(), {0, 1}, {{}, {}}});
+    for (const Name& cell : body_of(grid_)) attempt([&] { add_score(cell); });
+  }
+
+  void add_score(const Name& cell) {
+    const Pattern pattern(cell);
+    const std::vector<ir::Range> scores = pattern.values(*context_->vocabulary, Type::number());
+    Name needed = cell;
+    if (scores.size() == 1 && pattern.terms.front().is_single) {
+      // The top score is printed without its plus, and the bottom one without its minus.
+      const int32_t score = scores.front().low;
+      if (score != context_->totals.back().high && score != context_->totals.front().low) {
+        throw Mistake(cell.span,
+                      "Write '{0}+' if this needs {0} or more, '{0}-' for {0} or less, or "
+                      "'{0}-{0}' for exactly {0}.",
+                      score);
+      }
+      needed.text += score == context_->totals.back().high ? "+" : "-";
+    }
+    Table::Case& added =
+        table_.cases.emplace_back(Table::Case{{{ir::kNone, 0}}, ir::kNone, {cell.text, cell.text}});
+    if (pattern.terms.empty()) {
+      added.without_roll = pattern.is_automatic || pattern.is_rest ? 1 : 0;
+    } else {
+      added.bands = Partition(*context_->vocabulary, {{"otherwise", cell.span}, needed},
+                              Type::number(), "a roll of ")
+                        .bands();
+    }
+  }
+
+  void check_rolling() {
+    const std::string holder = "the table " + table_.name();
+    const Span name = table_.declaration->name.span;
+    if (written_->keys.size() == 2)
+      throw Mistake(written_->keys[1].name.span,
+                    "A table that is rolled on has room for one key beside the roll.");
+    if (!rolls_come_first()) {
+      check_results_across();
+    } else if (written_->keys.empty()) {
+      add_case(column(0), name, holder);
+      add_columns();
+    } else {
+      add_key(0, row(0));
+      add_case(column(0), name, holder);
+      table_.cases.resize(row(0).size(), table_.cases.front());
+      table_.results_by_case = true;
+      attempt([&] {
+        table_.columns.push_back(read_column(table_.name(), body_of(transposed(grid_)), *context_));
+      });
+    }
+  }
+
+  /// The results head the columns, and the cells hold the rolls.
+  void check_results_across() {
+    const bool has_key = !written_->keys.empty();
+    if (!has_key && grid_.size() > 2)
+      throw Mistake(grid_[0][0].span,
+                    "Head this column 'roll', or give the table a key with 'by'.");
+    if (has_key) add_key(0, column(0));
+    for (size_t number = 1; number < grid_.size(); ++number) {
+      const std::vector<Name> rolls = has_key ? row(number) : grid_[number];
+      add_case(rolls, span_of(rolls),
+               has_key
+                   ? fmt::format("the row for {} {}", table_.keys[0].name, grid_[number][0].text)
+                   : "this row");
+    }
+    attempt([&] {
+      table_.columns.push_back(read_column(table_.name(), has_key ? row(0) : grid_[0], *context_));
+    });
+  }
+
+  void check_first_match() {
+    for (const syntax::Parameter& key : written_->keys) {
+      if (!key.type)
+        throw Mistake(key.name.span, "Say what '{0}' is, as in 'by {0}: number'.", key.name.text);
+      table_.keys.push_back({key.name.text, context_->resolve(key.type)});
+    }
+    const std::vector<Name> cells = column(0);
+    for (const Name& cell : cells) {
+      attempt([&] {
+        const bool is_rest = cell.text == "otherwise";
+        if (is_rest && &cell != &cells.back())
+          throw Mistake(cell.span,
+                        "'otherwise' has to be the last row, since no row after it could match.");
+        table_.conditions.push_back(
+            is_rest ? syntax::Expr{} : syntax::parse_expression(*context_->sources, cell.span));
+      });
+    }
+    add_columns();
+  }
+
+  const TableContext* context_;
+  const syntax::Table* written_;
+  Grid grid_;
+  Table table_;
+  bool sound_ = true;
+};
+
+}  // namespace
+
+Table check_table(const syntax::Declaration& declaration, const TableContext& context) {
+  return TableChecker(declaration, context).check();
+}
+
+}  // namespace muster

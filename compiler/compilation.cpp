@@ -1,0 +1,120 @@
+#include "compiler/compilation.h"
+
+#include <algorithm>
+
+#include "compiler/compose/compose.h"
+#include "compiler/lower/entries.h"
+#include "compiler/lower/expressions.h"
+#include "compiler/lower/premises.h"
+#include "compiler/source/limits.h"
+#include "runtime/interpreter/game.h"
+#include "runtime/ir/verify.h"
+#include "runtime/passes/unused_data.h"
+
+namespace muster {
+namespace {
+
+/// Reports each requirement that the starting position breaks, at the roster line that breaks it.
+class RequirementChecker final : public Host {
+ public:
+  explicit RequirementChecker(Model& model) : model_(&model) {}
+
+  void check_all() {
+    const auto is_requirement = [](const ir::Entry& entry) {
+      return entry.role == ir::Entry::Role::Requirement;
+    };
+    if (std::ranges::none_of(model_->program.entries, is_requirement)) return;
+    const Bytecode bytecode(model_->program);
+    Game game(bytecode, {}, this);
+    for (const ir::Entry& entry : model_->program.entries) {
+      if (!is_requirement(entry)) continue;
+      const Kind* kind =
+          entry.parameters.empty()
+              ? nullptr
+              : &model_->kinds[model_->program.formats[entry.parameters.front().format].subject];
+      int32_t subjects = kind == nullptr ? 1 : static_cast<int32_t>(kind->lines.size());
+      if (kind != nullptr && kind->present != ir::kNoId) subjects = kind->first_spare;
+      for (int32_t subject = 0; subject < subjects; ++subject) {
+        line_ = kind == nullptr ? nullptr : kind->lines[subject];
+        if (!game.call(entry.function, {&subject, 1}))
+          report(game.fault().span, game.fault().message);
+      }
+    }
+  }
+
+  void hear(const Speech& speech) override { report(speech.span, speech.text); }
+
+ private:
+  void report(Span requirement, const std::string& message) {
+    Diagnostic diagnostic{.span = line_ == nullptr ? requirement : line_->span, .message = message};
+    if (line_ != nullptr) diagnostic.notes = {{requirement, "The requirement is here."}};
+    model_->diagnostics.add(diagnostic);
+  }
+
+  Model* model_;
+  const syntax::Declaration* line_ = nullptr;
+};
+
+std::optional<Diagnostic> why_unplayable(const Model& model) {
+  std::vector<std::string> missing;
+  if (model.needs_sides && model.ruleset.all<syntax::Sides>().empty())
+    missing.emplace_back("its sides, as in 'sides Red, Blue'");
+  if (model.ruleset.all<syntax::Play>().empty())
+    missing.emplace_back("its length, as in 'play 6 turns'");
+  if (missing.empty()) return std::nullopt;
+  const Span heading =
+      model.ruleset.title.span.file < 0 ? model.ruleset.start : model.ruleset.title.span;
+  return Mistake(heading,
+                 "To be played, this needs {}{}. Add that here, or in a scenario that extends it.",
+                 missing.front(), missing.size() > 1 ? ", and " + missing.back() : "")
+      .diagnostic;
+}
+
+void lower_ruleset(Model& model, const Request& request, Compilation& compilation) {
+  Schedule schedule(model);
+  schedule.lower();
+  lower_measures(model);
+  lower_requirements(model);
+  lower_queries(model, schedule);
+  if (request.test) lower_expectations(model, model.ruleset.tests.at(*request.test));
+  compilation.briefings = read_briefings(model);
+  if (model.diagnostics.has_errors()) return;
+
+  compilation.premises = find_premises(model, schedule);
+  compilation.unplayable = why_unplayable(model);
+  std::erase_if(model.program.steps,
+                [](const ir::Step& step) { return step.assumed && step.function.code.empty(); });
+  ir::remove_unused_data(model.program, false);
+  ir::verify(model.program);
+  // The stand-in sides of a system have no armies for its requirements to judge.
+  if (!model.needs_sides || !model.ruleset.all<syntax::Sides>().empty())
+    RequirementChecker(model).check_all();
+  if (!model.diagnostics.has_errors()) compilation.program = std::move(model.program);
+}
+
+}  // namespace
+
+Compilation compile(const Request& request, Library& library) {
+  Compilation compilation;
+  Diagnostics diagnostics;
+  const Ruleset ruleset = compose(request, library, diagnostics);
+  compilation.changes = ruleset.changes;
+  compilation.tests = ruleset.tests;
+  if (!diagnostics.has_errors()) {
+    try {
+      diagnostics.attempt([&] {
+        Model model(ruleset, library.sources(), diagnostics);
+        lower_ruleset(model, request, compilation);
+      });
+    } catch (const TooLarge& too_large) {
+      diagnostics.add(Mistake(too_large.span,
+                              "With each definition written out where it is used, the rules come "
+                              "to more than {} parts.",
+                              limits::kExpressionsLowered));
+    }
+  }
+  compilation.diagnostics = diagnostics.sorted();
+  return compilation;
+}
+
+}  // namespace muster

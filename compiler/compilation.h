@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compose/library.h"
+#include "compiler/compose/request.h"
+#include "compiler/compose/ruleset.h"
+#include "runtime/ir/program.h"
+
+namespace muster {
+
+/// Something that a result rests on, which the rules themselves leave open.
+struct Premise {
+  enum class Sort : uint8_t { Event, Fact, Policy, Reading };
+
+  Sort sort;
+  std::string name;
+  std::string text;
+  /// The option that changes it, if one does.
+  std::string remedy;
+  Span span;
+};
+
+struct Briefing {
+  /// A side, or `ir::kEveryone`.
+  int32_t audience;
+  std::string text;
+};
+
+struct Compilation {
+  /// There is one unless a diagnostic is an error.
+  std::optional<ir::Program> program;
+  std::vector<Diagnostic> diagnostics;
+  /// Why no game can be played, if the ruleset is a system that needs a scenario.
+  std::optional<Diagnostic> unplayable;
+
+  std::vector<Premise> premises;
+  std::vector<Briefing> briefings;
+  std::vector<Change> changes;
+  std::vector<syntax::Test> tests;
+};
+
+/// Spans in the result point into the library's sources.
+Compilation compile(const Request& request, Library& library);
+
+}  // namespace muster

@@ -1,0 +1,154 @@
+#include "compiler/compose/compose.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "compiler/compose/draft.h"
+#include "compiler/compose/overrides.h"
+#include "compiler/source/limits.h"
+
+namespace muster {
+namespace {
+
+using Document = Library::Document;
+
+class Composer {
+ public:
+  Composer(Library& library, Diagnostics& diagnostics)
+      : library_(&library), diagnostics_(&diagnostics), draft_(library, diagnostics) {}
+
+  Ruleset compose(const Request& request) {
+    diagnostics_->attempt([&] {
+      const Document& root = library_->open({request.ruleset, {}}, {});
+      ruleset_.title =
+          root.syntax.title ? root.syntax.title : syntax::Name{root.path.stem().string(), {}};
+      ruleset_.start = {root.text.file, 0, 0};
+      ruleset_.tests = root.syntax.tests;
+      gather(root, false);
+      const std::vector<Entry*> base = order_;
+      for (const std::string& mod : request.mods)
+        diagnostics_->attempt([&] { gather_mod(mod, base); });
+    });
+    // What follows from a declaration that could not be read would only be noise.
+    if (diagnostics_->has_errors()) return std::move(ruleset_);
+
+    for (const Entry* entry : order_)
+      draft_.apply(entry->layer, entry->document->syntax.declarations);
+    const Layer command_line{.title = "the command line", .is_final = true};
+    draft_.apply(command_line, read_overrides(request, library_->sources(), *diagnostics_));
+    const Layer test{
+        .title = "the test",
+        .folder = std::filesystem::path(library_->sources().name(ruleset_.start)).parent_path(),
+        .is_final = true};
+    if (request.test) draft_.apply(test, ruleset_.tests.at(*request.test).givens);
+    draft_.finish(ruleset_);
+    return std::move(ruleset_);
+  }
+
+ private:
+  struct Entry {
+    const Document* document;
+    Layer layer;
+    /// Its own file and all that it uses.
+    std::set<int32_t> files;
+    bool complete = false;
+  };
+
+  Entry* find(const std::filesystem::path& path) {
+    const auto found = std::ranges::find(entries_, Library::identity(path), [](const Entry& entry) {
+      return Library::identity(entry.document->path);
+    });
+    return found == entries_.end() ? nullptr : &*found;
+  }
+
+  static void rest_on(Layer& layer, const Layer& lower) {
+    layer.below.insert(&lower);
+    layer.below.insert(lower.below.begin(), lower.below.end());
+  }
+
+  /// Puts a file in the order, after what it uses.
+  Entry& gather(const Document& document, bool as_mod) {
+    for (const Diagnostic& problem : document.problems) diagnostics_->add(problem);
+    const syntax::File& file = document.syntax;
+    const std::string title = file.title ? file.title.text : document.path.stem().string();
+    Entry& entry =
+        entries_.emplace_back(Entry{&document,
+                                    {title, document.path.parent_path(), file.is_mod || as_mod},
+                                    {document.text.file}});
+    ++depth_;
+    for (const syntax::Use& use : file.uses)
+      diagnostics_->attempt([&] { gather_use(entry, use, as_mod); });
+    --depth_;
+    for (const syntax::Name& followed : file.follows) {
+      diagnostics_->attempt([&] {
+        const auto path = library_->find(followed, entry.layer.folder);
+        if (const Entry* other = find(path)) {
+          rest_on(entry.layer, other->layer);
+        } else {
+          awaited_.emplace(Library::identity(path), followed.span);
+        }
+      });
+    }
+    entry.complete = true;
+    order_.push_back(&entry);
+    return entry;
+  }
+
+  void gather_use(Entry& user, const syntax::Use& use, bool as_mod) {
+    const Document& document = library_->open(use.path, user.layer.folder);
+    Entry* used = find(document.path);
+    if (used != nullptr && !used->complete) {
+      throw Mistake(use.path.span, "\"{}\" cannot build on \"{}\", because that builds on it.",
+                    user.layer.title, used->layer.title);
+    }
+    if (used == nullptr && as_mod && use.is_target) {
+      throw Mistake(use.path.span, "This mod is for '{}', and \"{}\" does not build on that.",
+                    use.path.text, ruleset_.title.text);
+    }
+    if (depth_ > limits::kImportDepth)
+      throw Mistake(use.path.span, "Files build on each other more than {} deep here.",
+                    limits::kImportDepth);
+    if (used == nullptr) used = &gather(document, false);
+    rest_on(user.layer, used->layer);
+    user.files.insert(used->files.begin(), used->files.end());
+    for (const int32_t file : used->files)
+      std::ranges::copy(use.aliases, std::back_inserter(ruleset_.phase_aliases[file]));
+  }
+
+  void gather_mod(const std::string& name, const std::vector<Entry*>& base) {
+    const Document& document = library_->open({name, {}}, {});
+    if (find(document.path) != nullptr)
+      throw Mistake({}, "'{}' is part of these rules already.", name);
+    if (const auto follower = awaited_.find(Library::identity(document.path));
+        follower != awaited_.end()) {
+      throw Mistake(follower->second, "This mod follows '{}', so that one has to be given first.",
+                    name);
+    }
+    const size_t first_new = order_.size();
+    gather(document, true);
+    for (size_t at = first_new; at < order_.size(); ++at) {
+      if (!order_[at]->layer.is_mod) continue;
+      for (const Entry* lower : base) {
+        if (!lower->layer.is_mod) rest_on(order_[at]->layer, lower->layer);
+      }
+    }
+  }
+
+  Library* library_;
+  Diagnostics* diagnostics_;
+  Draft draft_;
+  Ruleset ruleset_;
+  std::deque<Entry> entries_;
+  std::vector<Entry*> order_;
+  size_t depth_ = 0;
+  /// Mods that an earlier one says it follows.
+  std::map<std::filesystem::path, Span> awaited_;
+};
+
+}  // namespace
+
+Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics) {
+  return Composer(library, diagnostics).compose(request);
+}
+
+}  // namespace muster

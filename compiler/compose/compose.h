@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compiler/compose/library.h"
+#include "compiler/compose/request.h"
+#include "compiler/compose/ruleset.h"
+
+namespace muster {
+
+/// Lays a ruleset over what it extends and imports, then its mods in order, then the options.
+Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics);
+
+}  // namespace muster

@@ -1,0 +1,296 @@
+#include "compiler/compose/draft.h"
+
+#include <algorithm>
+
+#include "compiler/compose/rosters.h"
+#include "compiler/compose/table_edits.h"
+#include "compiler/source/text.h"
+
+namespace muster {
+namespace {
+
+using syntax::Declaration;
+using syntax::Expr;
+using syntax::Name;
+using Edit = Declaration::Edit;
+
+std::string field_sort(const Name& kind, bool is_fact) {
+  if (kind) return "field " + kind.text + ".";
+  return is_fact ? "fact " : "track ";
+}
+
+std::string sort_of(const Declaration& declaration) {
+  if (const auto* field = declaration.as<syntax::Field>())
+    return field_sort(field->kind, field->role == syntax::Field::Role::Fact);
+  if (const auto* entity = declaration.as<syntax::Entity>()) return entity->kind.text + " ";
+  if (const auto* gate = declaration.as<syntax::Gate>()) {
+    return (gate->side ? "for " + gate->side.text + ": " : "") +
+           (gate->starts ? "start " : "stop ");
+  }
+  return std::string(declaration.word()) + (declaration.name ? " " : "");
+}
+
+std::string key_of(const Declaration& declaration) {
+  return sort_of(declaration) + declaration.name.text;
+}
+
+bool may_repeat(const Declaration& declaration) {
+  if (const auto* entity = declaration.as<syntax::Entity>()) return !entity->has_id;
+  if (const auto* assumption = declaration.as<syntax::Assumption>()) return !assumption->is_rule;
+  const bool is_note =
+      declaration.as<syntax::Assumed>() != nullptr || declaration.as<syntax::Briefing>() != nullptr;
+  return is_note && !declaration.name;
+}
+
+const Expr* find_binding(const std::vector<Expr>& bindings, const std::string& name) {
+  const auto found =
+      std::ranges::find(bindings, name, [](const Expr& binding) { return binding.name.text; });
+  return found == bindings.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void Draft::apply(const Layer& layer, const std::vector<Declaration>& declarations) {
+  layer_ = &layer;
+  diagnostics_->attempt([&] { set_phases(declarations); });
+  for (const Declaration& declaration : declarations) {
+    if (declaration.as<syntax::Phases>() == nullptr)
+      diagnostics_->attempt([&] { apply(declaration); });
+  }
+}
+
+void Draft::apply(const Declaration& declaration) {
+  const Name& name = declaration.name;
+  if (const auto* roster = declaration.as<syntax::Roster>()) {
+    add_roster(declaration, *roster);
+  } else if (const auto* assumption = declaration.as<syntax::Assumption>();
+             assumption != nullptr && layer_->is_final) {
+    add_assumption(declaration, *assumption);
+  } else if (const auto* setting = declaration.as<syntax::SetSetting>()) {
+    set_setting(name, setting->value);
+  } else if (const auto* insertion = declaration.as<syntax::InsertPhase>()) {
+    insert_phase(name, *insertion);
+  } else if (const auto* edit = declaration.as<syntax::EditTable>()) {
+    const auto touch = [&](Span span, const auto& cell) {
+      claims_.claim(*layer_, span, "table " + name.text, cell);
+    };
+    edit_table(name, std::get<syntax::Table>(find("table ", name)->declaration.body), *edit, touch);
+    note(declaration.span, "changes table " + name.text);
+  } else if (const auto* amendment = declaration.as<syntax::Amend>()) {
+    amend(declaration, *amendment);
+  } else if (const auto* removal = declaration.as<syntax::Remove>()) {
+    remove(declaration, *removal);
+  } else if (declaration.edit == Edit::Removes) {
+    claims_.claim(*layer_, name.span, key_of(declaration));
+    erase(key_of(find(sort_of(declaration), name)->declaration));
+    note(declaration.span, "removes " + key_of(declaration));
+  } else if (declaration.edit == Edit::Replaces ||
+             (layer_->is_final && index_.contains(key_of(declaration)))) {
+    replace(declaration);
+  } else {
+    add(declaration);
+  }
+}
+
+void Draft::add(const Declaration& declaration) {
+  const std::string key = key_of(declaration);
+  if (const auto earlier = index_.find(key); earlier != index_.end() && !may_repeat(declaration)) {
+    const Item& other = *earlier->second;
+    throw Mistake(
+        declaration.name.span, "'{}' is declared twice.{}", key,
+        other.layer == layer_ ? "" : " To replace the earlier one, start this with 'change'.")
+        .with_note(other.declaration.name.span, "The first is here.");
+  }
+  index_.emplace(key, items_.insert(items_.end(), {declaration, layer_}));
+  note(declaration.span, "adds " + key);
+}
+
+void Draft::replace(const Declaration& declaration) {
+  const std::string key = key_of(declaration);
+  claims_.claim(*layer_, declaration.name.span, key);
+  const auto* entity = declaration.as<syntax::Entity>();
+  const auto place = entity == nullptr ? find(sort_of(declaration), declaration.name)
+                                       : find_entity(entity->kind, declaration.name);
+  Declaration replacement = declaration;
+  replacement.name.text = place->declaration.name.text;
+
+  // A new start keeps the old end and the other way round, and a new rule keeps its place.
+  if (auto* play = std::get_if<syntax::Play>(&replacement.body); play != nullptr && !play->turns) {
+    const auto& old = std::get<syntax::Play>(place->declaration.body);
+    if (!play->from) play->from = old.from;
+    if (!play->to) *play = {old.turns, old.is_cap, play->from, old.to};
+  }
+  if (auto* rule = std::get_if<syntax::Rule>(&replacement.body);
+      rule != nullptr && rule->place == syntax::Rule::Place::Unsaid) {
+    const auto& old = std::get<syntax::Rule>(place->declaration.body);
+    *rule = {old.place,       old.anchor, old.happening, rule->group ? rule->group : old.group,
+             rule->condition, rule->body};
+  }
+  if (declaration.as<syntax::Assumption>() != nullptr) {
+    erase(key);
+    index_.emplace(key, items_.insert(items_.end(), {replacement, layer_}));
+  } else {
+    *place = {replacement, layer_};
+  }
+  note(declaration.span, "changes " + key);
+}
+
+void Draft::erase(const std::string& key) {
+  const auto [first, last] = index_.equal_range(key);
+  for (auto entry = first; entry != last; ++entry) items_.erase(entry->second);
+  index_.erase(first, last);
+}
+
+void Draft::remove(const Declaration& declaration, const syntax::Remove& removal) {
+  const Name& name = declaration.name;
+  const std::string sort =
+      removal.owner ? field_sort(removal.owner, false) : removal.what.text + " ";
+  claims_.claim(*layer_, name.span, sort + name.text);
+  if (removal.what.text == "phase") {
+    phases_.erase(find_phase(name));
+  } else if (removal.what.text == "roster") {
+    add_roster({name, declaration.span, syntax::Roster{}, Edit::Replaces}, {});
+  } else if (index_.contains("kind " + removal.what.text)) {
+    const auto place = find_entity(removal.what, name);
+    claims_.claim(*layer_, name.span, key_of(place->declaration));
+    std::erase_if(index_, [&](const auto& entry) { return entry.second == place; });
+    items_.erase(place);
+  } else {
+    erase(key_of(find(sort, name)->declaration));
+  }
+  if (removal.what.text == "kind") {
+    const auto belongs = [&](const auto& entry) {
+      return entry.first.starts_with(field_sort(name, false)) ||
+             entry.first.starts_with(name.text + " ");
+    };
+    for (const auto& entry : index_) {
+      if (belongs(entry)) items_.erase(entry.second);
+    }
+    std::erase_if(index_, belongs);
+  }
+  note(declaration.span, "removes " + sort + name.text);
+}
+
+void Draft::add_roster(const Declaration& declaration, const syntax::Roster& roster) {
+  const Name& kind = declaration.name;
+  if (declaration.edit == Edit::Replaces) {
+    find("kind ", kind);
+    claims_.claim(*layer_, kind.span, "roster " + kind.text,
+                  roster.owner ? std::vector{roster.owner.text} : std::vector<std::string>{});
+    const auto is_replaced = [&](const Item& item) {
+      const auto* entity = item.declaration.as<syntax::Entity>();
+      // Several of a test's lines can each say `only`.
+      const bool is_given = layer_->is_final && item.layer == layer_;
+      return entity != nullptr && entity->kind.text == kind.text && !is_given &&
+             (!roster.owner || entity->owner.text == roster.owner.text);
+    };
+    std::erase_if(index_, [&](const auto& entry) { return is_replaced(*entry.second); });
+    items_.remove_if(is_replaced);
+    note(declaration.span, "replaces roster " + kind.text);
+  }
+  const syntax::Grid grid =
+      roster.file ? read_csv(library_->sources(),
+                             library_->read(layer_->folder / roster.file.text, roster.file.span))
+                  : roster.grid;
+  for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_))
+    diagnostics_->attempt([&] { add(line); });
+}
+
+/// A test or the command line has the last word on a fact, and a test spells a setting like one.
+void Draft::add_assumption(const Declaration& declaration, const syntax::Assumption& assumption) {
+  const bool is_fact =
+      !assumption.is_rule && assumption.body.front().kind == syntax::Statement::Kind::Assign;
+  if (is_fact && index_.contains("setting " + declaration.name.text)) {
+    set_setting(declaration.name, assumption.body.front()[1]);
+    return;
+  }
+  const auto earlier = index_.find(key_of(declaration));
+  const bool overrules = earlier != index_.end() && earlier->second->layer != layer_;
+  if (overrules && (is_fact || assumption.is_rule || declaration.edit == Edit::Replaces))
+    erase(key_of(declaration));
+  add(declaration);
+}
+
+void Draft::set_setting(const Name& name, const Expr& value) {
+  claims_.claim(*layer_, name.span, "setting " + name.text);
+  std::get<syntax::Setting>(find("setting ", name)->declaration.body).chosen = value;
+  note(name.span, fmt::format("sets {} to {}", name.text, library_->sources().text(value.span)));
+}
+
+void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment) {
+  Declaration& target = (amendment.kind ? find_entity(amendment.kind, declaration.name)
+                                        : find("deck ", declaration.name))
+                            ->declaration;
+  std::vector<Expr>& bindings = amendment.kind ? std::get<syntax::Entity>(target.body).bindings
+                                               : std::get<syntax::Deck>(target.body).counts;
+  const Sources& sources = library_->sources();
+  for (const auto& change : amendment.changes) {
+    claims_.claim(*layer_, change.field.span, key_of(target), {change.field.text});
+    const Expr* old = find_binding(bindings, change.field.text);
+    const std::string_view was = old == nullptr ? "" : sources.text((*old)[0].span);
+    if (change.from && loosely(was) != loosely(sources.text(change.from.span))) {
+      throw Mistake(change.from.span, "The {} of {} is {}, not {}.", change.field.text,
+                    key_of(target), was.empty() ? "not given" : was, sources.text(change.from.span))
+          .with_note(old == nullptr ? target.span : old->span, "It is declared here.");
+    }
+    const Expr binding{Expr::Kind::Binding, change.to.span, change.field, {change.to}};
+    (old == nullptr ? bindings.emplace_back() : bindings[old - bindings.data()]) = binding;
+    note(change.field.span, fmt::format("changes {}: {} to {}", key_of(target), change.field.text,
+                                        sources.text(change.to.span)));
+  }
+}
+
+Draft::Place Draft::find(const std::string& sort, const Name& name) {
+  if (const auto found = index_.find(sort + name.text); found != index_.end()) return found->second;
+  std::vector<std::string> others;
+  for (auto entry = index_.lower_bound(sort);
+       entry != index_.end() && entry->first.starts_with(sort); ++entry) {
+    others.push_back(entry->first.substr(sort.size()));
+  }
+  std::string hint = suggestion(name.text, others);
+  if (hint.empty() && !others.empty())
+    hint =
+        fmt::format(" There {} {}.", others.size() == 1 ? "is only" : "are", listed(others, "and"));
+  throw Mistake(name.span, "The rules have no '{}{}'.{}", sort, name.text, hint);
+}
+
+Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
+  find("kind ", kind);
+  const std::string sort = kind.text + " ";
+  std::vector<Place> matches;
+  for (auto entry = index_.lower_bound(sort);
+       entry != index_.end() && entry->first.starts_with(sort); ++entry) {
+    const Declaration& line = entry->second->declaration;
+    const auto* entity = line.as<syntax::Entity>();
+    if (entity == nullptr) continue;
+    if (entity->has_id && line.name.text == name.text) return entry->second;
+    const Expr* full_name = find_binding(entity->bindings, "name");
+    if (full_name != nullptr && (*full_name)[0].name.text == name.text)
+      matches.push_back(entry->second);
+  }
+  if (matches.size() > 1)
+    throw Mistake(name.span, "More than one {} is called '{}'. Give them ids to tell them apart.",
+                  kind.text, name.text);
+  return matches.empty() ? find(sort, name) : matches.front();
+}
+
+void Draft::note(Span span, std::string description) {
+  if (layer_->is_mod) changes_.push_back({layer_->title, std::move(description), span});
+}
+
+void Draft::finish(Ruleset& ruleset) {
+  if (phase_setters_.size() > 1) {
+    const auto& [first, first_span] = phase_setters_.front();
+    const auto& [second, second_span] = phase_setters_.back();
+    diagnostics_->add(Mistake(second_span,
+                              "\"{}\" and \"{}\" each have phases of their own. A ruleset that "
+                              "uses both has to list its phases.",
+                              second->title, first->title)
+                          .with_note(first_span, "The other phases are here."));
+  }
+  for (Item& item : items_) ruleset.declarations.push_back(std::move(item.declaration));
+  ruleset.phases = std::move(phases_);
+  ruleset.changes = std::move(changes_);
+}
+
+}  // namespace muster

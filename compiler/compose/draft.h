@@ -1,0 +1,64 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compose/layer.h"
+#include "compiler/compose/library.h"
+#include "compiler/compose/ruleset.h"
+
+namespace muster {
+
+/// A ruleset in the making, to which layers add, and which they edit.
+class Draft {
+ public:
+  Draft(Library& library, Diagnostics& diagnostics)
+      : library_(&library), diagnostics_(&diagnostics) {}
+
+  void apply(const Layer& layer, const std::vector<syntax::Declaration>& declarations);
+  /// Moves the declarations, phases and changes into the ruleset.
+  void finish(Ruleset& ruleset);
+
+ private:
+  struct Item {
+    syntax::Declaration declaration;
+    const Layer* layer;
+  };
+  using Place = std::list<Item>::iterator;
+
+  void apply(const syntax::Declaration& declaration);
+  void add(const syntax::Declaration& declaration);
+  void replace(const syntax::Declaration& declaration);
+  void remove(const syntax::Declaration& declaration, const syntax::Remove& removal);
+  void erase(const std::string& key);
+  void add_roster(const syntax::Declaration& declaration, const syntax::Roster& roster);
+  void add_assumption(const syntax::Declaration& declaration, const syntax::Assumption& assumption);
+  void set_setting(const syntax::Name& name, const syntax::Expr& value);
+  void amend(const syntax::Declaration& declaration, const syntax::Amend& amendment);
+  void set_phases(const std::vector<syntax::Declaration>& declarations);
+  void insert_phase(const syntax::Name& name, const syntax::InsertPhase& insertion);
+  std::vector<Ruleset::Phase>::iterator find_phase(const syntax::Name& name);
+
+  /// `sort` is the part of the key before the name, such as "rule ". These throw if there is none.
+  Place find(const std::string& sort, const syntax::Name& name);
+  Place find_entity(const syntax::Name& kind, const syntax::Name& name);
+  void note(Span span, std::string description);
+
+  Library* library_;
+  Diagnostics* diagnostics_;
+  const Layer* layer_ = nullptr;
+  std::list<Item> items_;
+  /// By key, which is how a message names the thing: "rule mud", "Unit Guards".
+  std::multimap<std::string, Place> index_;
+  Claims claims_;
+  std::vector<Change> changes_;
+
+  std::vector<Ruleset::Phase> phases_;
+  /// The layers whose phases have not been superseded. If they differ, there has to be only one.
+  std::vector<std::pair<const Layer*, Span>> phase_setters_;
+};
+
+}  // namespace muster

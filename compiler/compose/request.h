@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace muster {
+
+/// A ruleset, and what to change about it. Each change is spelt as on the command line.
+struct Request {
+  /// A path, or a name on the search path.
+  std::string ruleset;
+  std::vector<std::string> mods;
+  /// NAME=VALUE.
+  std::vector<std::string> settings;
+  /// KIND=FILE.
+  std::vector<std::string> rosters;
+  /// Such as "shot at: turn=5, side=Blue, range=3".
+  std::vector<std::string> events;
+  /// Such as "bridge.held=yes, turn=8".
+  std::vector<std::string> facts;
+  /// NAME=POLICY.
+  std::vector<std::string> choices;
+  /// The number of one of the ruleset's own tests, to apply what it is given.
+  std::optional<size_t> test;
+};
+
+}  // namespace muster

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/syntax/declarations.h"
+
+namespace muster {
+
+/// What one mod did to one thing.
+struct Change {
+  std::string mod;
+  std::string description;
+  Span span;
+};
+
+/// A ruleset with all that it builds on, after every edit has been applied.
+struct Ruleset {
+  struct Phase {
+    syntax::Name name;
+    syntax::Phases::Order order;
+    /// Phases that were declared together share a group.
+    size_t group;
+  };
+
+  syntax::Name title;
+  /// The start of the file that was asked for.
+  Span start;
+  std::vector<syntax::Declaration> declarations;
+  std::vector<Phase> phases;
+  /// For each file, what its phases are called here, from the innermost renaming outwards.
+  std::map<int32_t, std::vector<syntax::Use::PhaseAlias>> phase_aliases;
+  /// Those of the file that was asked for.
+  std::vector<syntax::Test> tests;
+  std::vector<Change> changes;
+
+  /// Each declaration of one sort, in order, with its body.
+  template <class Body>
+  std::vector<std::pair<const syntax::Declaration*, const Body*>> all() const {
+    std::vector<std::pair<const syntax::Declaration*, const Body*>> found;
+    for (const syntax::Declaration& declaration : declarations) {
+      if (const Body* body = declaration.as<Body>()) found.emplace_back(&declaration, body);
+    }
+    return found;
+  }
+};
+
+}  // namespace muster

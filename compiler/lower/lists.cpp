@@ -1,0 +1,314 @@
+#include "compiler/lower/lists.h"
+
+#include <algorithm>
+
+#include "compiler/lower/cards.h"
+#include "compiler/lower/choices.h"
+#include "compiler/lower/dice.h"
+#include "compiler/lower/expressions.h"
+#include "compiler/lower/names.h"
+#include "compiler/source/limits.h"
+
+namespace muster {
+namespace {
+
+using ir::Op;
+using ir::Value;
+using syntax::Declaration;
+using syntax::Expr;
+using Base = Type::Base;
+using K = Expr::Kind;
+
+/// Leaves out the spare entities that have not been made yet.
+List only_present(Emitter& emitter, List list) {
+  const int32_t present = emitter.model.kinds[list.member.subject].present;
+  if (present == ir::kNoId) return list;
+  return filtered(emitter, std::move(list), [&emitter, present](const Typed& entity) {
+    return emitter.ir.apply(Op::Less, {entity.value, emitter.load(present)});
+  });
+}
+
+List entities_of(Emitter& emitter, int32_t kind) {
+  return only_present(emitter, all_values(emitter, emitter.model.vocabulary.entity_type(kind),
+                                          emitter.model.program.kinds[kind].size()));
+}
+
+List lower_owned(Emitter& emitter, const Expr& expr) {
+  Model& model = emitter.model;
+  if (expr[0].kind != K::Name) throw Mistake(expr[0].span, "Before 'of' comes the name of a kind.");
+  const int32_t kind = model.kind(expr[0].name);
+  const Typed given = lower(emitter, expr[1]);
+  if (given.type.base != Base::Entity)
+    throw Mistake(expr[1].span, "After 'of' comes a side or another owner, but this is {}.",
+                  model.vocabulary.describe(given.type));
+  const Typed owner = demand_value(emitter, given, expr[1].span);
+  const Field& link = model.link(kind, owner.type.subject, expr.span);
+  List list =
+      all_values(emitter, model.vocabulary.entity_type(kind), model.program.kinds[kind].size());
+  if (link.column == ir::kNoId || link.known_to != ir::kNoId ||
+      !link.type.is_entity(owner.type.subject)) {
+    return filtered(emitter, only_present(emitter, list),
+                    [&emitter, &link, owner, span = expr.span](const Typed& entity) {
+                      const auto [theirs, wanted] =
+                          unify(emitter, read_field(emitter, link, entity, span), owner, span);
+                      return emitter.ir.apply(Op::Equal, {theirs.value, wanted.value});
+                    });
+  }
+  list.visit_each = [&emitter, type = list.member, column = link.column,
+                     owner](const List::Visit& visit) {
+    emitter.enclosing([&] {
+      emitter.ir.each_owned(type.subject, column, owner.value,
+                            [&](Value entity) { visit({type, entity}, emitter.ir.constant(1)); });
+    });
+  };
+  return only_present(emitter, list);
+}
+
+List lower_numbers(Emitter& emitter, const Expr& expr) {
+  ir::Builder& ir = emitter.ir;
+  const Value low = lower_number(emitter, expr[0]).value;
+  const Value high = lower_number(emitter, expr[1]).value;
+  const Value length = ir.apply(
+      Op::Maximum,
+      {ir.apply(Op::Add, {ir.apply(Op::Subtract, {high, low}), ir.constant(1)}), ir.constant(0)});
+  const Value count =
+      emitter.check(length, {0, limits::kRepeats}, expr.span,
+                    fmt::format("A list of numbers can be at most {} long.", limits::kRepeats));
+  const int32_t top = std::max(ir.range(high).high, ir.range(low).low);
+  List list{Type::number(), ir.range(count).high,
+            ir.range(low).low >= 0 && top < limits::kRepeats ? top + 1 : 0};
+  list.visit_each = [&emitter, low, count, top](const List::Visit& visit) {
+    ir::Builder& inner = emitter.ir;
+    emitter.enclosing([&] {
+      inner.repeat(count, [&](Value offset) {
+        visit({Type::number(), inner.apply(Op::Minimum, {inner.apply(Op::Add, {low, offset}),
+                                                         inner.constant(top)})},
+              inner.constant(1));
+      });
+    });
+  };
+  return list;
+}
+
+/// Visits values that have been worked out already, in one loop.
+List list_of_values(Emitter& emitter, const Type& type, std::vector<Value> values) {
+  List list{type, std::ssize(values)};
+  list.visit_each = [&emitter, type, values = std::move(values)](const List::Visit& visit) {
+    ir::Builder& ir = emitter.ir;
+    emitter.enclosing([&] {
+      ir.repeat(ir.constant(static_cast<int32_t>(values.size())), [&](Value at) {
+        Value member = values.front();
+        for (int32_t other = 1; other < std::ssize(values); ++other)
+          member = ir.select(ir.equals(at, other), values[other], member);
+        visit({type, member}, ir.constant(1));
+      });
+    });
+  };
+  return list;
+}
+
+/// Words that mean nothing else are new ones, so that a choice can name its own options.
+List lower_one_of(Emitter& emitter, const Expr& expr) {
+  if (std::ranges::all_of(expr.operands, [&](const Expr& option) {
+        return option.kind == K::Name && !is_declared(emitter, option.name);
+      })) {
+    std::vector<std::string> words;
+    for (const Expr& option : expr.operands) {
+      if (std::ranges::count(words, option.name.text) == 0) words.push_back(option.name.text);
+    }
+    return all_values(emitter, Type::one_of(words), static_cast<int32_t>(words.size()));
+  }
+  std::vector<Typed> options;
+  for (const Expr& option : expr.operands)
+    options.push_back(demand_value(emitter, lower(emitter, option), option.span));
+  Typed widest = options.front();
+  for (const Typed& option : options) widest = unify(emitter, widest, option, expr.span).first;
+  std::vector<Value> values;
+  values.reserve(options.size());
+  for (const Typed& option : options)
+    values.push_back(unify(emitter, widest, option, expr.span).second.value);
+  if (widest.type.base != Base::Entity && widest.type.base != Base::Word)
+    return list_of_values(emitter, widest.type, values);
+  return filtered(emitter, all_values(emitter, widest.type, widest.type.range.high + 1),
+                  [&emitter, values](const Typed& member) {
+                    Value found = emitter.ir.constant(0);
+                    for (const Value value : values)
+                      found = emitter.ir.apply(
+                          Op::Or, {found, emitter.ir.apply(Op::Equal, {member.value, value})});
+                    return found;
+                  });
+}
+
+List lower_pool_faces(Emitter& emitter, const Expr& expr) {
+  const Value count = pool_size(emitter, expr);
+  const Declaration* declared = emitter.model.global(expr.name.text);
+  List list{declared == nullptr ? Type::number() : emitter.model.die(*declared).type,
+            emitter.ir.range(count).high};
+  list.visit_each = [&emitter, count, die = die_of_pool(expr)](const List::Visit& visit) {
+    emitter.enclosing([&] {
+      emitter.ir.repeat(
+          count, [&](Value) { visit(lower_dice(emitter, die, true), emitter.ir.constant(1)); });
+    });
+  };
+  return list;
+}
+
+/// A throw is a list of its faces, a pile of its cards, and anything else of itself unless it is
+/// none.
+List list_of_value(Emitter& emitter, const Typed& value, Span span) {
+  if (value.type.base == Base::Pile) return cards_in(emitter, value, true);
+  if (!value.throws.empty()) return list_of_values(emitter, value.type, faces_of(emitter, value));
+  if (value.type.base == Base::None || value.type.base == Base::YesNo ||
+      (value.type.is_quantity() && !value.type.range.optional &&
+       !emitter.ir.range(value.value).optional)) {
+    throw Mistake(span, "This is {}, where a list is needed.",
+                  emitter.model.vocabulary.describe(value.type));
+  }
+  List list{value.type.or_none(false), 1, value.type.is_quantity() ? 0 : value.type.range.high + 1};
+  list.visit_each = [&emitter, type = list.member, single = value.value](const List::Visit& visit) {
+    ir::Builder& ir = emitter.ir;
+    emitter.enclosing([&] {
+      ir.when(ir.negate(ir.equals(single, ir::kNone)),
+              [&] { visit({type, emitter.surely(single)}, ir.constant(1)); });
+    });
+  };
+  return list;
+}
+
+/// Runs later with the definitions that are open now, so that one that uses itself is still caught.
+List within_definition(Emitter& emitter, List list) {
+  list.visit_each = [&emitter, inner = list.visit_each,
+                     open = emitter.expanding](const List::Visit& visit) {
+    const auto outside = emitter.expanding;
+    const Restore inside(emitter.expanding, open);
+    inner([&](const Typed& member, Value copies) {
+      const Restore back(emitter.expanding, outside);
+      visit(member, copies);
+    });
+  };
+  list.name.clear();
+  return list;
+}
+
+std::optional<List> lower_named_list(Emitter& emitter, const Expr& expr) {
+  Model& model = emitter.model;
+  if (const auto place = find_place(emitter, expr)) {
+    if (!place->field->is_derived())
+      return list_of_value(emitter, read_field(emitter, *place->field, place->entity, expr.span),
+                           expr.span);
+    const Expansion inside(emitter, *place->field->declaration,
+                           Scope{nullptr, std::nullopt, emitter.scope.actor}.about(place->entity),
+                           expr.span);
+    return within_definition(emitter, lower_list(emitter, place->field->syntax().value));
+  }
+  if (expr.kind == K::Member || emitter.scope.find(expr.name.text) != nullptr) return std::nullopt;
+  if (const auto kind = expr.kind == K::Name ? model.find_kind(expr.name.text) : std::nullopt)
+    return entities_of(emitter, *kind);
+  const Declaration* declaration = model.global(expr.name.text);
+  if (declaration == nullptr) return std::nullopt;
+  if (const auto* function = declaration->as<syntax::Function>()) {
+    const Expansion inside(emitter, *declaration,
+                           bind_arguments(emitter, expr, function->parameters), expr.span);
+    return within_definition(emitter, lower_list(emitter, function->value));
+  }
+  const auto* alias = declaration->as<syntax::TypeAlias>();
+  if (alias == nullptr) return std::nullopt;
+  const Type type = model.resolve(alias->type).or_none(false);
+  if (type.base != Base::Word)
+    throw Mistake(expr.span, "Only a type of words, from 'one of', is a list.");
+  return all_values(emitter, type, type.range.high + 1);
+}
+
+List ranked(Emitter& emitter, const List& list, const Expr& ranking) {
+  List best = list;
+  best.visit_each = [&emitter, list, &ranking, outer = emitter.scope](const List::Visit& visit) {
+    // The list is gone through twice, so chance has no place in it.
+    const Purpose outside = emitter.purpose;
+    const Restore observer(emitter.observer, std::string("A list 'with highest' or 'with lowest'"));
+    const Restore purpose(emitter.purpose, std::min(outside, Purpose::Observation));
+    const auto rank = [&](const Typed& member) {
+      const Restore inner(emitter.scope, scope_for(outer, list, member));
+      return lower(emitter, ranking[0]);
+    };
+    const Value top =
+        extreme_of(emitter, list, rank, ranking.name.text == "highest", ranking.span).value;
+    list.visit_each([&](const Typed& member, Value copies) {
+      emitter.ir.when(emitter.ir.apply(Op::Equal, {rank(member).value, top}), [&] {
+        const Restore back(emitter.purpose, outside);
+        visit(member, copies);
+      });
+    });
+  };
+  return best;
+}
+
+}  // namespace
+
+Scope scope_for(const Scope& outer, const List& list, const Typed& member) {
+  Scope scope = outer.with({.name = list.name, .typed = member, .lends_fields = true});
+  if (member.type.base == Base::Entity) scope.actor = member;
+  return scope;
+}
+
+List all_values(Emitter& emitter, const Type& type, int32_t count) {
+  List list{type, count, std::max(count, 1)};
+  list.visit_each = [&emitter, type, count](const List::Visit& visit) {
+    ir::Builder& ir = emitter.ir;
+    const auto body = [&](Value member) { visit({type, member}, ir.constant(1)); };
+    emitter.enclosing([&] {
+      type.base == Base::Entity ? ir.each(type.subject, body) : ir.repeat(ir.constant(count), body);
+    });
+  };
+  return list;
+}
+
+List filtered(Emitter& emitter, List list, std::function<Value(const Typed&)> keep) {
+  list.visit_each = [&emitter, inner = list.visit_each,
+                     keep = std::move(keep)](const List::Visit& visit) {
+    inner([&](const Typed& member, Value copies) {
+      emitter.ir.when(keep(member), [&] { visit(member, copies); });
+    });
+  };
+  return list;
+}
+
+List selected(Emitter& emitter, List list, const Expr& selection) {
+  if (selection.name) list.name = selection.name.text;
+  if (const Expr& condition = selection[1]) {
+    list.visit_each = [&emitter, inner = list, &condition,
+                       outer = emitter.scope](const List::Visit& visit) {
+      inner.visit_each([&](const Typed& member, Value copies) {
+        when_holds(emitter, condition, scope_for(outer, inner, member),
+                   [&] { visit(member, copies); });
+      });
+    };
+  }
+  return selection[2] ? ranked(emitter, list, selection[2]) : list;
+}
+
+List lower_list(Emitter& emitter, const Expr& expr) {
+  const Restore nesting(emitter.model.nesting, emitter.model.nesting + 1);
+  if (emitter.model.nesting > limits::kNesting)
+    throw Mistake(expr.span, "Lists are nested more than {} deep here.", limits::kNesting);
+  switch (expr.kind) {
+    case K::Selection: return selected(emitter, lower_list(emitter, expr[0]), expr);
+    case K::Of: return lower_owned(emitter, expr);
+    case K::Numbers: return lower_numbers(emitter, expr);
+    case K::OneOf: return lower_one_of(emitter, expr);
+    case K::Quantity:
+      if (names_dice(emitter.model, expr.name.text)) return lower_pool_faces(emitter, expr);
+      break;
+    case K::Choice:
+      if (expr[1]) return lower_several_choices(emitter, expr);
+      break;
+    case K::Name:
+    case K::Member:
+    case K::Call:
+      if (auto list = lower_named_list(emitter, expr)) return *list;
+      break;
+    default: break;
+  }
+  return list_of_value(emitter, lower(emitter, expr), expr.span);
+}
+
+}  // namespace muster

@@ -1,0 +1,44 @@
+// What names, fields and calls refer to.
+#pragma once
+
+#include "compiler/lower/emitter.h"
+
+namespace muster {
+
+Typed lower_name(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
+Typed lower_this(Emitter& emitter, const syntax::Expr& expr);
+Typed lower_member(Emitter& emitter, const syntax::Expr& expr);
+Typed lower_call(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
+
+Typed this_side(Emitter& emitter, Span span);
+Typed current_time(Emitter& emitter, Span span);
+/// Whether a name means anything here, apart from being a word.
+bool is_declared(Emitter& emitter, const syntax::Name& name);
+
+/// A field of one entity, or a track with the entity 0.
+struct Place {
+  const Field* field;
+  Typed entity;
+};
+
+Place lower_place(Emitter& emitter, const syntax::Expr& expr);
+/// The field that a bare name or `owner.name` means, if it means one.
+std::optional<Place> find_place(Emitter& emitter, const syntax::Expr& expr);
+Typed read_field(Emitter& emitter, const Field& field, const Typed& entity, Span span);
+
+/// The scope of a definition's body, with its parameters bound to the call's arguments.
+Scope bind_arguments(Emitter& emitter, const syntax::Expr& call,
+                     const std::vector<syntax::Parameter>& parameters);
+
+/// While it lives, a definition is being written out in its own scope. It throws `Mistake` if the
+/// definition is using itself, since every game has to end.
+class Expansion {
+ public:
+  Expansion(Emitter& emitter, const syntax::Declaration& definition, Scope scope, Span used_at);
+
+ private:
+  Restore<Scope> scope_;
+  Restore<std::vector<const syntax::Declaration*>> expanding_;
+};
+
+}  // namespace muster

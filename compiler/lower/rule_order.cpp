@@ -1,0 +1,104 @@
+#include "compiler/lower/rule_order.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+
+#include "compiler/source/text.h"
+
+namespace muster {
+namespace {
+
+using Place = syntax::Rule::Place;
+
+bool is_anchored(const syntax::Rule& rule) {
+  return rule.place == Place::Before || rule.place == Place::After;
+}
+
+class RuleOrder {
+ public:
+  void append(const syntax::Declaration& declaration) {
+    order_.push_back({&declaration, &declaration});
+  }
+
+  /// Returns false if the rule that it names has no place yet.
+  bool attach(const syntax::Declaration& declaration) {
+    const auto& rule = *declaration.as<syntax::Rule>();
+    const auto is_anchor = [&](const PlacedRule& other) {
+      return other.is_called(rule.anchor.text);
+    };
+    auto place = std::ranges::find_if(order_, is_anchor);
+    if (place == order_.end()) return false;
+    if (rule.place == Place::After)
+      place = std::prev(std::find_if(order_.rbegin(), order_.rend(), is_anchor).base());
+    const PlacedRule anchor = *place;
+    if (rule.place == Place::After) {
+      // Those that were put after the anchor earlier stay nearer to it.
+      ++place;
+      while (place != order_.end() && follows(place->declaration, anchor.declaration)) ++place;
+    }
+    anchors_[&declaration] = anchor.declaration;
+    order_.insert(place, {&declaration, anchor.leader});
+    return true;
+  }
+
+  std::vector<PlacedRule> finish() const { return {order_.begin(), order_.end()}; }
+
+ private:
+  bool follows(const syntax::Declaration* rule, const syntax::Declaration* anchor) const {
+    for (auto link = anchors_.find(rule); link != anchors_.end();
+         link = anchors_.find(link->second)) {
+      if (link->second == anchor) return true;
+    }
+    return false;
+  }
+
+  std::list<PlacedRule> order_;
+  std::map<const syntax::Declaration*, const syntax::Declaration*> anchors_;
+};
+
+}  // namespace
+
+std::vector<std::string> rule_names(const Ruleset& ruleset) {
+  std::vector<std::string> names;
+  for (const auto& [declaration, rule] : ruleset.all<syntax::Rule>()) {
+    names.push_back(declaration->name.text);
+    if (rule->group) names.push_back(rule->group.text);
+  }
+  return names;
+}
+
+std::vector<PlacedRule> order_rules(const Ruleset& ruleset, Diagnostics& diagnostics) {
+  RuleOrder order;
+  std::vector<const syntax::Declaration*> waiting;
+  for (const auto& [declaration, rule] : ruleset.all<syntax::Rule>()) {
+    if (is_anchored(*rule)) {
+      waiting.push_back(declaration);
+    } else {
+      order.append(*declaration);
+    }
+  }
+  for (size_t before = 0; before != waiting.size();) {
+    before = waiting.size();
+    std::vector<const syntax::Declaration*> still_waiting;
+    for (const syntax::Declaration* declaration : waiting) {
+      if (!order.attach(*declaration)) still_waiting.push_back(declaration);
+    }
+    waiting = std::move(still_waiting);
+  }
+  const std::vector<std::string> names = rule_names(ruleset);
+  for (const syntax::Declaration* declaration : waiting) {
+    const syntax::Name& anchor = declaration->as<syntax::Rule>()->anchor;
+    if (std::ranges::count(names, anchor.text) == 0) {
+      diagnostics.add(Mistake(anchor.span, "There is no rule '{}'.{}", anchor.text,
+                              suggestion(anchor.text, names)));
+    } else {
+      diagnostics.add(Mistake(
+          anchor.span, "'{}' has no phase to share. One of these rules has to be 'in' a phase.",
+          anchor.text));
+    }
+  }
+  return order.finish();
+}
+
+}  // namespace muster

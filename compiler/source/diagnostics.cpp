@@ -1,0 +1,78 @@
+#include "compiler/source/diagnostics.h"
+
+#include <algorithm>
+
+#include "compiler/source/limits.h"
+#include "compiler/source/text.h"
+
+namespace muster {
+namespace {
+
+/// Bytes of a long line that are shown on either side of the caret.
+constexpr size_t kExcerptReach = 120;
+
+std::string render_one(const Sources& sources, Span span, std::string_view label,
+                       const std::string& message) {
+  if (span.file < 0) return fmt::format("muster: {}: {}\n", label, printable(message));
+  const Sources::Location location = sources.locate(span);
+  const size_t hidden = location.before.size() - std::min(location.before.size(), kExcerptReach);
+  const std::string before = printable(location.before.substr(hidden));
+  const std::string_view rest = location.line_text.substr(location.before.size(), kExcerptReach);
+  const size_t marked = display_width(printable(rest.substr(0, span.end - span.begin)));
+  return fmt::format("{}: {}: {}\n  {}{}\n  {}^{}\n", printable(sources.position(span)), label,
+                     printable(message), before, printable(rest),
+                     std::string(display_width(before), ' '),
+                     std::string(std::max<size_t>(marked, 1) - 1, '~'));
+}
+
+}  // namespace
+
+Mistake Mistake::with_note(Span span, std::string message) && {
+  diagnostic.notes.push_back({span, std::move(message)});
+  return std::move(*this);
+}
+
+void Diagnostics::add(Diagnostic diagnostic) {
+  has_errors_ |= diagnostic.severity == Diagnostic::Severity::Error;
+  if (all_.size() > limits::kDiagnostics || std::ranges::count(all_, diagnostic) > 0) return;
+  if (all_.size() == limits::kDiagnostics)
+    diagnostic = {.message = "There are more problems than these. Put these right first."};
+  all_.push_back(std::move(diagnostic));
+}
+
+void Diagnostics::add(const Mistake& mistake) {
+  if (!mistake.diagnostic.message.empty()) add(mistake.diagnostic);
+}
+
+void Diagnostics::warn(Span span, std::string message) {
+  add({Diagnostic::Severity::Warning, span, std::move(message), {}});
+}
+
+bool Diagnostics::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Mistake& mistake) {
+    add(mistake);
+    return false;
+  }
+}
+
+std::vector<Diagnostic> Diagnostics::sorted() const {
+  std::vector<Diagnostic> sorted = all_;
+  std::ranges::stable_sort(sorted, {}, [](const Diagnostic& diagnostic) {
+    return std::pair(static_cast<uint32_t>(diagnostic.span.file), diagnostic.span.begin);
+  });
+  return sorted;
+}
+
+std::string render(const Sources& sources, const Diagnostic& diagnostic) {
+  const bool is_error = diagnostic.severity == Diagnostic::Severity::Error;
+  std::string text =
+      render_one(sources, diagnostic.span, is_error ? "error" : "warning", diagnostic.message);
+  for (const Diagnostic::Note& note : diagnostic.notes)
+    text += render_one(sources, note.span, "note", note.message);
+  return text;
+}
+
+}  // namespace muster

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/source/sources.h"
+
+namespace muster {
+
+struct Diagnostic {
+  enum class Severity : uint8_t { Error, Warning };
+
+  struct Note {
+    Span span;
+    std::string message;
+
+    bool operator==(const Note&) const = default;
+  };
+
+  Severity severity = Severity::Error;
+  Span span;
+  std::string message;
+  std::vector<Note> notes;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+/// An author's mistake. It abandons the statement or declaration in hand, and checking goes on with
+/// the next.
+class Mistake : public std::exception {
+ public:
+  template <class... Values>
+  Mistake(Span span, fmt::format_string<Values...> message, Values&&... values)
+      : diagnostic{.span = span, .message = fmt::format(message, std::forward<Values>(values)...)} {
+  }
+
+  /// Follows from a mistake that has been reported already, and so adds no message of its own.
+  static Mistake already_reported() { return {Span{}, ""}; }
+
+  Mistake with_note(Span span, std::string message) &&;
+  const char* what() const noexcept override { return diagnostic.message.c_str(); }
+
+  Diagnostic diagnostic;
+};
+
+class Diagnostics {
+ public:
+  /// Keeps one of each, since code that is used twice is checked twice.
+  void add(Diagnostic diagnostic);
+  void add(const Mistake& mistake);
+  void warn(Span span, std::string message);
+
+  /// Runs `work` and records a mistake that it throws. Returns whether it finished.
+  bool attempt(const std::function<void()>& work);
+
+  bool has_errors() const { return has_errors_; }
+  /// In the order of their positions.
+  std::vector<Diagnostic> sorted() const;
+
+ private:
+  std::vector<Diagnostic> all_;
+  bool has_errors_ = false;
+};
+
+/// "FILE:LINE:COLUMN: error: ...", then the source line and a caret under the place.
+std::string render(const Sources& sources, const Diagnostic& diagnostic);
+
+}  // namespace muster

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "runtime/ir/instruction.h"
+
+namespace muster {
+
+using ir::Span;
+
+/// The texts that spans point into: rulesets, rosters and the values of command-line options.
+class Sources {
+ public:
+  struct Location {
+    std::string_view name;
+    /// From 1. Columns count characters.
+    size_t line;
+    size_t column;
+    std::string_view line_text;
+    /// The part of the line before the span.
+    std::string_view before;
+  };
+
+  /// Gives the span of the whole text.
+  Span add(std::string name, std::string text);
+
+  const std::string& name(Span span) const { return files_[span.file].name; }
+  std::string_view text(Span span) const;
+  /// The span of a view that `text` gave, or of a part of one.
+  Span span_of(Span within, std::string_view part) const;
+  Location locate(Span span) const;
+  /// "FILE:LINE:COLUMN".
+  std::string position(Span span) const;
+
+ private:
+  struct File {
+    std::string name;
+    std::string text;
+  };
+
+  // A deque, because views into earlier files must outlive the adding of later ones.
+  std::deque<File> files_;
+};
+
+inline Span joined(Span first, Span last) { return {first.file, first.begin, last.end}; }
+
+}  // namespace muster

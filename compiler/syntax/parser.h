@@ -1,0 +1,19 @@
+// Text to syntax trees. Nothing outside this folder sees ANTLR.
+#pragma once
+
+#include <vector>
+
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/declarations.h"
+
+namespace muster::syntax {
+
+/// Reports each declaration that cannot be read, and keeps the rest.
+File parse_file(const Sources& sources, Span text, Diagnostics& diagnostics);
+
+/// These throw `Mistake`.
+Expr parse_expression(const Sources& sources, Span text);
+/// What follows the colon of a `policy`.
+Expr parse_policy(const Sources& sources, Span text);
+
+}  // namespace muster::syntax

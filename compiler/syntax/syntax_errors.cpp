@@ -1,0 +1,169 @@
+// ANTLR's own account of an error is in terms of the grammar. This finds out what the author could
+// have written instead, by trying each possibility on the parser.
+#include <algorithm>
+#include <map>
+
+#include "compiler/source/text.h"
+#include "compiler/syntax/parse_run.h"
+
+namespace muster::syntax {
+namespace {
+
+/// With more possibilities than this, listing them helps nobody.
+constexpr size_t kMostAlternatives = 7;
+
+const std::map<std::string, size_t>& spellings() {
+  static const auto all = [] {
+    antlr4::CommonTokenStream nothing(nullptr);
+    const P parser(&nothing);
+    std::map<std::string, size_t> found;
+    for (size_t type = 1; type <= parser.getVocabulary().getMaxTokenType(); ++type) {
+      const std::string quoted(parser.getVocabulary().getLiteralName(type));
+      if (!quoted.empty()) found[quoted.substr(1, quoted.size() - 2)] = type;
+    }
+    return found;
+  }();
+  return all;
+}
+
+class Explainer {
+ public:
+  Explainer(const Sources& sources, const Tokens& tokens, Goal goal, size_t stuck_at)
+      : sources_(&sources),
+        tokens_(&tokens),
+        goal_(goal),
+        stuck_at_(stuck_at),
+        line_start_(stuck_at),
+        line_end_(stuck_at) {
+    while (line_start_ > 0 && tokens[line_start_ - 1].type != P::NEWLINE) --line_start_;
+    while (line_end_ < tokens.size() && tokens[line_end_].type != P::NEWLINE) ++line_end_;
+  }
+
+  Mistake explain() const {
+    if (auto mistake = misspelt_keyword()) return std::move(*mistake);
+    if (auto mistake = habit_from_elsewhere()) return std::move(*mistake);
+    if (goal_ == Goal::Declaration && stuck_at_ <= 2 && tokens_->front().type == P::WORD) {
+      return {tokens_->front().span,
+              "A declaration starts with a word such as 'rule', 'table', 'kind', 'roster' or "
+              "'setting', and '{}' is not one.",
+              text(0)};
+    }
+    const std::vector<std::string> wanted = alternatives();
+    const bool can_list = !wanted.empty() && wanted.size() <= kMostAlternatives;
+    if (stuck_at_ == line_end_) {
+      const Span last = (*tokens_)[stuck_at_ - 1].span;
+      const Span after{last.file, last.end, last.end};
+      if (!can_list) return {after, "This line stops too soon."};
+      return {after, "This line needs {} after '{}'.", listed(wanted), text(stuck_at_ - 1)};
+    }
+    const Token& token = (*tokens_)[stuck_at_];
+    if (token.type == P::TABLE_ROW) {
+      if (!can_list || stuck_at_ == 0)
+        return {token.span, "This row has no 'table' or 'roster' line above it."};
+      const Span last = (*tokens_)[stuck_at_ - 1].span;
+      return {last, "This needs to be followed by {}, but a table row comes next.", listed(wanted)};
+    }
+    const bool is_reserved = token.type <= P::YES && fits(P::WORD) && !fits(P::NUMBER);
+    if (is_reserved)
+      return {token.span, "'{}' is a reserved word, so it cannot be a name.", text(stuck_at_)};
+    if (!can_list) return {token.span, "'{}' does not belong here.", text(stuck_at_)};
+    return {token.span, "This should be {}, not '{}'.", listed(wanted), text(stuck_at_)};
+  }
+
+ private:
+  std::string_view text(size_t token) const { return sources_->text((*tokens_)[token].span); }
+
+  /// Whether the parser gets through the first `count` of the tokens.
+  bool gets_through(Tokens tokens, size_t count) const {
+    tokens.resize(std::min(count, tokens.size()));
+    const ParseRun run(tokens, goal_);
+    return run.tree() != nullptr || run.stuck_at() >= count;
+  }
+
+  bool fits(size_t type) const {
+    Tokens tokens = *tokens_;
+    tokens.resize(stuck_at_);
+    tokens.push_back({type, {}});
+    return gets_through(tokens, stuck_at_ + 1);
+  }
+
+  bool mends_line(size_t token, size_t type) const {
+    Tokens tokens = *tokens_;
+    tokens[token].type = type;
+    return gets_through(tokens, line_end_ + 1);
+  }
+
+  std::optional<Mistake> misspelt_keyword() const {
+    for (size_t at = line_start_; at <= stuck_at_ && at < line_end_; ++at) {
+      if ((*tokens_)[at].type != P::WORD && at != stuck_at_) continue;
+      for (const auto& [keyword, type] : spellings()) {
+        if (closest(text(at), {keyword}) && mends_line(at, type)) {
+          return Mistake((*tokens_)[at].span, "'{}' means nothing here. Did you mean '{}'?",
+                         text(at), keyword);
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Mistake> habit_from_elsewhere() const {
+    if (stuck_at_ == line_end_) return std::nullopt;
+    const Token& token = (*tokens_)[stuck_at_];
+    const std::string_view written = text(stuck_at_);
+    if (token.type == P::EQUALS && fits(P::IS))
+      return Mistake(token.span, "To compare two values, write 'is'.");
+    if (written == "!") return Mistake(token.span, "Write 'not' or 'is not' in place of '!'.");
+    if (written == "&") return Mistake(token.span, "Write 'and' in place of '&'.");
+    if (written == ";")
+      return Mistake(token.span, "A statement ends with its line, and needs no ';'.");
+    if (written == "'") return Mistake(token.span, "Text goes between double quotation marks.");
+    if (written == "/" && stuck_at_ == line_start_)
+      return Mistake(token.span, "A comment starts with '#'.");
+    return std::nullopt;
+  }
+
+  std::vector<std::string> alternatives() const {
+    const bool takes_name = fits(P::WORD);
+    // Where a value has just ended, any operator could follow, and none is what was meant.
+    const bool after_value = fits(P::STAR) || fits(P::DOT);
+    if (takes_name && !after_value) return {fits(P::NUMBER) ? "a value" : "a name"};
+
+    std::vector<std::string> wanted;
+    const std::vector<std::string> operators{".",  "(",  "+",  "/",  "and",   "or",
+                                             "is", "of", "to", "in", "where", "with"};
+    for (const auto& [spelling, type] : spellings()) {
+      const bool could_be_name = takes_name && type > P::YES && type < P::MERIDIEM;
+      if (could_be_name || (after_value && std::ranges::count(operators, spelling) > 0)) continue;
+      if (fits(type)) wanted.push_back("'" + spelling + "'");
+    }
+    if (fits(P::NUMBER)) wanted.emplace_back("a number");
+    if (fits(P::CLOCK)) wanted = {"a time, such as 8:30 AM"};
+    if (fits(P::STRING)) wanted.emplace_back("text in quotation marks");
+    if (fits(P::TABLE_ROW)) wanted.emplace_back("rows that start with '|'");
+    if (stuck_at_ < line_end_ && (fits(P::NEWLINE) || is_complete()))
+      wanted.emplace_back("the end of the line");
+    return wanted;
+  }
+
+  bool is_complete() const {
+    Tokens tokens = *tokens_;
+    tokens.resize(stuck_at_);
+    return ParseRun(tokens, goal_).tree() != nullptr;
+  }
+
+  const Sources* sources_;
+  const Tokens* tokens_;
+  Goal goal_;
+  size_t stuck_at_;
+  size_t line_start_;
+  size_t line_end_;
+};
+
+}  // namespace
+
+Mistake explain_syntax_error(const Sources& sources, const Tokens& tokens, Goal goal,
+                             size_t stuck_at) {
+  return Explainer(sources, tokens, goal, stuck_at).explain();
+}
+
+}  // namespace muster::syntax

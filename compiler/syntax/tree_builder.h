@@ -1,0 +1,109 @@
+#pragma once
+
+#include "compiler/syntax/declarations.h"
+#include "compiler/syntax/parse_run.h"
+
+namespace muster::syntax {
+
+/// Turns ANTLR's parse tree into Muster's own. A null context gives an absent part.
+class TreeBuilder {
+ public:
+  TreeBuilder(const Sources& sources, const Tokens& tokens)
+      : sources_(&sources), tokens_(&tokens) {}
+
+  void add_to(File& file, P::WholeDeclarationContext* context);
+  Expr build(P::ExpressionContext* context);
+  Expr build(P::PolicyAnswerContext* context);
+
+ private:
+  using Node = antlr4::tree::ParseTree;
+  using Declarations = std::vector<Declaration>;
+
+  // build_expressions.cpp
+  Span span(Node* node) const;
+  Name name(Node* node) const;
+  Name phrase(P::PhraseContext* context) const;
+  /// The contents of a quoted text with no values in it.
+  Name quoted(Node* string) const;
+  std::vector<Name> names(P::NamesContext* context) const;
+  Expr make(Expr::Kind kind, Node* node, Name word = {}, std::vector<Expr> operands = {}) const;
+  Expr leaf(Expr::Kind kind, Node* node) const;
+  Expr joined_logic(Node* node, std::vector<Expr> terms) const;
+  Expr filtered(Node* node, Name member, Expr list, P::FiltersContext* filters);
+  Expr build(P::SelectionContext* context);
+  Expr build(P::LogicContext* context);
+  Expr build(P::NegationContext* context);
+  Expr build(P::ComparisonContext* context);
+  Expr matches(Node* node, Expr value, P::PatternContext* pattern);
+  Expr build(P::SumContext* context);
+  Expr build(P::ProductContext* context);
+  Expr build(P::UnaryContext* context);
+  Expr build(P::RollContext* context);
+  Expr build(P::CreationContext* context);
+  Expr build(P::BindingContext* context);
+  Expr build(P::PostfixContext* context);
+  Expr build(P::MemberContext* context);
+  Expr build(P::PrimaryContext* context);
+  Expr build(P::AmountContext* context);
+  Expr build(P::TextContext* context);
+  Expr call(Node* node, P::NameContext* callee, P::ArgumentsContext* arguments);
+
+  // build_statements.cpp
+  Block build(P::BlockContext* context);
+  Statement build(P::StatementContext* context);
+  Statement build_control(P::StatementContext* context);
+  Statement build_cards(P::StatementContext* context);
+  Statement build(P::ArmContext* context);
+  Statement build(P::ReportedContext* context);
+  Expr build(P::TriggerContext* context);
+  Expr build(P::TriggerTermContext* context);
+  Expr build(P::HappeningContext* context);
+
+  // build_definitions.cpp
+  void define(Declarations& into, P::DefinitionContext* context);
+  std::optional<Declaration> define_game(P::DefinitionContext* context);
+  std::optional<Declaration> define_data(P::DefinitionContext* context);
+  std::optional<Declaration> define_behaviour(P::DefinitionContext* context);
+  Declaration define_table(P::TableContext* context);
+  Declaration define_rule(P::PlayRuleContext* context);
+  Declaration field(const Name& kind, P::FieldContext* context);
+  Declaration storage(const Name& kind, P::StorageContext* context, bool is_fact);
+  Declaration build(P::EntityContext* context);
+  Declaration build(P::OccurrenceContext* context);
+  Type build(P::TypeContext* context);
+  Parameter build(P::ParameterContext* context);
+  std::vector<Parameter> build(P::ParametersContext* context);
+  Grid grid(const std::vector<antlr4::tree::TerminalNode*>& rows) const;
+
+  // build_file.cpp
+  void add_heading(File& file, P::HeadingContext* context);
+  Use build(P::UseContext* context);
+  void declare(Declarations& into, P::DeclarationContext* context);
+  Declaration build(P::EditContext* context);
+  Declaration removal(P::RemoveNamedContext* context);
+  void add_line(Test& test, P::TestLineContext* context);
+  Test::Expectation expectation(P::ExpectContext* context);
+  Name name_or_quoted(P::NameContext* plain, Node* string) const;
+
+  template <class Context>
+  auto each(const std::vector<Context*>& contexts) {
+    std::vector<decltype(build(contexts.front()))> built;
+    built.reserve(contexts.size());
+    for (Context* context : contexts) built.push_back(build(context));
+    return built;
+  }
+
+  const Sources* sources_;
+  const Tokens* tokens_;
+};
+
+/// The labelled alternative that a context is, or null.
+template <class Alternative>
+Alternative* as(antlr4::ParserRuleContext* context) {
+  return dynamic_cast<Alternative*>(context);
+}
+
+/// Whether an optional part of a rule was written.
+inline bool has(const void* part) { return part != nullptr; }
+
+}  // namespace muster::syntax

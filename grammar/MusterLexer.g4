@@ -1,0 +1,191 @@
+// The words of Muster. Every character lands in some token, so that all errors come from one place.
+lexer grammar MusterLexer;
+
+// Reserved words, which cannot be names.
+AND: 'and';
+ANY: 'any';
+ELSE: 'else';
+FOR: 'for';
+FROM: 'from';
+IF: 'if';
+IN: 'in';
+IS: 'is';
+NO: 'no';
+NONE: 'none';
+NOT: 'not';
+OF: 'of';
+OR: 'or';
+THEN: 'then';
+THIS: 'this';
+TO: 'to';
+WHERE: 'where';
+WITH: 'with';
+WITHIN: 'within';
+YES: 'yes';
+
+// Words that can follow a value. They can be names, but not units or cards that follow a count.
+AFTER: 'after';
+AMONG: 'among';
+AS: 'as';
+AT: 'at';
+BEFORE: 'before';
+BY: 'by';
+CHOOSES: 'chooses';
+DOWN: 'down';
+EACH: 'each';
+EXCEPT: 'except';
+HOLDS: 'holds';
+INTO: 'into';
+MAY: 'may';
+MODIFIED: 'modified';
+MOVES: 'moves';
+ON: 'on';
+OTHERWISE: 'otherwise';
+ROUNDED: 'rounded';
+SECRETLY: 'secretly';
+TIMES: 'times';
+UNTIL: 'until';
+UP: 'up';
+
+// Words that are keywords only where the grammar looks for them.
+ACTION: 'action';
+ADD: 'add';
+ALL: 'all';
+ALWAYS: 'always';
+ASSUME: 'assume';
+ASSUMED: 'assumed';
+BRIEFING: 'briefing';
+CHANCE: 'chance';
+CHANGE: 'change';
+CHOOSE: 'choose';
+COLUMN: 'column';
+DAY: 'day';
+DECK: 'deck';
+DEFINE: 'define';
+DEPENDING: 'depending';
+DICE_WORD: 'dice';
+DISCARD: 'discard';
+DRAW: 'draw';
+DRAWS: 'draws';
+EMPTY: 'empty';
+END: 'end';
+EVENT: 'event';
+EVERYONE: 'everyone';
+EXPECT: 'expect';
+EXTENDS: 'extends';
+FACT: 'fact';
+FIRST: 'first';
+GAME: 'game';
+GIVEN: 'given';
+HAS: 'has';
+HIGHEST: 'highest';
+IMPORT: 'import';
+KIND: 'kind';
+KNOWN: 'known';
+LAST: 'last';
+LEAST: 'least';
+LESS: 'less';
+LET: 'let';
+LOWEST: 'lowest';
+MATCH: 'match';
+MEAN: 'mean';
+MEASURE: 'measure';
+MOD: 'mod';
+MORE_WORD: 'more';
+MOST: 'most';
+MOVE: 'move';
+MUSTER: 'muster';
+NEEDING: 'needing';
+NEW: 'new';
+NOTHING: 'nothing';
+ONE: 'one';
+ONLY: 'only';
+OPTIONAL: 'optional';
+OVER: 'over';
+PART: 'part';
+PENDING: 'pending';
+PHASE: 'phase';
+PHASES: 'phases';
+PLAY: 'play';
+PLAYER: 'player';
+POLICY: 'policy';
+RANDOM: 'random';
+RATE: 'rate';
+REFUSAL: 'refusal';
+REMOVE: 'remove';
+REPEAT: 'repeat';
+REPORT: 'report';
+REQUIRE: 'require';
+REVEAL: 'reveal';
+ROLL: 'roll';
+ROLLING: 'rolling';
+ROLLS: 'rolls';
+ROOM: 'room';
+ROSTER: 'roster';
+ROW: 'row';
+RULE: 'rule';
+RULESET: 'ruleset';
+SET: 'set';
+SETTING: 'setting';
+SHUFFLE: 'shuffle';
+SIDE: 'side';
+SIDES: 'sides';
+START: 'start';
+STOP: 'stop';
+SUBJECT: 'subject';
+TABLE: 'table';
+TELL: 'tell';
+TEST: 'test';
+THE: 'the';
+TOLD: 'told';
+TOTAL: 'total';
+TRACK: 'track';
+TURN: 'turn';
+TURNS: 'turns';
+TYPE: 'type';
+UNDER: 'under';
+UNIT: 'unit';
+WHEN: 'when';
+
+MERIDIEM: [aApP] [mM];
+NOON: 'noon' | 'midnight';
+MONTH
+  : 'Jan' 'uary'? | 'Feb' 'ruary'? | 'Mar' 'ch'? | 'Apr' 'il'? | 'May' | 'Jun' 'e'? | 'Jul' 'y'?
+  | 'Aug' 'ust'? | 'Sep' ('t' 'ember'?)? | 'Oct' 'ober'? | 'Nov' 'ember'? | 'Dec' 'ember'?
+  ;
+
+DICE: DIGIT* [dD] DIGIT+;
+CLOCK: DIGIT DIGIT? ':' DIGIT DIGIT;
+INCHES: DECIMAL ["\u201D\u2033];
+NUMBER: DECIMAL;
+STRING: '"' ('\\' ~[\r\n] | ~["\\\r\n])* '"' | '\u201C' ('\\' ~[\r\n] | ~[\u201D\\\r\n])* '\u201D';
+WORD: [\p{L}_] [\p{L}\p{M}\p{Nd}_\u200C\u200D]*;
+
+// A table row is kept whole. Its cells are read later by their column's type, so that `3-7` and
+// `6+` are never taken for arithmetic.
+TABLE_ROW: '|' ~[\r\n]*;
+
+OPEN_BRACE: '{';
+CLOSE_BRACE: '}';
+OPEN_BRACKET: '(';
+CLOSE_BRACKET: ')';
+COMMA: ',';
+COLON: ':';
+DOT: '.';
+EQUALS: '=';
+PLUS_EQUALS: '+=';
+MINUS_EQUALS: '-=';
+PLUS: '+';
+MINUS: '-' | '\u2212';
+STAR: '*' | '\u00D7';
+SLASH: '/';
+PERCENT: '%';
+ORDERING: '<' | '<=' | '>' | '>=' | '\u2264' | '\u2265';
+
+NEWLINE: '\r'? '\n' | '\r';
+COMMENT: '#' ~[\r\n]* -> skip;
+SPACE: [ \t\u00A0\u2009\u202F\u3000\uFEFF]+ -> skip;
+STRAY: .;
+
+fragment DIGIT: [0-9];
+fragment DECIMAL: DIGIT+ ('.' DIGIT+)?;
