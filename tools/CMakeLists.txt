@@ -1,0 +1,26 @@
+add_library(muster_tools STATIC
+  results/journal.cpp
+  results/layout.cpp
+  results/results.cpp
+  results/write_csv.cpp
+  results/write_json.cpp
+  results/write_text.cpp
+  rule_tests/runner.cpp
+  rule_tests/scripted_chance.cpp)
+target_link_libraries(muster_tools PUBLIC muster_compiler muster_runtime nlohmann_json::nlohmann_json)
+
+add_executable(muster
+  cli/check_command.cpp
+  cli/ir_command.cpp
+  cli/main.cpp
+  cli/progress.cpp
+  cli/run_command.cpp
+  cli/simulate_command.cpp
+  cli/test_command.cpp
+  cli/workspace.cpp)
+target_compile_definitions(muster PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(muster PRIVATE muster_tools CLI11::CLI11)
+
+# The program finds the shipped rulesets beside its own folder.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/muster)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rulesets ${PROJECT_BINARY_DIR}/share/muster/rulesets SYMBOLIC)

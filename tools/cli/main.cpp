@@ -1,0 +1,208 @@
+// The command line. Only this file includes CLI11.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <limits>
+#include <map>
+
+#include "compiler/source/text.h"
+#include "runtime/ir/program.h"
+#include "tools/cli/options.h"
+
+namespace muster {
+namespace {
+
+constexpr uint64_t kMostGames = 1'000'000'000'000'000;
+constexpr uint64_t kMostThreads = 1024;
+
+/// CLI11 would read -1 as a huge number and 010 as eight. This also lets 1,000,000 through.
+CLI::Validator whole_number(uint64_t least, uint64_t most) {
+  const auto read = [least, most](std::string& text) -> std::string {
+    std::string digits = text;
+    std::erase_if(digits, [](char byte) { return byte == ',' || byte == '_'; });
+    uint64_t number = 0;
+    const auto [end, error] =
+        std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), number);
+    if (error != std::errc{} || *end != '\0' || number < least || number > most)
+      return fmt::format("'{}' is not a whole number from {} to {}", text, least, most);
+    text = std::to_string(number);
+    return "";
+  };
+  return {read, ""};
+}
+
+template <class Value>
+void add_word_option(CLI::App& command, const std::string& flag, Value& value,
+                     const std::map<std::string, Value>& words, const std::string& description) {
+  std::vector<std::string> names;
+  names.reserve(words.size());
+  for (const auto& [name, meaning] : words) names.push_back(name);
+  const auto read = [&value, words, flag, names](const std::string& word) {
+    if (!words.contains(word))
+      throw CLI::ValidationError(flag,
+                                 fmt::format("it can be {}, but not '{}'", listed(names), word));
+    value = words.at(word);
+  };
+  command.add_option_function<std::string>(flag, read, description)
+      ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+void add_rule_options(CLI::App& command, Options& options) {
+  const auto add = [&](const char* flag, std::vector<std::string>& values, const char* form,
+                       const char* description) {
+    command.add_option(flag, values, description)
+        ->option_text(form)
+        ->allow_extra_args(false)
+        ->group("Changing the rules (each can be repeated)");
+  };
+  Request& request = options.request;
+  add("--set", request.settings, "NAME=VALUE", "Give a setting another value");
+  add("--roster", request.rosters, "KIND=FILE.csv", "Replace the roster of a kind");
+  add("--mod", request.mods, "FILE", "Apply a mod, in the order given");
+  add("--event", request.events, "'NAME: turn=N, ...'", "Make an event happen, with its values");
+  add("--fact", request.facts, "'NAME=VALUE, turn=N'",
+      "Give a fact a value, from the start or from a turn");
+  add("--choose", request.choices, "NAME=POLICY", "Make a choice another way");
+  add("--path", options.search_path, "FOLDER", "Look for rulesets here too");
+  command.add_option("--output", options.output, "Write the results to a file")->type_name("FILE");
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
+                      const std::string& description, const std::string& examples) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.footer("Examples:\n" + examples);
+  if (name == "check" || name == "test") {
+    command
+        .add_option(
+            "FILE", options.paths,
+            name == "test" ? "Rulesets, or folders of them" : "Rulesets, by path or by name")
+        ->required()
+        ->type_name("");
+  } else {
+    command.add_option("FILE", options.request.ruleset, "A ruleset, by path or by name")
+        ->required()
+        ->type_name("");
+  }
+  add_rule_options(command, options);
+  return command;
+}
+
+void add_format(CLI::App& command, Options& options, bool has_csv) {
+  std::map<std::string, OutputFormat> formats{{"text", OutputFormat::Text},
+                                              {"json", OutputFormat::Json}};
+  if (has_csv) formats["csv"] = OutputFormat::Csv;
+  add_word_option(command, "--format", options.format, formats,
+                  "The form of the results (default: text)");
+}
+
+void add_number(CLI::App& command, const char* flag, auto& value, uint64_t least, uint64_t most,
+                const char* description) {
+  command.add_option(flag, value, description)
+      ->transform(whole_number(least, most))
+      ->type_name("N");
+}
+
+void add_seed(CLI::App& command, Options& options) {
+  add_number(command, "--seed", options.game.seed, 0, std::numeric_limits<uint64_t>::max(),
+             "Which set of games (default: 1)");
+}
+
+void add_vector_width(CLI::App& command, Options& options) {
+  add_word_option<int32_t>(command, "--vector-width", options.widest_vector,
+                           {{"4", 4}, {"8", 8}, {"16", 16}}, "Cap the JIT's games per vector");
+}
+
+void add_commands(CLI::App& app, Options& options) {
+  CLI::App& check = add_command(app, options, "check",
+                                "Compile rulesets, and list their problems and assumptions",
+                                "  muster check my_battle.rules\n  muster check my_battle.rules "
+                                "--mod night_fight.rules --changes");
+  add_format(check, options, false);
+  check.add_flag("--changes", options.lists_changes, "List what each mod changed");
+
+  CLI::App& run = add_command(app, options, "run", "Play one game, and explain each roll",
+                              "  muster run cwb/gettysburg --seed 7 --game 12\n  muster run "
+                              "cwb/seven_pines --set hidden_staging=yes --as Union");
+  add_format(run, options, true);
+  add_seed(run, options);
+  add_number(run, "--game", options.game.number, 0, std::numeric_limits<uint64_t>::max(),
+             "Which game of that seed (default: 1)");
+  run.add_option("--as", options.as_side, "Show only what this side may know")->type_name("SIDE");
+
+  CLI::App& simulate = add_command(
+      app, options, "simulate", "Play many games, and give the odds",
+      "  muster simulate cwb/gettysburg\n"
+      "  muster simulate cwb/seven_pines --event 'fired on: turn=5, side=Union, range=3'\n"
+      "  muster simulate examples/flank_march.rules --set troops=cavalry --format csv");
+  add_format(simulate, options, true);
+  add_seed(simulate, options);
+  add_number(simulate, "--games", options.games, 1, kMostGames,
+             "How many to play (default: 1,000,000)");
+  add_number(simulate, "--first-game", options.game.number, 0,
+             std::numeric_limits<uint64_t>::max() - kMostGames,
+             "The number of the first (default: 1)");
+  add_number(simulate, "--threads", options.threads, 1, kMostThreads,
+             "How many threads (default: one for each core)");
+  add_word_option<Engine>(
+      simulate, "--engine", options.engine,
+      {{"auto", Engine::Auto}, {"jit", Engine::Jit}, {"interpreter", Engine::Interpreter}},
+      "All give the same results (default: auto, the quicker)");
+  add_vector_width(simulate, options);
+
+  add_command(app, options, "test", "Run the tests that are written in rulesets",
+              "  muster test my_battle.rules\n  muster test rulesets examples");
+
+  CLI::App& ir = add_command(app, options, "ir", "Show what a ruleset compiles to",
+                             "  muster ir cwb/gettysburg --optimised");
+  ir.add_flag("--optimised", options.optimised, "Show the IR as batches run it");
+  ir.add_flag("--assembly", options.assembly, "Show the JIT's machine code");
+  add_vector_width(ir, options);
+}
+
+Status run_program(int count, char** arguments) {
+  CLI::App app("Muster: the scenario rules of tabletop wargames, checked, played and simulated.",
+               "muster");
+  app.set_version_flag("--version", "muster " MUSTER_VERSION);
+  app.get_formatter()->column_width(34);
+  app.require_subcommand(0, 1);
+  Options options;
+  add_commands(app, options);
+  app.footer(
+      "Examples:\n  muster simulate cwb/gettysburg\n  muster run examples/epic_reserves.rules\n  "
+      "muster simulate --help");
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error) == 0 ? kDone : kFailed;
+    const std::string command =
+        app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    fmt::print(stderr, "muster: {}\nSee 'muster {}--help'.\n", printable(error.what()), command);
+    return kWrongUsage;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return kWrongUsage;
+  }
+  const std::map<std::string, Status (*)(const Options&)> commands{{"check", check_command},
+                                                                   {"run", run_command},
+                                                                   {"simulate", simulate_command},
+                                                                   {"test", test_command},
+                                                                   {"ir", ir_command}};
+  return commands.at(app.get_subcommands().front()->get_name())(options);
+}
+
+}  // namespace
+}  // namespace muster
+
+int main(int count, char** arguments) {
+  try {
+    return muster::run_program(count, arguments);
+  } catch (const std::logic_error& error) {
+    std::cerr << "muster: internal error: " << muster::printable(error.what())
+              << "\nThis is a bug in Muster, and not in your rules. Please report it with them.\n";
+  } catch (const std::exception& error) {
+    std::cerr << "muster: error: " << muster::printable(error.what()) << "\n";
+  }
+  return muster::kFailed;
+}

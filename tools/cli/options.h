@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/compose/request.h"
+#include "runtime/batch/simulator.h"
+
+namespace muster {
+
+enum class OutputFormat : uint8_t { Text, Json, Csv };
+
+/// The exit statuses.
+enum Status : uint8_t {
+  kDone = 0,
+  /// A mistake in the rules or their input, a fault in play, or a failed test.
+  kFailed = 1,
+  kWrongUsage = 2,
+  /// What a shell gives for Ctrl-C.
+  kInterrupted = 130,
+};
+
+/// Everything that the command line can say. Each command reads its own part.
+struct Options {
+  Request request;
+  /// For the commands that take several.
+  std::vector<std::string> paths;
+  std::vector<std::string> search_path;
+  OutputFormat format = OutputFormat::Text;
+  std::string output;
+
+  GameId game;
+  uint64_t games = 1'000'000;
+  int32_t threads = 0;
+  Engine engine = Engine::Auto;
+  int32_t widest_vector = jit::Options{}.widest_vector;
+
+  std::string as_side;
+  bool lists_changes = false;
+  bool optimised = false;
+  bool assembly = false;
+};
+
+Status check_command(const Options& options);
+Status run_command(const Options& options);
+Status simulate_command(const Options& options);
+Status test_command(const Options& options);
+Status ir_command(const Options& options);
+
+}  // namespace muster

@@ -1,0 +1,32 @@
+// Text that lines up in a terminal, and CSV that is safe in a spreadsheet.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace muster {
+
+/// Columns that line up, with the first to the left and the rest to the right.
+class TextTable {
+ public:
+  void add(std::vector<std::string> cells);
+  /// A line that stands outside the columns.
+  void add_heading(const std::string& text);
+  std::string text() const;
+
+ private:
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// Breaks a paragraph into lines, with `first` before the first and as many spaces before the rest.
+std::string wrapped(std::string_view first, std::string_view paragraph);
+
+/// Such as 1,000,000.
+std::string with_commas(uint64_t number);
+
+/// A cell of users' text, which a spreadsheet will not take for a formula.
+std::string csv_text(std::string_view text);
+
+}  // namespace muster

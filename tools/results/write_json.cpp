@@ -1,0 +1,98 @@
+#include <array>
+
+#include "runtime/ir/describe.h"
+#include "tools/results/json.h"
+#include "tools/results/write.h"
+
+namespace muster {
+namespace {
+
+using Style = ir::Format::Style;
+
+Json optional_text(const std::optional<std::string>& text) {
+  return text ? Json(*text) : Json(nullptr);
+}
+
+Json distribution_as_json(const Results& results, const Distribution& distribution) {
+  const ir::Format& format = results.format_of(distribution);
+  Json entry{{"name", distribution.measure->name},
+             {"subject", optional_text(results.subject_of(distribution))}};
+  if (const auto side = results.side_of(distribution)) entry["side"] = *side;
+  if (distribution.turn > 0) entry["turn"] = distribution.turn;
+  if (format.style == Style::Number && !format.unit.empty()) entry["unit"] = format.unit;
+  Json& outcomes = entry["outcomes"] = Json::array();
+  for (const Outcome& outcome : distribution.outcomes) {
+    outcomes.push_back({{"value", value_as_json(*results.program, format, outcome.value)},
+                        {"probability", outcome.probability},
+                        {"count", outcome.count}});
+  }
+  return entry;
+}
+
+}  // namespace
+
+Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t value) {
+  if (value == ir::kNone) return nullptr;
+  if (format.style == Style::YesNo) return value == 1;
+  const bool is_number = format.style == Style::Number || format.style == Style::Turn ||
+                         format.style == Style::Duration;
+  if (!is_number || value >= ir::kFirstWord) return ir::describe(program, format, value);
+  return value % format.scale == 0 ? Json(value / format.scale)
+                                   : Json(static_cast<double>(value) / format.scale);
+}
+
+Json premises_as_json(const std::vector<Premise>& premises) {
+  static constexpr std::array kSorts{"event", "fact", "policy", "reading"};
+  Json list = Json::array();
+  for (const Premise& premise : premises)
+    list.push_back({{"kind", kSorts.at(static_cast<size_t>(premise.sort))},
+                    {"name", premise.name},
+                    {"text", premise.text}});
+  return list;
+}
+
+Json position_as_json(const Sources& sources, Span span) {
+  if (span.file < 0) return nullptr;
+  const Sources::Location location = sources.locate(span);
+  return {{"file", location.name}, {"line", location.line}, {"column", location.column}};
+}
+
+std::string json_text(const Json& document) {
+  // Escaping all but ASCII keeps control characters of any range away from a terminal.
+  const auto compact = [](const Json& value) {
+    return value.dump(-1, ' ', true, Json::error_handler_t::replace);
+  };
+  std::string text = "{";
+  for (const auto& [key, value] : document.items()) {
+    text += (text.size() > 1 ? ",\n \"" : "\"") + key + "\": ";
+    if (!value.is_array() || value.empty() || !value.front().is_object()) {
+      text += compact(value);
+      continue;
+    }
+    for (const Json& entry : value)
+      text += (&entry == &value.front() ? "[\n  " : ",\n  ") + compact(entry);
+    text += "]";
+  }
+  return text + "}\n";
+}
+
+std::string results_as_json(const Results& results) {
+  const ir::Program& program = *results.program;
+  Json document{{"format", kJsonFormat},
+                {"method", "simulation"},
+                {"ruleset", program.title},
+                {"games", results.games},
+                {"seed", results.first.seed},
+                {"first_game", results.first.number},
+                {"interrupted", results.interrupted},
+                {"turns", program.turns}};
+  for (const int32_t start : program.calendar.turn_starts)
+    document["turn_times"].push_back(ir::describe_time(program.calendar, start));
+  document["rests_on"] = premises_as_json(results.premises);
+  Json& measures = document["measures"] = Json::array();
+  for (const Distribution& distribution : results.distributions)
+    measures.push_back(distribution_as_json(results, distribution));
+  return json_text(document);
+}
+
+}  // namespace muster
