@@ -1,5 +1,57 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(muster_compiler STATIC ${sources})
+add_library(muster_compiler STATIC
+  check/cells.cpp
+  check/clock.cpp
+  check/moments.cpp
+  check/partition.cpp
+  check/table.cpp
+  check/table_types.cpp
+  check/units.cpp
+  check/usage.cpp
+  check/vocabulary.cpp
+  compilation.cpp
+  compose/compose.cpp
+  compose/draft.cpp
+  compose/draft_phases.cpp
+  compose/layer.cpp
+  compose/library.cpp
+  compose/overrides.cpp
+  compose/rosters.cpp
+  compose/table_edits.cpp
+  lower/aggregates.cpp
+  lower/arithmetic.cpp
+  lower/assignments.cpp
+  lower/assumptions.cpp
+  lower/cards.cpp
+  lower/choices.cpp
+  lower/conversions.cpp
+  lower/delays.cpp
+  lower/dice.cpp
+  lower/emitter.cpp
+  lower/entries.cpp
+  lower/expressions.cpp
+  lower/happenings.cpp
+  lower/lists.cpp
+  lower/model.cpp
+  lower/model_kinds.cpp
+  lower/names.cpp
+  lower/premises.cpp
+  lower/rule_order.cpp
+  lower/schedule.cpp
+  lower/secrets.cpp
+  lower/statements.cpp
+  lower/tables.cpp
+  lower/triggers.cpp
+  source/diagnostics.cpp
+  source/sources.cpp
+  source/text.cpp
+  syntax/build_definitions.cpp
+  syntax/build_expressions.cpp
+  syntax/build_file.cpp
+  syntax/build_statements.cpp
+  syntax/parse_run.cpp
+  syntax/parser.cpp
+  syntax/syntax_errors.cpp
+  syntax/tokens.cpp)
 # Compiling a ruleset spends its time in ANTLR, so more optimisation would only slow the build.
 target_compile_options(muster_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_compiler

@@ -11,6 +11,7 @@ add_library(muster_ir STATIC
   passes/dead_code.cpp
   passes/observe_measures.cpp
   passes/prepare.cpp
+  passes/prove_checks.cpp
   passes/unused_data.cpp)
 target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 

@@ -67,6 +67,7 @@ class LanePlayer final : public Player {
     for (size_t slot = 0; slot < layout_.initial.size(); ++slot) {
       std::ranges::fill(row_at(row::kSlots + slot), layout_.initial[slot]);
     }
+    std::ranges::fill(row_at(row::kFaulted), 0);
     std::ranges::fill(row_at(row::kActive), 0);
     std::ranges::fill(row_at(row::kActive).first(games), 1);
     playing_ = games;

@@ -77,7 +77,7 @@ enum class Op : uint8_t {
   Choose,
 
   /// (value): the value, if it lies in this instruction's range. Otherwise the game stops with the
-  /// fault `subject`.
+  /// fault `subject`. An engine may leave the test out if `detail` is `kProven`.
   Check,
   /// (audience, values...): gives the message `subject` to whoever watches the game.
   Say,
@@ -94,6 +94,8 @@ enum class Op : uint8_t {
   /// Closes the innermost block.
   End,
 };
+
+inline constexpr int32_t kProven = 1;
 
 /// A game's independent sources of chance. Changing a policy or an event's odds leaves the words
 /// of the other streams as they were.

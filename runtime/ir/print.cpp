@@ -52,7 +52,8 @@ std::string print_subject(const Program& program, const Instruction& instruction
     case Op::Draw:
       return fmt::format("{} of {}{}", instruction.detail, program.variables[subject].name, stream);
     case Op::Choose: return program.choices[subject].name;
-    case Op::Check: return print_message(program.faults[subject]);
+    case Op::Check:
+      return instruction.detail == kProven ? "proven" : print_message(program.faults[subject]);
     case Op::Say: return print_message(program.messages[subject]);
     case Op::Each:
       return program.kinds[subject].name +

@@ -44,10 +44,10 @@ class KernelWriter {
 
  private:
   Lanes number(const ir::Instruction& instruction, size_t operand) {
-    return l_.as_number(values_[instruction.operands[operand].index]);
+    return l_.as_number(l_.in_hand(values_[instruction.operands[operand].index]));
   }
   Lanes truth(const ir::Instruction& instruction, size_t operand) {
-    return l_.as_mask(values_[instruction.operands[operand].index]);
+    return l_.as_mask(l_.in_hand(values_[instruction.operands[operand].index]));
   }
   ir::Range range(const ir::Instruction& instruction, size_t operand) const {
     return function_[instruction.operands[operand]].range;
@@ -76,14 +76,24 @@ class KernelWriter {
     mask_ = outer;
   }
 
+  bool holds_any(int32_t opener, std::initializer_list<Op> ops) const {
+    return std::any_of(
+        function_.code.begin() + opener + 1, function_.code.begin() + function_.code[opener].end,
+        [&](const ir::Instruction& inner) { return std::ranges::count(ops, inner.op) > 0; });
+  }
+
   bool worth_skipping(int32_t opener) const {
-    const auto first = function_.code.begin() + opener + 1;
-    const auto last = function_.code.begin() + function_.code[opener].end;
-    const auto is_costly = [](const ir::Instruction& inner) {
-      return inner.op == Op::Roll || inner.op == Op::Draw || inner.op == Op::Each ||
-             inner.op == Op::Repeat;
-    };
-    return last - first > kLongestUnskippedBlock || std::any_of(first, last, is_costly);
+    return function_.code[opener].end - opener > kLongestUnskippedBlock ||
+           holds_any(opener, {Op::Roll, Op::Draw, Op::Each, Op::Repeat});
+  }
+
+  /// Writes a block that some lane wants.
+  void write_wanted(int32_t opener, const Lanes& mask) {
+    if (l_.is_on_one_vector() || holds_any(opener, {Op::Each, Op::Repeat})) {
+      write_block(opener, mask);
+    } else {
+      l_.one_vector_at_a_time([&] { write_block(opener, l_.in_hand(mask)); });
+    }
   }
 
   void write_if(int32_t opener, const Lanes& condition) {
@@ -93,7 +103,7 @@ class KernelWriter {
     }
     const Lanes mask = l_.both(mask_, condition);
     if (worth_skipping(opener)) {
-      l_.branch(l_.any(mask), [&] { write_block(opener, mask); });
+      l_.branch(l_.any(mask), [&] { write_wanted(opener, mask); });
     } else {
       write_block(opener, mask);
     }
@@ -246,7 +256,7 @@ class KernelWriter {
     const ir::Instruction& value = function_[instruction.operands[1]];
     if (value.op == Op::Total && words_.contains(value.operands[0])) {
       return band_of_word(l_, bands, number(instruction, 0), program_.dice[value.subject],
-                          words_[value.operands[0]], mask_);
+                          l_.in_hand(words_[value.operands[0]]), mask_);
     }
     return band_of_value(l_, bands, number(instruction, 0), number(instruction, 1), mask_);
   }
@@ -318,6 +328,17 @@ class KernelWriter {
     l_.write(values_[local], varying_[local] ? l_.select(mask_, value, old) : value);
   }
 
+  void write_fault(int32_t at, const Lanes& faulted, const Lanes& value) {
+    l_.branch(
+        l_.any(faulted),
+        [&] {
+          l_.store_row(l_.constant(row::kFaulted), l_.as_number(faulted));
+          l_.store_row(l_.constant(row::kFaultValue), value);
+          l_.ir().CreateRet(l_.ir().getInt32(at));
+        },
+        true);
+  }
+
   Lanes write_check(int32_t at) {
     const ir::Instruction& check = function_.code[at];
     const ir::Range allowed = check.range;
@@ -333,15 +354,7 @@ class KernelWriter {
     if (allowed.optional)
       outside = l_.both(outside, l_.compare(CmpInst::ICMP_NE, value, l_.constant(ir::kNone)));
 
-    const Lanes faulted = l_.both(mask_, outside);
-    l_.branch(
-        l_.any(faulted),
-        [&] {
-          l_.store_row(l_.constant(row::kFaulted), l_.as_number(faulted));
-          l_.store_row(l_.constant(row::kFaultValue), value);
-          l_.ir().CreateRet(l_.ir().getInt32(at));
-        },
-        true);
+    if (check.detail != ir::kProven) write_fault(at, l_.both(mask_, outside), value);
     // A shared value can fail with every lane switched off, and then go on to be an index.
     return is_uniform(value) ? l_.select(outside, l_.constant(allowed.low), value) : value;
   }

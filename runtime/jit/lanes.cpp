@@ -20,6 +20,7 @@ constexpr size_t kLongestSelectChain = 6;
 LaneBuilder::LaneBuilder(llvm::Module& module, Target target)
     : module_(&module),
       target_(target),
+      vectors_(target.vectors),
       builder_(module.getContext()),
       vector_type_(llvm::FixedVectorType::get(builder_.getInt32Ty(), target.width)) {}
 
@@ -32,9 +33,20 @@ llvm::BasicBlock* LaneBuilder::new_block() {
   return llvm::BasicBlock::Create(module_->getContext(), "", function_);
 }
 
+void LaneBuilder::one_vector_at_a_time(llvm::function_ref<void()> body) {
+  vectors_ = 1;
+  for (first_vector_ = 0; first_vector_ < target_.vectors; ++first_vector_) body();
+  first_vector_ = 0;
+  vectors_ = target_.vectors;
+}
+
+Lanes LaneBuilder::in_hand(const Lanes& lanes) const {
+  return std::ssize(lanes) > vectors_ ? Lanes{lanes[first_vector_]} : lanes;
+}
+
 Lanes LaneBuilder::spread(const Lanes& lanes) {
   if (!is_uniform(lanes)) return lanes;
-  Lanes vectors(target_.vectors, builder_.CreateVectorSplat(target_.width, lanes.front()));
+  Lanes vectors(vectors_, builder_.CreateVectorSplat(target_.width, lanes.front()));
   return vectors;
 }
 
@@ -192,7 +204,7 @@ Lanes LaneBuilder::cell(const Lanes& initial) {
 }
 
 Lanes LaneBuilder::read(const Lanes& cell) {
-  Lanes values = cell;
+  Lanes values = in_hand(cell);
   for (llvm::Value*& part : values)
     part = builder_.CreateLoad(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType(), part);
   return values;
@@ -201,7 +213,9 @@ Lanes LaneBuilder::read(const Lanes& cell) {
 void LaneBuilder::write(const Lanes& cell, const Lanes& value) {
   const bool varies = llvm::cast<llvm::AllocaInst>(cell.front())->getAllocatedType()->isVectorTy();
   const Lanes parts = varies ? spread(value) : value;
-  for (size_t part = 0; part < cell.size(); ++part) builder_.CreateStore(parts[part], cell[part]);
+  const Lanes places = in_hand(cell);
+  for (size_t part = 0; part < places.size(); ++part)
+    builder_.CreateStore(parts[part], places[part]);
 }
 
 llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {
@@ -209,10 +223,11 @@ llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {
   llvm::Value* frame = function_->getArg(0);
   if (is_uniform(row)) {
     llvm::Type* row_type = llvm::ArrayType::get(vector_type_, target_.vectors);
-    return builder_.CreateInBoundsGEP(row_type, frame, {row.front(), builder_.getInt32(vector)});
+    return builder_.CreateInBoundsGEP(row_type, frame,
+                                      {row.front(), builder_.getInt32(first_vector_ + vector)});
   }
   std::vector<int32_t> lane_numbers(target_.width);
-  std::iota(lane_numbers.begin(), lane_numbers.end(), vector * target_.width);
+  std::iota(lane_numbers.begin(), lane_numbers.end(), (first_vector_ + vector) * target_.width);
   llvm::Value* row_start =
       builder_.CreateMul(row[vector], llvm::ConstantInt::get(vector_type_, target_.lanes()));
   return builder_.CreateGEP(element, frame,
@@ -221,7 +236,7 @@ llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {
 
 Lanes LaneBuilder::load_row(const Lanes& row, const Lanes& mask) {
   Lanes values;
-  for (int32_t vector = 0; vector < target_.vectors; ++vector) {
+  for (int32_t vector = 0; vector < vectors_; ++vector) {
     llvm::Value* address = row_address(row, vector);
     if (is_uniform(row)) {
       values.push_back(builder_.CreateLoad(vector_type_, address));
@@ -238,7 +253,7 @@ void LaneBuilder::store_row(const Lanes& row, const Lanes& value, const Lanes& m
   // A masked store would keep the next load from being served out of the store buffer.
   const bool blends = is_uniform(row) && !mask.empty();
   const Lanes values = spread(blends ? select(mask, value, load_row(row)) : value);
-  for (int32_t vector = 0; vector < target_.vectors; ++vector) {
+  for (int32_t vector = 0; vector < vectors_; ++vector) {
     if (is_uniform(row)) {
       builder_.CreateStore(values[vector], row_address(row, vector));
     } else {

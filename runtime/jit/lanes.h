@@ -39,6 +39,13 @@ class LaneBuilder {
   llvm::IRBuilder<>& ir() { return builder_; }
   const Target& target() const { return target_; }
 
+  /// Writes `body` once for each vector, during which `Lanes` hold that vector alone. The processor
+  /// still overlaps them, and only one vector's masks and temporaries need registers at a time.
+  void one_vector_at_a_time(llvm::function_ref<void()> body);
+  bool is_on_one_vector() const { return vectors_ < target_.vectors; }
+  /// The part of a value from outside that body which belongs to the vector in hand.
+  Lanes in_hand(const Lanes& lanes) const;
+
   Lanes constant(int32_t number) { return {builder_.getInt32(number)}; }
   Lanes spread(const Lanes& lanes);
   Lanes as_mask(const Lanes& lanes);
@@ -85,6 +92,9 @@ class LaneBuilder {
 
   llvm::Module* module_;
   Target target_;
+  /// The vectors that are being written.
+  int32_t first_vector_ = 0;
+  int32_t vectors_;
   llvm::IRBuilder<> builder_;
   llvm::Type* vector_type_;
   llvm::Function* function_ = nullptr;

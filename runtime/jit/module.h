@@ -22,7 +22,7 @@ struct Options {
 namespace row {
 /// Not 0 where a lane is playing.
 inline constexpr int32_t kActive = 0;
-/// After a fault: not 0 where a lane failed the check, and the values that were checked.
+/// All zeros at first. A fault sets 1 for lanes that failed the check, and the values checked.
 inline constexpr int32_t kFaulted = 1;
 inline constexpr int32_t kFaultValue = 2;
 /// Four rows for each stream.

@@ -6,6 +6,7 @@
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
 #include "runtime/passes/observe_measures.h"
+#include "runtime/passes/prove_checks.h"
 #include "runtime/passes/unused_data.h"
 
 namespace muster::ir {
@@ -84,6 +85,7 @@ Program prepare_for_batches(Program program) {
   }
   observe_measures(program, Judging::WhereInputsChange);
   remove_unused_data(program, true);
+  prove_checks(program);
   verify(program);
   return program;
 }
