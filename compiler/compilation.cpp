@@ -33,11 +33,12 @@ class RequirementChecker final : public Host {
               ? nullptr
               : &model_->kinds[model_->program.formats[entry.parameters.front().format].subject];
       int32_t subjects = kind == nullptr ? 1 : static_cast<int32_t>(kind->lines.size());
-      if (kind != nullptr && kind->present != ir::kNoId) subjects = kind->first_spare;
+      if (kind != nullptr && kind->made != ir::kNoId) subjects = kind->first_spare;
       for (int32_t subject = 0; subject < subjects; ++subject) {
         line_ = kind == nullptr ? nullptr : kind->lines[subject];
-        if (!game.call(entry.function, {&subject, 1}))
+        if (!game.call(entry.function, {&subject, 1})) {
           report(game.fault().span, game.fault().message);
+        }
       }
     }
   }
@@ -57,10 +58,12 @@ class RequirementChecker final : public Host {
 
 std::optional<Diagnostic> why_unplayable(const Model& model) {
   std::vector<std::string> missing;
-  if (model.needs_sides && model.ruleset.all<syntax::Sides>().empty())
+  if (model.needs_sides && model.ruleset.all<syntax::Sides>().empty()) {
     missing.emplace_back("its sides, as in 'sides Red, Blue'");
-  if (model.ruleset.all<syntax::Play>().empty())
+  }
+  if (model.ruleset.all<syntax::Play>().empty()) {
     missing.emplace_back("its length, as in 'play 6 turns'");
+  }
   if (missing.empty()) return std::nullopt;
   const Span heading =
       model.ruleset.title.span.file < 0 ? model.ruleset.start : model.ruleset.title.span;
@@ -87,8 +90,9 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   ir::remove_unused_data(model.program, false);
   ir::verify(model.program);
   // The stand-in sides of a system have no armies for its requirements to judge.
-  if (!model.needs_sides || !model.ruleset.all<syntax::Sides>().empty())
+  if (!model.needs_sides || !model.ruleset.all<syntax::Sides>().empty()) {
     RequirementChecker(model).check_all();
+  }
   if (!model.diagnostics.has_errors()) compilation.program = std::move(model.program);
 }
 

@@ -41,7 +41,7 @@ definition
   | EACH name HAS (field | fields)                                             # moreFields
   | (TRACK | FACT) storage                                                     # track
   | ROSTER name (OF name)? (FROM STRING | TABLE_ROW+)                          # roster
-  | ROOM FOR primary MORE_WORD name                                                 # room
+  | ROOM FOR primary MORE_WORD name (OF EACH SIDE)?                                 # room
   | DECK name (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name)
       (COMMA WHEN EMPTY (SHUFFLE IN refill=name | DRAW NOTHING))?              # deck
   | EVENT phrase parameters?                                                   # event
@@ -193,7 +193,7 @@ unary
   | postfix (OF member | EXCEPT primary (TO primary)?)?                        # operand
   ;
 roll: ROLL (dice=sum? ON name arguments? (MODIFIED BY modifier=sum)? | dice=sum);
-creation: NEW name bindings;
+creation: NEW name (OF member)? bindings;
 postfix: moment | member (noun | DICE)?;
 member: primary (DOT name)*;
 primary

@@ -22,8 +22,9 @@ std::optional<Constant> scaled(Span span, std::string_view amount, int64_t scale
   const auto hundredths = read_hundredths(amount);
   if (!hundredths || (*hundredths * scale) % 100 != 0) return std::nullopt;
   const int64_t value = *hundredths * scale / 100;
-  if (std::abs(value) > ir::kNumberLimit)
+  if (std::abs(value) > ir::kNumberLimit) {
     throw Mistake(span, "This is too large. The most is {}.", ir::kNumberLimit / scale);
+  }
   return Constant{std::move(type), static_cast<int32_t>(value)};
 }
 
@@ -36,8 +37,10 @@ std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const 
   if (const auto word = type.find_word(cell.text)) return word;
   if (cell.text == "none") return ir::kNone;
   if (type.base == Base::Distance) {
-    if (const auto bare = scaled(cell.span, cell.text, vocabulary.units[type.subject].steps, type))
+    if (const auto bare =
+            scaled(cell.span, cell.text, vocabulary.units[type.subject].steps, type)) {
       return bare->value;
+    }
   }
   const auto literal = read_literal(vocabulary, cell);
   return literal && vocabulary.same_sort(literal->type, type) ? std::optional(literal->value)
@@ -46,8 +49,9 @@ std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const 
 
 Mistake unreadable(const Vocabulary& vocabulary, const Name& cell, const Type& type,
                    std::string_view what) {
-  if (!cell)
+  if (!cell) {
     return {cell.span, "{} is missing. It has to be {}.", what, vocabulary.describe_fully(type)};
+  }
   if (type.base != Base::Entity) {
     const std::vector<std::string> words =
         type.base == Base::YesNo ? std::vector<std::string>{"yes", "no"} : type.words;
@@ -99,18 +103,21 @@ Pattern::Term read_term(std::string_view text) {
   const std::string lower = lower_case(text);
   for (const Affix& affix : kAffixes) {
     if (lower.size() != text.size() ||
-        !(affix.is_prefix ? lower.starts_with(affix.text) : lower.ends_with(affix.text)))
+        !(affix.is_prefix ? lower.starts_with(affix.text) : lower.ends_with(affix.text))) {
       continue;
+    }
     const std::string end(trimmed(
         text.substr(affix.is_prefix ? affix.text.size() : 0, text.size() - affix.text.size())));
-    if (!end.empty())
+    if (!end.empty()) {
       return {affix.gives_low ? end : "", affix.gives_low ? "" : end, affix.excludes_end};
+    }
   }
   // The search starts one byte in, so that a minus sign is not taken for a dash.
   for (const std::string_view link : {" to ", "\u2013", "\u2014", "-"}) {
     const size_t at = text.find(link, 1);
-    if (at == std::string_view::npos || (link != " to " && text.find_first_of("0123456789") > 1))
+    if (at == std::string_view::npos || (link != " to " && text.find_first_of("0123456789") > 1)) {
       continue;
+    }
     return {std::string(trimmed(text.substr(0, at))),
             std::string(trimmed(text.substr(at + link.size())))};
   }
@@ -123,8 +130,9 @@ std::pair<size_t, size_t> find_separator(std::string_view text) {
   const auto is_affix = [&](const Affix& affix) {
     return affix.text.starts_with(" or ") && text.substr(word).starts_with(affix.text);
   };
-  while (word != std::string_view::npos && std::ranges::any_of(kAffixes, is_affix))
+  while (word != std::string_view::npos && std::ranges::any_of(kAffixes, is_affix)) {
     word = text.find(" or ", word + 1);
+  }
   const size_t comma = text.find(',');
   return word < comma ? std::pair(word, size_t{4})
                       : std::pair(std::min(comma, text.size()), size_t{1});
@@ -141,10 +149,12 @@ std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& c
   const std::string_view unit_name = trimmed(text.substr(amount.size()));
   std::optional<Constant> found;
   if (unit_name.empty()) found = scaled(cell.span, amount, 1, Type::number());
-  if (const auto unit = vocabulary.units.find(unit_name))
+  if (const auto unit = vocabulary.units.find(unit_name)) {
     found = scaled(cell.span, amount, vocabulary.units[*unit].steps, Type::distance(*unit));
-  if (const auto minutes = minutes_in(unit_name))
+  }
+  if (const auto minutes = minutes_in(unit_name)) {
     found = scaled(cell.span, amount, *minutes, Type::duration());
+  }
   if (found) return found;
   const auto moment = Moment::read(cell);
   return moment ? std::optional(Constant{Type::time(),
@@ -156,8 +166,9 @@ int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
                    std::string_view what) {
   if (type.range.optional && (!cell || is_dash(cell.text))) return ir::kNone;
   const auto value = read_any(vocabulary, cell, type);
-  if (!value || (*value < ir::kFirstWord && !type.range.contains(*value)))
+  if (!value || (*value < ir::kFirstWord && !type.range.contains(*value))) {
     throw unreadable(vocabulary, cell, type, what);
+  }
   return *value;
 }
 
@@ -169,8 +180,9 @@ Pattern::Pattern(const Name& cell) : span(cell.span) {
   if (is_automatic || is_rest || is_dash(lower) || is_among(lower, {"n/a", "never"})) return;
   for (std::string_view rest = cell.text; !rest.empty();) {
     const auto [at, length] = find_separator(rest);
-    if (trimmed(rest.substr(0, at)).empty())
+    if (trimmed(rest.substr(0, at)).empty()) {
       throw Mistake(span, "Something is missing between the commas here.");
+    }
     terms.push_back(read_term(trimmed(rest.substr(0, at))));
     rest.remove_prefix(std::min(at + length, rest.size()));
   }
@@ -187,11 +199,13 @@ std::vector<ir::Range> Pattern::values(Vocabulary& vocabulary, const Type& type)
     const int32_t step = term.excludes_end ? 1 : 0;
     const int32_t low = term.low.empty() ? everything.low : read(term.low);
     const int32_t high = term.high.empty() ? everything.high : read(term.high);
-    if (!term.is_single && (low == ir::kNone || high == ir::kNone))
+    if (!term.is_single && (low == ir::kNone || high == ir::kNone)) {
       throw Mistake(span, "'none' cannot be the end of a range.");
+    }
     runs.push_back({term.low.empty() ? low : low + step, term.high.empty() ? high : high - step});
-    if (runs.back().low > runs.back().high)
+    if (runs.back().low > runs.back().high) {
       throw Mistake(span, "This range runs backwards. Put the lower end first.");
+    }
   }
   return runs;
 }

@@ -17,15 +17,17 @@ class Periods {
  public:
   Periods(const syntax::TurnLengths& lengths, const Evaluate& evaluate) {
     for (const auto& period : lengths.periods) {
-      if (!period.from && lengths.periods.size() > 1)
+      if (!period.from && lengths.periods.size() > 1) {
         throw Mistake(period.length.span,
                       "Say when turns of this length begin, as in 'from 9 PM'.");
+      }
       Type positive = Type::duration();
       positive.range.low = 1;
       const int32_t from = period.from ? evaluate(period.from, Type::time()) % kMinutesPerDay : 0;
       if (lengths_.empty()) first_ = from;
-      if (!lengths_.emplace(from, evaluate(period.length, positive)).second)
+      if (!lengths_.emplace(from, evaluate(period.length, positive)).second) {
         throw Mistake(period.from.span, "Two lengths of turn begin at this time.");
+      }
     }
   }
 
@@ -50,8 +52,9 @@ void end_at(const syntax::Expr& written, int32_t last, const Periods& periods,
                   when(starts.front()));
   }
   while (starts.back() < last) {
-    if (std::ssize(starts) == limits::kTurns)
+    if (std::ssize(starts) == limits::kTurns) {
       throw Mistake(written.span, "A game can have at most {} turns.", limits::kTurns);
+    }
     starts.push_back(starts.back() + periods.length_at(starts.back()));
   }
   if (starts.back() != last) {
@@ -77,15 +80,17 @@ void set_turns(const Ruleset& ruleset, const Evaluate& evaluate, ir::Program& pr
   const auto plays = ruleset.all<syntax::Play>();
   const syntax::Play play = plays.empty() ? syntax::Play{} : *plays.front().second;
   const Span where = plays.empty() ? ruleset.start : plays.front().first->span;
-  if (!plays.empty() && !play.turns && !(play.from && play.to))
+  if (!plays.empty() && !play.turns && !(play.from && play.to)) {
     throw Mistake(where, "Give both ends, as in 'play from 6 AM to 8 PM'.");
+  }
   if (play.turns) program.turns = evaluate(play.turns, Type::number({1, limits::kTurns}));
 
   const auto lengths = ruleset.all<syntax::TurnLengths>();
   if (lengths.empty()) {
-    if (play.to)
+    if (play.to) {
       throw Mistake(where,
                     "To play by the clock, say how long a turn is, as in 'turns last 30 minutes'.");
+    }
     return;
   }
   const Periods periods(*lengths.front().second, evaluate);
@@ -94,8 +99,9 @@ void set_turns(const Ruleset& ruleset, const Evaluate& evaluate, ir::Program& pr
   if (play.to) end_at(play.to, evaluate(play.to, Type::time()), periods, program);
   while (std::ssize(starts) < program.turns) {
     starts.push_back(starts.back() + periods.length_at(starts.back()));
-    if (starts.back() > ir::kNumberLimit)
+    if (starts.back() > ir::kNumberLimit) {
       throw Mistake(where, "This game runs past the end of the calendar.");
+    }
   }
 }
 

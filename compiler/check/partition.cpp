@@ -22,18 +22,21 @@ Partition::Partition(Vocabulary& vocabulary, const std::vector<syntax::Name>& ce
       rest_ = cell;
     }
     if (pattern.is_automatic) automatic_ = cell;
-    for (const ir::Range values : pattern.values(vocabulary, type_))
+    for (const ir::Range values : pattern.values(vocabulary, type_)) {
       runs_.push_back({values, cell});
+    }
   }
-  if (automatic_ && !runs_.empty())
+  if (automatic_ && !runs_.empty()) {
     throw clash(*automatic_, runs_.front().cell, describe(runs_.front().values));
+  }
 
   std::ranges::sort(runs_, {}, [](const Run& run) { return std::pair(run.values.low, run.cell); });
   for (size_t at = 1; at < runs_.size(); ++at) {
     const ir::Range shared{runs_[at].values.low,
                            std::min(runs_[at - 1].values.high, runs_[at].values.high)};
-    if (shared.low <= shared.high)
+    if (shared.low <= shared.high) {
       throw clash(runs_[at - 1].cell, runs_[at].cell, describe(shared));
+    }
   }
 }
 
@@ -73,8 +76,9 @@ void Partition::demand_covers(const std::vector<ir::Range>& values, Span where,
 std::optional<ir::Range> Partition::extent() const {
   std::optional<ir::Range> extent;
   for (const Run& run : runs_) {
-    if (run.values.low != ir::kNone && run.values.low < ir::kFirstWord)
+    if (run.values.low != ir::kNone && run.values.low < ir::kFirstWord) {
       extent = extent.value_or(run.values).joined(run.values);
+    }
   }
   return extent;
 }

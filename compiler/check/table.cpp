@@ -36,8 +36,9 @@ class TableChecker {
         table_{&declaration} {}
 
   Table check() {
-    if (grid_.size() < 2 || grid_.front().size() < 2)
+    if (grid_.size() < 2 || grid_.front().size() < 2) {
       throw Mistake(span_of(grid_.front()), "A table needs a header and a row, and two columns.");
+    }
     const size_t keys = written_->keys.size();
     if (keys == 0 && written_->use != Use::Rolling && written_->use != Use::FirstMatch) {
       throw Mistake(table_.declaration->name.span,
@@ -75,8 +76,9 @@ class TableChecker {
 
   static std::vector<Name> body_of(const Grid& grid) {
     std::vector<Name> cells;
-    for (size_t at = 1; at < grid.size(); ++at)
+    for (size_t at = 1; at < grid.size(); ++at) {
       cells.insert(cells.end(), grid[at].begin() + 1, grid[at].end());
+    }
     return cells;
   }
 
@@ -95,8 +97,9 @@ class TableChecker {
     Table::Key& key = table_.keys.emplace_back(Table::Key{declared.name.text});
     for (Name& heading : headings) {
       // Books head columns like "Turn #1".
-      if (lower_case(heading.text).starts_with(lower_case(key.name) + " "))
+      if (lower_case(heading.text).starts_with(lower_case(key.name) + " ")) {
         heading.text.erase(0, key.name.size() + 1);
+      }
       if (heading.text.starts_with('#')) heading.text.erase(0, 1);
       key.headings.push_back(heading.text);
     }
@@ -109,8 +112,9 @@ class TableChecker {
       std::vector<ir::Range> wanted{key.type.range.high == ir::kNumberLimit ? extent
                                                                             : key.type.range};
       if (key.type.base == Type::Base::Entity && !declared.type) wanted.clear();
-      if (key.type.is_quantity() && !key.type.words.empty())
+      if (key.type.is_quantity() && !key.type.words.empty()) {
         wanted.push_back({ir::kFirstWord, key.type.storage().high});
+      }
       partition.demand_covers(wanted, table_.declaration->name.span, "the table " + table_.name());
       key.bands = partition.bands();
     });
@@ -134,8 +138,9 @@ class TableChecker {
       for (Name& cell : cells) {
         const std::string last_number =
             cell.text.substr(cell.text.find_last_not_of("0123456789") + 1);
-        if (context_->totals.back().high == 100 && last_number == "00")
+        if (context_->totals.back().high == 100 && last_number == "00") {
           cell.text.insert(cell.text.size() - 2, "1");
+        }
       }
       const Partition partition(*context_->vocabulary, cells, Type::number(), "a roll of ");
       partition.demand_covers(context_->totals, where, holder);
@@ -198,9 +203,10 @@ class TableChecker {
   void check_rolling() {
     const std::string holder = "the table " + table_.name();
     const Span name = table_.declaration->name.span;
-    if (written_->keys.size() == 2)
+    if (written_->keys.size() == 2) {
       throw Mistake(written_->keys[1].name.span,
                     "A table that is rolled on has room for one key beside the roll.");
+    }
     if (!rolls_come_first()) {
       check_results_across();
     } else if (written_->keys.empty()) {
@@ -220,9 +226,10 @@ class TableChecker {
   /// The results head the columns, and the cells hold the rolls.
   void check_results_across() {
     const bool has_key = !written_->keys.empty();
-    if (!has_key && grid_.size() > 2)
+    if (!has_key && grid_.size() > 2) {
       throw Mistake(grid_[0][0].span,
                     "Head this column 'roll', or give the table a key with 'by'.");
+    }
     if (has_key) add_key(0, column(0));
     for (size_t number = 1; number < grid_.size(); ++number) {
       const std::vector<Name> rolls = has_key ? row(number) : grid_[number];
@@ -238,17 +245,19 @@ class TableChecker {
 
   void check_first_match() {
     for (const syntax::Parameter& key : written_->keys) {
-      if (!key.type)
+      if (!key.type) {
         throw Mistake(key.name.span, "Say what '{0}' is, as in 'by {0}: number'.", key.name.text);
+      }
       table_.keys.push_back({key.name.text, context_->resolve(key.type)});
     }
     const std::vector<Name> cells = column(0);
     for (const Name& cell : cells) {
       attempt([&] {
         const bool is_rest = cell.text == "otherwise";
-        if (is_rest && &cell != &cells.back())
+        if (is_rest && &cell != &cells.back()) {
           throw Mistake(cell.span,
                         "'otherwise' has to be the last row, since no row after it could match.");
+        }
         table_.conditions.push_back(
             is_rest ? syntax::Expr{} : syntax::parse_expression(*context_->sources, cell.span));
       });

@@ -18,8 +18,9 @@ bool is_blank(const Name& cell) {
 /// A cell in braces, or one that starts with dice, such as `d6+1`.
 std::optional<Span> formula_in(const Name& cell) {
   const std::string& text = cell.text;
-  if (text.starts_with('{') && text.find('}') + 1 == text.size())
+  if (text.starts_with('{') && text.find('}') + 1 == text.size()) {
     return Span{cell.span.file, cell.span.begin + 1, cell.span.end - 1};
+  }
   const size_t letter = text.find_first_not_of("0123456789");
   const bool is_dice = letter != std::string::npos &&
                        (text[letter] == 'd' || text[letter] == 'D') && is_digit(text[letter + 1]);
@@ -83,10 +84,11 @@ Type infer_key_type(const std::vector<Name>& headings, const TableContext& conte
     }
   }
   const auto type = common_type(values, *context.vocabulary);
-  if (!type || type->base == Type::Base::None)
+  if (!type || type->base == Type::Base::None) {
     throw Mistake(
         headings.front().span,
         "These headings do not show what the key is. Give it a type, as in 'by size: 1 to 4'.");
+  }
   return *type;
 }
 

@@ -23,8 +23,9 @@ std::optional<int64_t> read_hundredths(std::string_view text) {
   }
   const size_t point = std::min(text.find('.'), text.size());
   const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
-  if (point == 0 || fraction.size() > 2 || (fraction.empty() && point < text.size()))
+  if (point == 0 || fraction.size() > 2 || (fraction.empty() && point < text.size())) {
     return std::nullopt;
+  }
   int64_t hundredths = 0;
   for (const char digit :
        std::string(text.substr(0, point)).append(fraction).append(2 - fraction.size(), '0')) {
@@ -49,14 +50,16 @@ Units::Units(const Ruleset& ruleset, Diagnostics& diagnostics)
   for (const auto& [declaration, declared] : ruleset.all<syntax::Unit>()) {
     Unit unit{{}, static_cast<int32_t>(units_.size())};
     for (const syntax::Name& spelling : declared->spellings) {
-      if (find(spelling.text) || minutes_in(spelling.text))
+      if (find(spelling.text) || minutes_in(spelling.text)) {
         diagnostics.add(Mistake(spelling.span, "'{}' is a unit already.", spelling.text));
+      }
       unit.spellings.push_back(spelling.text);
     }
     units_.push_back(unit);
   }
-  for (const auto& rate : ruleset.all<syntax::Rate>())
+  for (const auto& rate : ruleset.all<syntax::Rate>()) {
     diagnostics.attempt([&] { add_rate(*rate.second, rate.first->span); });
+  }
 }
 
 void Units::add_rate(const syntax::Rate& rate, Span span) {
@@ -68,8 +71,9 @@ void Units::add_rate(const syntax::Rate& rate, Span span) {
     const auto unit =
         distance.kind == syntax::Expr::Kind::Quantity ? find(distance.name.text) : std::nullopt;
     const auto amount = unit ? read_hundredths(distance[0].name.text) : std::nullopt;
-    if (!unit || !amount || *amount <= 0)
+    if (!unit || !amount || *amount <= 0) {
       throw Mistake(distance.span, "Each half of a rate is a distance, as in: rate 4\" = 10cm");
+    }
     return Side{units_[*unit].family, *amount * units_[*unit].steps};
   };
   const Side left = read(rate.left);
@@ -82,8 +86,9 @@ void Units::add_rate(const syntax::Rate& rate, Span span) {
   for (Unit& unit : units_) {
     if (unit.family != left.family && unit.family != right.family) continue;
     const int64_t factor = (unit.family == left.family ? right.steps : left.steps) / common;
-    if (factor > kMostSteps / unit.steps)
+    if (factor > kMostSteps / unit.steps) {
       throw Mistake(span, "This rate is too fine to keep exact. Round it.");
+    }
     unit.steps *= static_cast<int32_t>(factor);
     unit.family = left.family;
   }
@@ -98,8 +103,9 @@ std::optional<int32_t> Units::find(std::string_view spelling) const {
 
 std::vector<std::string> Units::all_spellings() const {
   std::vector<std::string> all;
-  for (const Unit& unit : units_)
+  for (const Unit& unit : units_) {
     all.insert(all.end(), unit.spellings.begin(), unit.spellings.end());
+  }
   return all;
 }
 

@@ -30,15 +30,18 @@ bool assigns(std::span<const Statement> block, const std::string& name) {
 Usage::Usage(const Ruleset& ruleset) {
   const auto see_expression = [&](const Expr& expr) {
     if (expr.kind != Expr::Kind::New) return;
-    for (const Expr& binding : expr.operands) assigned_fields.insert(binding.name.text);
+    for (const Expr& binding : std::span(expr.operands).subspan(1)) {
+      assigned_fields.insert(binding.name.text);
+    }
   };
   const auto see_block = [&](const syntax::Block& block) {
     advances_clock |= assigns(block, "time");
     visit_statements(block, [&](const Statement& statement) {
       ends_game |= statement.kind == Statement::Kind::EndGame;
       reorders_sides |= statement.kind == Statement::Kind::MovesFirst;
-      if (statement.kind == Statement::Kind::Assign && statement[0].kind == Expr::Kind::Member)
+      if (statement.kind == Statement::Kind::Assign && statement[0].kind == Expr::Kind::Member) {
         assigned_fields.insert(statement[0].name.text);
+      }
       for (const Expr& operand : statement.operands) visit_expressions(operand, see_expression);
     });
   };

@@ -42,8 +42,9 @@ std::optional<int32_t> Vocabulary::find_kind(std::string_view name) const {
 
 std::optional<int32_t> Vocabulary::find_entity(int32_t kind, const syntax::Name& name) const {
   const Names& names = names_[kind];
-  if (const auto found = names.by_id.find(name.text); found != names.by_id.end())
+  if (const auto found = names.by_id.find(name.text); found != names.by_id.end()) {
     return found->second;
+  }
   const auto [first, last] = names.by_name.equal_range(name.text);
   if (first == last) return std::nullopt;
   if (std::next(first) != last) {

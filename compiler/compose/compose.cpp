@@ -26,14 +26,16 @@ class Composer {
       ruleset_.tests = root.syntax.tests;
       gather(root, false);
       const std::vector<Entry*> base = order_;
-      for (const std::string& mod : request.mods)
+      for (const std::string& mod : request.mods) {
         diagnostics_->attempt([&] { gather_mod(mod, base); });
+      }
     });
     // What follows from a declaration that could not be read would only be noise.
     if (diagnostics_->has_errors()) return std::move(ruleset_);
 
-    for (const Entry* entry : order_)
+    for (const Entry* entry : order_) {
       draft_.apply(entry->layer, entry->document->syntax.declarations);
+    }
     const Layer command_line{.title = "the command line", .is_final = true};
     draft_.apply(command_line, read_overrides(request, library_->sources(), *diagnostics_));
     const Layer test{
@@ -76,8 +78,9 @@ class Composer {
                                     {title, document.path.parent_path(), file.is_mod || as_mod},
                                     {document.text.file}});
     ++depth_;
-    for (const syntax::Use& use : file.uses)
+    for (const syntax::Use& use : file.uses) {
       diagnostics_->attempt([&] { gather_use(entry, use, as_mod); });
+    }
     --depth_;
     for (const syntax::Name& followed : file.follows) {
       diagnostics_->attempt([&] {
@@ -105,20 +108,23 @@ class Composer {
       throw Mistake(use.path.span, "This mod is for '{}', and \"{}\" does not build on that.",
                     use.path.text, ruleset_.title.text);
     }
-    if (depth_ > limits::kImportDepth)
+    if (depth_ > limits::kImportDepth) {
       throw Mistake(use.path.span, "Files build on each other more than {} deep here.",
                     limits::kImportDepth);
+    }
     if (used == nullptr) used = &gather(document, false);
     rest_on(user.layer, used->layer);
     user.files.insert(used->files.begin(), used->files.end());
-    for (const int32_t file : used->files)
+    for (const int32_t file : used->files) {
       std::ranges::copy(use.aliases, std::back_inserter(ruleset_.phase_aliases[file]));
+    }
   }
 
   void gather_mod(const std::string& name, const std::vector<Entry*>& base) {
     const Document& document = library_->open({name, {}}, {});
-    if (find(document.path) != nullptr)
+    if (find(document.path) != nullptr) {
       throw Mistake({}, "'{}' is part of these rules already.", name);
+    }
     if (const auto follower = awaited_.find(Library::identity(document.path));
         follower != awaited_.end()) {
       throw Mistake(follower->second, "This mod follows '{}', so that one has to be given first.",

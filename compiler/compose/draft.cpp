@@ -20,8 +20,9 @@ std::string field_sort(const Name& kind, bool is_fact) {
 }
 
 std::string sort_of(const Declaration& declaration) {
-  if (const auto* field = declaration.as<syntax::Field>())
+  if (const auto* field = declaration.as<syntax::Field>()) {
     return field_sort(field->kind, field->role == syntax::Field::Role::Fact);
+  }
   if (const auto* entity = declaration.as<syntax::Entity>()) return entity->kind.text + " ";
   if (const auto* gate = declaration.as<syntax::Gate>()) {
     return (gate->side ? "for " + gate->side.text + ": " : "") +
@@ -54,8 +55,9 @@ void Draft::apply(const Layer& layer, const std::vector<Declaration>& declaratio
   layer_ = &layer;
   diagnostics_->attempt([&] { set_phases(declarations); });
   for (const Declaration& declaration : declarations) {
-    if (declaration.as<syntax::Phases>() == nullptr)
+    if (declaration.as<syntax::Phases>() == nullptr) {
       diagnostics_->attempt([&] { apply(declaration); });
+    }
   }
 }
 
@@ -184,6 +186,9 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
       return entity != nullptr && entity->kind.text == kind.text && !is_given &&
              (!roster.owner || entity->owner.text == roster.owner.text);
     };
+    for (const Item& item : items_) {
+      if (is_replaced(item)) claims_.claim(*layer_, kind.span, key_of(item.declaration));
+    }
     std::erase_if(index_, [&](const auto& entry) { return is_replaced(*entry.second); });
     items_.remove_if(is_replaced);
     note(declaration.span, "replaces roster " + kind.text);
@@ -192,8 +197,9 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
       roster.file ? read_csv(library_->sources(),
                              library_->read(layer_->folder / roster.file.text, roster.file.span))
                   : roster.grid;
-  for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_))
+  for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_)) {
     diagnostics_->attempt([&] { add(line); });
+  }
 }
 
 /// A test or the command line has the last word on a fact, and a test spells a setting like one.
@@ -206,8 +212,9 @@ void Draft::add_assumption(const Declaration& declaration, const syntax::Assumpt
   }
   const auto earlier = index_.find(key_of(declaration));
   const bool overrules = earlier != index_.end() && earlier->second->layer != layer_;
-  if (overrules && (is_fact || assumption.is_rule || declaration.edit == Edit::Replaces))
+  if (overrules && (is_fact || assumption.is_rule || declaration.edit == Edit::Replaces)) {
     erase(key_of(declaration));
+  }
   add(declaration);
 }
 
@@ -218,6 +225,13 @@ void Draft::set_setting(const Name& name, const Expr& value) {
 }
 
 void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment) {
+  // Claiming first names the mod that has removed the line, if one has.
+  for (const auto& change : amendment.changes) {
+    if (amendment.kind) {
+      claims_.claim(*layer_, change.field.span, amendment.kind.text + " " + declaration.name.text,
+                    {change.field.text});
+    }
+  }
   Declaration& target = (amendment.kind ? find_entity(amendment.kind, declaration.name)
                                         : find("deck ", declaration.name))
                             ->declaration;
@@ -248,9 +262,10 @@ Draft::Place Draft::find(const std::string& sort, const Name& name) {
     others.push_back(entry->first.substr(sort.size()));
   }
   std::string hint = suggestion(name.text, others);
-  if (hint.empty() && !others.empty())
+  if (hint.empty() && !others.empty()) {
     hint =
         fmt::format(" There {} {}.", others.size() == 1 ? "is only" : "are", listed(others, "and"));
+  }
   throw Mistake(name.span, "The rules have no '{}{}'.{}", sort, name.text, hint);
 }
 
@@ -265,12 +280,14 @@ Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
     if (entity == nullptr) continue;
     if (entity->has_id && line.name.text == name.text) return entry->second;
     const Expr* full_name = find_binding(entity->bindings, "name");
-    if (full_name != nullptr && (*full_name)[0].name.text == name.text)
+    if (full_name != nullptr && (*full_name)[0].name.text == name.text) {
       matches.push_back(entry->second);
+    }
   }
-  if (matches.size() > 1)
+  if (matches.size() > 1) {
     throw Mistake(name.span, "More than one {} is called '{}'. Give them ids to tell them apart.",
                   kind.text, name.text);
+  }
   return matches.empty() ? find(sort, name) : matches.front();
 }
 

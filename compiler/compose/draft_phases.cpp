@@ -12,8 +12,9 @@ using Phase = Ruleset::Phase;
 const std::string& name_of(const Phase& phase) { return phase.name.text; }
 
 void demand_new(const std::vector<Phase>& phases, const syntax::Name& name) {
-  if (name.text == "setup" || name.text == "finish")
+  if (name.text == "setup" || name.text == "finish") {
     throw Mistake(name.span, "Every game has '{}' already, outside its turns.", name.text);
+  }
   if (const auto earlier = std::ranges::find(phases, name.text, name_of); earlier != phases.end()) {
     throw Mistake(name.span, "There are two phases called '{}'.", name.text)
         .with_note(earlier->name.span, "The first is here.");

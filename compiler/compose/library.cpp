@@ -29,8 +29,9 @@ std::vector<std::string> Library::names_in(const fs::path& folder, bool with_sub
   for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
     if (entry.path().extension() == ".rules") names.push_back(entry.path().stem().string());
     if (!with_subfolders || !entry.is_directory(error)) continue;
-    for (const std::string& inner : names_in(entry.path(), false))
+    for (const std::string& inner : names_in(entry.path(), false)) {
       names.push_back((entry.path().filename() / inner).string());
+    }
   }
   return names;
 }
@@ -47,8 +48,9 @@ fs::path Library::find(const syntax::Name& name, const fs::path& folder) const {
   }
   const fs::path wanted = fs::path(name.text).replace_extension();
   std::vector<std::string> known;
-  for (const std::string& near : names_in(folder / wanted.parent_path(), false))
+  for (const std::string& near : names_in(folder / wanted.parent_path(), false)) {
     known.push_back((wanted.parent_path() / near).string());
+  }
   for (const fs::path& place : search_path_) {
     for (std::string& shipped : names_in(place, true)) known.push_back(std::move(shipped));
   }
@@ -57,16 +59,19 @@ fs::path Library::find(const syntax::Name& name, const fs::path& folder) const {
 }
 
 Span Library::read(const fs::path& path, Span asked_at) {
-  if (const auto provided = provided_.find(identity(path)); provided != provided_.end())
+  if (const auto provided = provided_.find(identity(path)); provided != provided_.end()) {
     return sources_.add(path.string(), provided->second);
+  }
   std::error_code error;
   const auto size = fs::file_size(path, error);
   if (error) throw Mistake(asked_at, "'{}' cannot be read: {}.", path.string(), error.message());
-  if (size > limits::kFileBytes)
+  if (size > limits::kFileBytes) {
     throw Mistake(asked_at, "'{}' is larger than {} MB.", path.string(), limits::kFileBytes >> 20U);
+  }
   const std::ifstream file(path, std::ios::binary);
-  if (!file)
+  if (!file) {
     throw Mistake(asked_at, "'{}' cannot be opened. Check its permissions.", path.string());
+  }
   std::ostringstream text;
   text << file.rdbuf();
   return sources_.add(path.string(), std::move(text).str());
@@ -74,8 +79,9 @@ Span Library::read(const fs::path& path, Span asked_at) {
 
 const Library::Document& Library::open(const syntax::Name& name, const fs::path& folder) {
   const fs::path path = find(name, folder);
-  if (const auto known = documents_.find(identity(path)); known != documents_.end())
+  if (const auto known = documents_.find(identity(path)); known != documents_.end()) {
     return known->second;
+  }
   Document document{path, read(path, name.span), {}, {}};
   Diagnostics problems;
   document.syntax = syntax::parse_file(sources_, document.text, problems);

@@ -47,8 +47,9 @@ class Option {
       const size_t next_sign = view.find('=', view.find('=') + 1);
       const size_t comma =
           next_sign == std::string_view::npos ? view.size() : view.rfind(',', next_sign);
-      if (comma == std::string_view::npos)
+      if (comma == std::string_view::npos) {
         throw Mistake(part(view).span, "Put commas between these, as in {}.", example_);
+      }
       found.push_back(pair(view.substr(0, comma)));
       view.remove_prefix(std::min(comma + 1, view.size()));
     }
@@ -65,12 +66,14 @@ class Option {
     if (given.name.text == "turn") {
       const size_t dots = value.find("..");
       assumption.first_turn = assumption.last_turn = cell(value.substr(0, dots));
-      if (dots != std::string_view::npos)
+      if (dots != std::string_view::npos) {
         assumption.last_turn = dots + 2 == value.size() ? Expr{} : cell(value.substr(dots + 2));
+      }
     } else if (given.name.text == "chance") {
       const size_t sign = value.find_first_of("/%");
-      if (sign == std::string_view::npos)
+      if (sign == std::string_view::npos) {
         throw Mistake(given.value.span, "A chance is written like 1/6 or 25%.");
+      }
       assumption.ways = number(value.substr(0, sign));
       assumption.out_of = value[sign] == '/' ? number(value.substr(sign + 1))
                                              : Expr{Expr::Kind::Number, whole_, {"100", whole_}};
@@ -96,8 +99,9 @@ Declaration read_event(const Option& option) {
   Statement report{Statement::Kind::Report, option.span(), option.part(text.substr(0, colon))};
   syntax::Assumption assumption;
   for (const Pair& given : option.pairs(text.substr(std::min(colon + 1, text.size())))) {
-    if (!option.schedule(assumption, given))
+    if (!option.schedule(assumption, given)) {
       report.operands.push_back({Expr::Kind::Binding, given.name.span, given.name, {given.cell()}});
+    }
   }
   if (!assumption.first_turn && !assumption.time && !assumption.ways && !assumption.phase) {
     throw Mistake(option.span(),

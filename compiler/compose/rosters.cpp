@@ -39,6 +39,34 @@ struct CsvReader {
   }
 };
 
+syntax::Declaration read_line(const Name& kind, const Name& owner, const std::vector<Name>& header,
+                              const std::vector<Name>& cells) {
+  const Span whole = joined(cells.front().span, cells.back().span);
+  if (cells.size() != header.size()) {
+    throw Mistake(
+        whole, "This line has {} cell{}, but the header has {}.{}", cells.size(),
+        cells.size() == 1 ? "" : "s", header.size(),
+        cells.size() > header.size() ? " A name with a comma in it needs quotation marks." : "");
+  }
+  syntax::Entity entity{kind, owner, {}, false};
+  Name title;
+  for (size_t column = 0; column < header.size(); ++column) {
+    const Name& cell = cells[column];
+    const bool is_id = header[column].text == "id";
+    if (cell && (is_id || (header[column].text == "name" && !entity.has_id))) title = cell;
+    entity.has_id |= is_id && cell;
+    if (!is_id) {
+      entity.bindings.push_back(
+          {Expr::Kind::Binding, cell.span, header[column], {{Expr::Kind::Cell, cell.span, cell}}});
+    }
+  }
+  if (!title) throw Mistake(whole, "This line has no name.");
+  if (entity.has_id && !is_word(title.text)) {
+    throw Mistake(title.span, "An id is one word, which '{}' is not.", title.text);
+  }
+  return {title, whole, std::move(entity)};
+}
+
 }  // namespace
 
 syntax::Grid read_csv(const Sources& sources, Span text) {
@@ -60,8 +88,9 @@ syntax::Grid read_csv(const Sources& sources, Span text) {
   if (csv_fini(&parser, CsvReader::end_cell, CsvReader::end_row, &reader) != 0) {
     throw Mistake(reader.cell, "This cell's quotation mark is never closed.");
   }
-  if (reader.grid.empty())
+  if (reader.grid.empty()) {
     throw Mistake(text, "This roster is empty. It needs at least a header that names its columns.");
+  }
   return reader.grid;
 }
 
@@ -72,8 +101,9 @@ std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owne
   std::set<std::string> columns;
   for (const Name& column : header) {
     if (!column) throw Mistake(column.span, "This column has no heading.");
-    if (!columns.insert(column.text).second)
+    if (!columns.insert(column.text).second) {
       throw Mistake(column.span, "There are two columns headed '{}'.", column.text);
+    }
   }
   if (!columns.contains("name") && !columns.contains("id")) {
     throw Mistake(joined(header.front().span, header.back().span),
@@ -82,34 +112,7 @@ std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owne
 
   std::vector<syntax::Declaration> lines;
   for (size_t row = 1; row < grid.size(); ++row) {
-    diagnostics.attempt([&] {
-      const std::vector<Name>& cells = grid[row];
-      const Span whole = joined(cells.front().span, cells.back().span);
-      if (cells.size() != header.size()) {
-        throw Mistake(whole, "This line has {} cell{}, but the header has {}.{}", cells.size(),
-                      cells.size() == 1 ? "" : "s", header.size(),
-                      cells.size() > header.size()
-                          ? " A name with a comma in it needs quotation marks."
-                          : "");
-      }
-      syntax::Entity entity{kind, owner, {}, false};
-      Name title;
-      for (size_t column = 0; column < header.size(); ++column) {
-        const Name& cell = cells[column];
-        const bool is_id = header[column].text == "id";
-        if (cell && (is_id || (header[column].text == "name" && !entity.has_id))) title = cell;
-        entity.has_id |= is_id && cell;
-        if (!is_id)
-          entity.bindings.push_back({Expr::Kind::Binding,
-                                     cell.span,
-                                     header[column],
-                                     {{Expr::Kind::Cell, cell.span, cell}}});
-      }
-      if (!title) throw Mistake(whole, "This line has no name.");
-      if (entity.has_id && !is_word(title.text))
-        throw Mistake(title.span, "An id is one word, which '{}' is not.", title.text);
-      lines.push_back({title, whole, std::move(entity)});
-    });
+    diagnostics.attempt([&] { lines.push_back(read_line(kind, owner, header, grid[row])); });
   }
   return lines;
 }

@@ -17,8 +17,9 @@ class Headings {
  public:
   Headings(const Name& table, const Grid& grid, bool of_rows)
       : table_(&table), noun_(of_rows ? "row" : "column") {
-    for (size_t at = 1; at < (of_rows ? grid.size() : grid.front().size()); ++at)
+    for (size_t at = 1; at < (of_rows ? grid.size() : grid.front().size()); ++at) {
       texts_.push_back(of_rows ? grid[at][0].text : grid[0][at].text);
+    }
   }
 
   std::optional<size_t> find(const Name& heading) const {
@@ -82,8 +83,9 @@ void edit_table(const Name& name, syntax::Table& table, const syntax::EditTable&
     return;
   }
   if (edit.how == How::RemoveColumn) {
-    for (const auto& row : grid)
+    for (const auto& row : grid) {
       touch(edit.removed.span, {loosely(row.front().text), loosely(edit.removed.text)});
+    }
     const auto column = static_cast<ptrdiff_t>(Headings(name, grid, false).demand(edit.removed));
     for (auto& row : grid) row.erase(row.begin() + column);
     return;
@@ -94,8 +96,9 @@ void edit_table(const Name& name, syntax::Table& table, const syntax::EditTable&
     throw Mistake(corner.span, "The first column of {} is '{}', and it has to come first here too.",
                   name.text, grid[0][0].text);
   }
-  if (edit.grid.size() < 2 || edit.grid.front().size() < 2)
+  if (edit.grid.size() < 2 || edit.grid.front().size() < 2) {
     throw Mistake(corner.span, "This needs a header, and under it the cells to put in.");
+  }
   if (edit.how == How::Add) make_room(name, table, edit.grid);
   const Headings rows(name, grid, true);
   const Headings columns(name, grid, false);

@@ -94,9 +94,10 @@ Typed first_of(Emitter& emitter, const List& list) {
 }
 
 int32_t add_marks(Emitter& emitter, const List& list, const std::string& name, Span span) {
-  if (list.domain == 0)
+  if (list.domain == 0) {
     throw Mistake(
         span, "Only entities, words, cards and small whole numbers can be picked or chosen from.");
+  }
   const bool of_entities = list.member.base == Type::Base::Entity;
   return emitter.model.add_variable(
       {.name = fmt::format("{} {}", name, emitter.model.program.variables.size()),
@@ -119,11 +120,14 @@ Typed pick(Emitter& emitter, const List& list, const Expr& how) {
   emitter.demand_chance(how.span, "pick at random");
   ir::Builder& ir = emitter.ir;
   const int32_t weights = add_marks(emitter, list, "candidates", how.span);
+  const Value any = ir.local(0);
   list.visit_each([&](const Typed& member, Value copies) {
+    ir.fold(Op::Maximum, any, ir.constant(1));
     ir::Range& held = emitter.model.program.variables[weights].range;
     held = held.joined(ir.range(copies));
     ir.store(weights, member.value, copies);
   });
+  if (ir.known(ir.get(any)) == 0) return {list.member.or_none(), ir.constant(ir::kNone)};
   ir.at(how.span);
   const Typed picked{list.member.or_none(),
                      ir.emit({.op = Op::Draw,

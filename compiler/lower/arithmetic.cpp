@@ -14,9 +14,10 @@ using Base = Type::Base;
 using K = Expr::Kind;
 
 Typed demand_quantity(Emitter& emitter, const Typed& value, Span span) {
-  if (!value.type.is_quantity())
+  if (!value.type.is_quantity()) {
     throw Mistake(span, "Arithmetic needs a number, a distance or a time, but this is {}.",
                   emitter.model.vocabulary.describe(value.type));
+  }
   return demand_value(emitter, value, span, false);
 }
 
@@ -33,9 +34,10 @@ Typed add(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b) {
   const bool subtracts = expr.name.text.starts_with('-');
   Type type = a.type;
   if (a.type.base == Base::Time && b.type.base == Base::Time) {
-    if (!subtracts)
+    if (!subtracts) {
       throw Mistake(expr.span,
                     "Two times cannot be added. Add a length of time, such as '2 hours'.");
+    }
     type = Type::duration();
   } else if (a.type.base != Base::Time || b.type.base != Base::Duration) {
     unify(emitter, a, b, expr.span);
@@ -56,14 +58,17 @@ Typed multiply(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& 
 }
 
 Typed divide(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b) {
-  if (!expr[2])
+  if (!expr[2]) {
     throw Mistake(expr.name.span,
                   "Say how this division rounds, by adding 'rounded up' or 'rounded down'.");
-  if (a.type.base == Base::Time)
+  }
+  if (a.type.base == Base::Time) {
     throw Mistake(expr.span, "A time cannot be divided. A length of time can.");
+  }
   if (b.type.base != Base::Number) unify(emitter, a, b, expr.span);
-  if (expr[1].kind == K::Number && emitter.ir.known(b.value) == 0)
+  if (expr[1].kind == K::Number && emitter.ir.known(b.value) == 0) {
     throw Mistake(expr[1].span, "Nothing can be divided by zero.");
+  }
   ir::Builder& ir = emitter.ir;
   const bool up = expr[2].name.text == "up";
   const auto rounded = [&](Value dividend, Value divisor) {
@@ -141,16 +146,19 @@ Typed lower_quantity(Emitter& emitter, const Expr& expr) {
   const auto minutes = minutes_in(word);
   if (!unit && !minutes) {
     std::string hint = suggestion(word, vocabulary.units.all_spellings());
-    if (hint.empty() && expr[0].kind == K::Number)
+    if (hint.empty() && expr[0].kind == K::Number) {
       hint = fmt::format(" If it is a distance, declare it with 'unit {}'.", word);
-    if (hint.empty())
+    }
+    if (hint.empty()) {
       throw Mistake(expr.name.span, "'{}' does not belong after '{}'.", word,
                     emitter.model.sources.text(expr[0].span));
+    }
     throw Mistake(expr.name.span, "There is no unit '{}'.{}", word, hint);
   }
   if (expr[0].kind == K::Number) {
-    if (const auto literal = read_literal(vocabulary, {expr[0].name.text + word, expr.span}))
+    if (const auto literal = read_literal(vocabulary, {expr[0].name.text + word, expr.span})) {
       return emitter.literal(*literal);
+    }
     throw Mistake(expr.span, "This is finer than {}.", unit ? "a hundredth" : "a minute");
   }
   const Value amount = lower_number(emitter, expr[0]).value;
@@ -181,8 +189,9 @@ Typed lower_comparison(Emitter& emitter, const Expr& expr) {
     return {Type::yes_no(),
             ir.apply(Op::And, {from_low, compare(emitter, value, expr[0].span, "<=", expr[2])})};
   }
-  if (expr.name.text != "is")
+  if (expr.name.text != "is") {
     return {Type::yes_no(), compare(emitter, value, expr[0].span, expr.name.text, expr[1])};
+  }
   const Expr& other = expr[1];
   if (other.kind == K::Arithmetic && other.name.text == "-" && other[0].kind == K::Number &&
       other[1].kind == K::Number) {
@@ -192,17 +201,19 @@ Typed lower_comparison(Emitter& emitter, const Expr& expr) {
   }
   if (other.kind != K::OneOf) return {Type::yes_no(), equal(emitter, value, other, expr.span)};
   Value found = ir.constant(0);
-  for (const Expr& option : other.operands)
+  for (const Expr& option : other.operands) {
     found = ir.apply(Op::Or, {found, equal(emitter, value, option, expr.span)});
+  }
   return {Type::yes_no(), found};
 }
 
 Typed lower_extreme(Emitter& emitter, const Expr& call) {
-  if (call.operands.size() < 2)
+  if (call.operands.size() < 2) {
     throw Mistake(call.span,
                   "'{}' takes two values or more. For a list, write 'lowest ... among' or 'highest "
                   "... among'.",
                   call.name.text);
+  }
   Typed result = lower(emitter, call[0]);
   for (size_t at = 1; at < call.operands.size(); ++at) {
     const auto [a, b] = in_order(emitter, result, call[0].span, call[at]);

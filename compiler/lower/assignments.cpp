@@ -40,10 +40,11 @@ void store_field(Emitter& emitter, const Place& place, const Typed& value, Span 
 
 void assign_local(Emitter& emitter, const Statement& statement, const Binding& binding) {
   if (!binding.typed) throw Mistake::already_reported();
-  if (!binding.is_mutable)
+  if (!binding.is_mutable) {
     throw Mistake(statement[0].span,
                   "'{}' cannot be set. Only a name from 'let' can, or a field or a track.",
                   binding.name);
+  }
   const Typed value = new_value(emitter, statement, binding.typed->type,
                                 [&] { return lower(emitter, statement[0]); });
   Value knower;
@@ -60,9 +61,10 @@ void assign_local(Emitter& emitter, const Statement& statement, const Binding& b
 
 void advance_clock(Emitter& emitter, const Statement& statement) {
   emitter.demand_rule(statement.span, "advance the clock");
-  if (emitter.model.clock == ir::kNoId)
+  if (emitter.model.clock == ir::kNoId) {
     throw Mistake(statement[0].span,
                   "Here the time follows from 'turns last', so a rule cannot set it.");
+  }
   const Typed time = new_value(emitter, statement, Type::time(),
                                [&] { return current_time(emitter, statement.span); });
   demand_may_know(emitter, {}, statement.span, "Advancing the clock");
@@ -71,17 +73,21 @@ void advance_clock(Emitter& emitter, const Statement& statement) {
 }
 
 void demand_settable(const Emitter& emitter, const Field& field, Span span) {
-  if (field.is_derived())
+  if (field.is_derived()) {
     throw Mistake(span, "'{}' is worked out by 'define', so it cannot be set.", field.name());
-  if (field.type.base == Type::Base::Pile)
+  }
+  if (field.type.base == Type::Base::Pile) {
     throw Mistake(span, "A pile changes by 'draw', 'move', 'discard' and 'shuffle'.");
+  }
   const bool is_fact = field.syntax().role == syntax::Field::Role::Fact;
-  if (emitter.purpose == Purpose::Assumption && !is_fact)
+  if (emitter.purpose == Purpose::Assumption && !is_fact) {
     throw Mistake(span, "'{}' is not a fact. Only the rules can set it.", field.name());
-  if (emitter.purpose != Purpose::Assumption && is_fact)
+  }
+  if (emitter.purpose != Purpose::Assumption && is_fact) {
     throw Mistake(
         span, "'{}' is a fact, which the players report. A rule cannot set it, but 'assume' can.",
         field.name());
+  }
 }
 
 }  // namespace
@@ -112,33 +118,48 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
   ir::Builder& ir = emitter.ir;
   const int32_t id = model.kind(expr.name);
   const Kind& kind = model.kinds[id];
-  if (kind.present == ir::kNoId)
+  if (kind.made == ir::kNoId) {
     throw Mistake(expr.span, "Say how many of these play can add, as in 'room for 2 more {}'.",
                   expr.name.text);
+  }
+  if (kind.groups_by_side != static_cast<bool>(expr[0])) {
+    throw Mistake(expr.span,
+                  "'new {0} of' a side goes with 'room for ... more {0} of each side'. Write both "
+                  "or neither.",
+                  expr.name.text);
+  }
+  const auto bindings = std::span(expr.operands).subspan(1);
   for (const auto& [name, declaration] : kind.fields) {
     const Field& field = model.field(*declaration);
-    const bool is_given = std::ranges::any_of(
-        expr.operands, [&](const Expr& binding) { return binding.name.text == field.name(); });
+    const bool is_given = (kind.groups_by_side && name == "side") ||
+                          std::ranges::any_of(bindings, [&](const Expr& binding) {
+                            return binding.name.text == field.name();
+                          });
     if (!is_given && !field.syntax().value && !field.type.range.optional &&
         field.type.base != Type::Base::Pile) {
       throw Mistake(expr.span, "A new {} needs '{}'.", expr.name.text, name);
     }
   }
+  const Value group =
+      expr[0] ? lower_as(emitter, expr[0], model.vocabulary.entity_type(ir::kSideKind), "Its owner")
+                    .value
+              : ir.constant(0);
   demand_may_know(emitter, {}, expr.span, "Making this");
-  const Type type = model.vocabulary.entity_type(id);
-  const Value count = emitter.load(kind.present);
-  emitter.fail_if(
-      ir.equals(count, model.program.kinds[id].size()), count, expr.span,
+  const Value rank = emitter.check(
+      ir.load(kind.made, group), ir::Range::indices(kind.group_size), expr.span,
       fmt::format("There is no room for another {}. Raise its 'room for'.", expr.name.text));
-  const Typed entity{type, ir.apply(Op::Minimum, {count, ir.constant(type.range.high)})};
-  emitter.store(kind.present, ir.apply(Op::Minimum, {ir.apply(Op::Add, {count, ir.constant(1)}),
-                                                     ir.constant(model.program.kinds[id].size())}));
+  ir.store(kind.made, group, ir.apply(Op::Add, {rank, ir.constant(1)}));
+  const Value group_start =
+      ir.apply(Op::Add, {ir.constant(kind.first_spare),
+                         ir.apply(Op::Multiply, {group, ir.constant(kind.group_size)})});
+  Typed entity{model.vocabulary.entity_type(id), ir.apply(Op::Add, {group_start, rank})};
   emitter.explain(emitter.saying() << entity << " joins the game", expr.span);
-  for (const Expr& binding : expr.operands) {
+  for (const Expr& binding : bindings) {
     const Field* field = model.find_field(id, binding.name.text);
-    if (field == nullptr)
+    if (field == nullptr) {
       throw Mistake(binding.name.span, "{} has no field '{}' that can be set.", expr.name.text,
                     binding.name.text);
+    }
     demand_settable(emitter, *field, binding.name.span);
     store_field(emitter, {field, entity},
                 lower_as(emitter, binding[0], field->type, "'" + field->name() + "'"),

@@ -23,13 +23,15 @@ int64_t hundredths_of(Model& model, const Expr& expr) {
 Value comes_up(Emitter& emitter, const syntax::Assumption& assumption) {
   const int64_t ways = hundredths_of(emitter.model, assumption.ways);
   const int64_t out_of = hundredths_of(emitter.model, assumption.out_of);
-  if (ways < 0 || out_of <= 0 || ways > out_of)
+  if (ways < 0 || out_of <= 0 || ways > out_of) {
     throw Mistake(assumption.ways.span, "A chance lies between never and always.");
+  }
   if (ways == 0 || ways == out_of) return emitter.ir.constant(ways == 0 ? 0 : 1);
   const int64_t common = std::gcd(ways, out_of);
-  if (out_of / common > ir::kMostThrows)
+  if (out_of / common > ir::kMostThrows) {
     throw Mistake(assumption.out_of.span, "A chance can be no finer than 1 in {}.",
                   ir::kMostThrows);
+  }
 
   std::vector<int32_t> faces(out_of / common);
   std::iota(faces.begin(), faces.end(), 1);
@@ -48,9 +50,10 @@ int32_t turn_at(Model& model, const Expr& moment) {
   const int32_t minutes = model.constant(moment, &time).value;
   const auto& starts = model.program.calendar.turn_starts;
   const auto found = std::ranges::find(starts, minutes);
-  if (found == starts.end())
+  if (found == starts.end()) {
     throw Mistake(moment.span, "No turn of this game starts at {}.",
                   ir::describe_time(model.program.calendar, minutes));
+  }
   return static_cast<int32_t>(found - starts.begin()) + 1;
 }
 
@@ -58,12 +61,15 @@ ir::Range turns_of(Model& model, const syntax::Assumption& assumption) {
   if (assumption.time) return ir::Range::exactly(turn_at(model, assumption.time));
   const Type turn = Type::number({1, model.program.turns});
   ir::Range turns{0, model.program.turns};
-  if (assumption.first_turn)
+  if (assumption.first_turn) {
     turns.low = model.constant(assumption.first_turn, &turn, "The turn").value;
-  if (assumption.last_turn)
+  }
+  if (assumption.last_turn) {
     turns.high = model.constant(assumption.last_turn, &turn, "The turn").value;
-  if (turns.low > turns.high)
+  }
+  if (turns.low > turns.high) {
     throw Mistake(assumption.last_turn.span, "The last turn comes before the first.");
+  }
   return turns;
 }
 

@@ -24,9 +24,10 @@ Typed discards_of(Emitter& emitter, const Typed& pile) {
 
 Typed lower_pile(Emitter& emitter, const Expr& expr, const Typed* same_deck_as = nullptr) {
   Typed pile = lower(emitter, expr);
-  if (pile.type.base != Type::Base::Pile)
+  if (pile.type.base != Type::Base::Pile) {
     throw Mistake(expr.span, "This has to be a deck or a pile of cards, but it is {}.",
                   emitter.model.vocabulary.describe(pile.type));
+  }
   if (same_deck_as != nullptr && same_deck_as->type.subject != pile.type.subject) {
     throw Mistake(expr.span, "This pile is for cards of {}, not of {}.",
                   deck_of(emitter, pile).declaration->name.text,
@@ -47,8 +48,9 @@ void note_look(Emitter& emitter, const Typed& pile) {
   for (const auto& [declaration, field] : emitter.model.ruleset.all<syntax::Field>()) {
     const bool is_hand = field->type.kind == syntax::Type::Kind::Cards &&
                          field->type.name.text == deck.declaration->name.text;
-    if (is_hand && emitter.model.field(*declaration).known_to != ir::kNoId)
+    if (is_hand && emitter.model.field(*declaration).known_to != ir::kNoId) {
       note_secret(emitter, deck.declaration->name.text, {});
+    }
   }
 }
 
@@ -86,8 +88,9 @@ void name_pile(Emitter& emitter, Saying& message, const Typed& pile) {
 void refill_if_empty(Emitter& emitter, const Typed& pile, Span span) {
   const syntax::Name& source = deck_of(emitter, pile).syntax().refill_from;
   if (!source || pile.variable != deck_of(emitter, pile).cards) return;
-  if (source.text != "discards")
+  if (source.text != "discards") {
     throw Mistake(source.span, "A deck is refilled from its 'discards'.");
+  }
   emitter.ir.when(emitter.ir.negate(any_of(emitter, cards_in(emitter, pile, false))), [&] {
     const Typed discards = discards_of(emitter, pile);
     cards_in(emitter, discards, false).visit_each([&](const Typed& card, Value copies) {
@@ -221,7 +224,7 @@ void lower_move_cards(Emitter& emitter, const syntax::Statement& statement) {
       statement[3] ? lower_pile(emitter, statement[3], &from) : discards_of(emitter, from);
   List cards = selected(emitter, cards_in(emitter, from, false), selection);
   if (statement[1] &&
-      !(statement[1].name.text == "cards" && emitter.scope.find("cards") == nullptr)) {
+      (statement[1].name.text != "cards" || emitter.scope.find("cards") != nullptr)) {
     const Value only = lower_as(emitter, statement[1], cards.member, "The card").value;
     cards = filtered(emitter, cards, [&ir, only](const Typed& card) {
       return ir.apply(Op::Equal, {card.value, only});
@@ -234,9 +237,10 @@ void lower_move_cards(Emitter& emitter, const syntax::Statement& statement) {
   cards.visit_each([&](const Typed& card, Value copies) {
     demand_may_know(emitter, owner, statement.span, "Moving these cards");
     const Value count = wanted ? ir.apply(Op::Minimum, {copies, ir.get(left)}) : copies;
-    if (wanted)
+    if (wanted) {
       ir.set(left, ir.apply(Op::Maximum,
                             {ir.apply(Op::Subtract, {ir.get(left), count}), ir.constant(0)}));
+    }
     ir.at(statement.span);
     transfer(emitter, from, into, card.value, count);
     Saying account = emitter.saying() << Typed{Type::number(), count} << " " << card << " from ";

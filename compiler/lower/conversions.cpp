@@ -26,10 +26,12 @@ bool can_meet(const Vocabulary& vocabulary, const Type& from, const Type& to) {
 Value with_words_of(Emitter& emitter, const Typed& value, const Type& type, int32_t missing) {
   const Type& from = value.type;
   std::vector<ir::Bands::Band> bands{{ir::kNone, ir::kNone}};
-  for (const std::string& word : from.words)
+  for (const std::string& word : from.words) {
     bands.push_back({from.find_word(word).value_or(0), type.find_word(word).value_or(missing)});
-  if (std::ranges::all_of(bands, [](const auto& entry) { return entry.from == entry.result; }))
+  }
+  if (std::ranges::all_of(bands, [](const auto& entry) { return entry.from == entry.result; })) {
     return value.value;
+  }
   if (from.base == Base::Word) return band(emitter, "words", bands, value.value);
   ir::Builder& ir = emitter.ir;
   const Value first = ir.constant(ir::kFirstWord);
@@ -41,8 +43,9 @@ Value with_words_of(Emitter& emitter, const Typed& value, const Type& type, int3
 /// The range of the numbers that a value can be, leaving its words aside.
 ir::Range numbers_of(const Emitter& emitter, const Typed& value) {
   const ir::Range range = emitter.ir.range(value.value);
-  if (value.type.base == Base::Word || value.type.base == Base::None)
+  if (value.type.base == Base::Word || value.type.base == Base::None) {
     return ir::Range::exactly(ir::kNone);
+  }
   return range.high < ir::kFirstWord ? range : value.type.range;
 }
 
@@ -74,8 +77,9 @@ Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
   if (!can_meet(vocabulary, value.type, type)) {
     std::string hint;
     if (value.type.base == Base::Number && type.base == Base::Distance) hint = " Give it its unit.";
-    if (value.type.base == Base::Distance && type.base == Base::Distance)
+    if (value.type.base == Base::Distance && type.base == Base::Distance) {
       hint = " The two mix only if the ruleset gives a 'rate' between them.";
+    }
     throw Mistake(span, "{} has to be {}, but this is {}.{}", what, vocabulary.describe(type),
                   vocabulary.describe(value.type), hint);
   }
@@ -90,8 +94,9 @@ Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
   const auto shown = [&] { return vocabulary.format_of(value.type); };
   Typed result{type, value.value, value.throws};
   if (value.type.words.empty()) {
-    if (!type.range.contains(ir.range(value.value)))
+    if (!type.range.contains(ir.range(value.value))) {
       result.value = emitter.check(value.value, type.range, span, complaint(), shown(), ".");
+    }
     return result;
   }
 
@@ -99,8 +104,9 @@ Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
   if (value.type.base != Base::Word) allowed.push_back({type.range.low, type.range.high});
   if (type.range.optional) allowed.push_back(ir::Range::exactly(ir::kNone));
   for (const std::string& word : value.type.words) {
-    if (type.find_word(word))
+    if (type.find_word(word)) {
       allowed.push_back(ir::Range::exactly(value.type.find_word(word).value_or(0)));
+    }
   }
   const bool has_all_words = std::ranges::all_of(
       value.type.words, [&](const std::string& word) { return type.find_word(word).has_value(); });
@@ -133,8 +139,9 @@ Typed demand_value(Emitter& emitter, const Typed& value, Span span, bool words_a
   const bool needs_words_out = !words_allowed && !value.type.words.empty();
   if (!emitter.ir.range(value.value).may_be_none() && !needs_words_out) return result;
   const std::string_view written = emitter.model.sources.text(span);
-  if (value.type.base == Base::None)
+  if (value.type.base == Base::None) {
     throw Mistake(span, "This needs a value, and 'none' is not one.");
+  }
   const ir::Range allowed = needs_words_out
                                 ? result.type.range
                                 : ir::Range{-ir::kNumberLimit, result.type.storage().high};
@@ -156,11 +163,13 @@ std::pair<Typed, Typed> unify(Emitter& emitter, const Typed& a, const Typed& b, 
                      vocabulary.same_sort(type, other);
   if (!joins || type.base == Base::Pile) {
     std::string hint;
-    if (type.base == Base::Distance && other.base == Base::Distance)
+    if (type.base == Base::Distance && other.base == Base::Distance) {
       hint = " They mix only if the ruleset gives a 'rate' between them.";
+    }
     if (std::min(type.base, other.base) == Base::Number &&
-        std::max(type.base, other.base) == Base::Distance)
+        std::max(type.base, other.base) == Base::Distance) {
       hint = " Give the number its unit.";
+    }
     throw Mistake(span, "This mixes {} with {}.{}", vocabulary.describe(a.type),
                   vocabulary.describe(b.type), hint);
   }
@@ -186,11 +195,13 @@ Type declared_like(Model& model, const Type& type, Span span) {
                   "one of (dry, wet) = dry'.");
   }
   Type declared = type;
-  if (type.is_quantity())
+  if (type.is_quantity()) {
     declared.range = {type.base == Base::Distance ? 0 : -ir::kNumberLimit, ir::kNumberLimit,
                       type.range.optional};
-  if (type.base == Base::Entity)
+  }
+  if (type.base == Base::Entity) {
     declared = model.vocabulary.entity_type(type.subject).or_none(type.range.optional);
+  }
   return declared;
 }
 

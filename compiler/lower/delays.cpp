@@ -23,8 +23,9 @@ constexpr int32_t kUsualCapacity = 8;
 std::set<std::string> names_in(const syntax::Block& block) {
   std::set<std::string> names;
   visit_statements(block, [&](const Statement& statement) {
-    for (const Expr& operand : statement.operands)
+    for (const Expr& operand : statement.operands) {
       visit_expressions(operand, [&](const Expr& expr) { names.insert(expr.name.text); });
+    }
   });
   return names;
 }
@@ -34,23 +35,26 @@ class Delay {
   Delay(Emitter& emitter, const Statement& statement)
       : model_(&emitter.model), statement_(&statement), is_dead_(emitter.ir.is_discarding()) {
     const Expr& length = statement[0];
-    if (statement[1] && !is_in_turns(length))
+    if (statement[1] && !is_in_turns(length)) {
       throw Mistake(length.span, "Only turns can be counted for one side.");
+    }
     // A side's turns are counted down as they come. Any other delay is kept as its end.
     keep(emitter, {Type::number(),
                    statement[1] ? lower_as(emitter, length, Type::number({1, limits::kTurns}),
                                            "The number of turns")
                                       .value
                                 : end_of_delay(emitter, length)});
-    if (statement[1])
+    if (statement[1]) {
       counted_side_ = keep(
           emitter,
           lower_as(emitter, statement[1], model_->vocabulary.entity_type(ir::kSideKind), "This"));
+    }
     if (emitter.scope.side) side_ = keep(emitter, *emitter.scope.side);
     for (const std::string& name : names_in(statement.body)) {
-      if (emitter.scope.find(name) != nullptr)
+      if (emitter.scope.find(name) != nullptr) {
         names_[name] = keep(
             emitter, lower(emitter, {Expr::Kind::Name, statement.span, {name, statement.span}}));
+      }
     }
     is_secret_ = emitter.ir.known(who_knows(emitter)) != ir::kEveryone;
     add_variables(emitter);
@@ -89,8 +93,9 @@ class Delay {
       ir.when(ir.negate(is_due), [&] {
         const Value target = ir.apply(Op::Minimum, {ir.get(left), ir.constant(capacity_ - 1)});
         for (size_t at = 0; at < kept_.size(); ++at) {
-          if (kept_[at].variable != ir::kNoId)
+          if (kept_[at].variable != ir::kNoId) {
             ir.store(kept_[at].variable, target, values[at].value);
+          }
         }
         ir.set(left, ir.apply(Op::Add, {target, ir.constant(1)}));
       });
@@ -108,9 +113,10 @@ class Delay {
   };
 
   size_t keep(Emitter& emitter, const Typed& value) {
-    if (value.type.base == Type::Base::Pile)
+    if (value.type.base == Type::Base::Pile) {
       throw Mistake(statement_->span,
                     "A pile cannot be kept for later by name. Name its owner instead.");
+    }
     kept_.push_back({{value.type, value.value}, emitter.ir.range(value.value)});
     return kept_.size() - 1;
   }
@@ -118,8 +124,9 @@ class Delay {
   void add_variables(Emitter& emitter) {
     const Type count = Type::number({1, limits::kRepeats});
     for (const Kept& kept : kept_) {
-      if (kept.typed.type.base == Type::Base::Entity)
+      if (kept.typed.type.base == Type::Base::Entity) {
         capacity_ = std::max(capacity_, kUsualCapacity + static_cast<int32_t>(kept.range.width()));
+      }
     }
     if ((*statement_)[2]) capacity_ = model_->constant((*statement_)[2], &count).value;
     if (counted_side_) kept_.front().range.low = 0;
@@ -157,8 +164,9 @@ class Delay {
       emitter.scope = emitter.scope.with({.name = name, .typed = values[number]});
       if (values[number].type.base == Type::Base::Entity) emitter.scope.actor = values[number];
     }
-    if (is_secret_)
+    if (is_secret_) {
       note_secret(emitter, "what set this delay off", side_ ? values[*side_].value : Value{});
+    }
     lower_block(emitter, statement_->body);
   }
 
@@ -180,8 +188,9 @@ std::vector<int32_t> due_steps(const Emitter& emitter, const Statement& statemen
   std::vector<int32_t> due{emitter.step >= 0 ? emitter.step : Schedule::first_step()};
   if (statement.name) {
     const std::vector<int32_t> named = emitter.schedule->steps_of(statement.name);
-    if (named.front() < 0)
+    if (named.front() < 0) {
       throw Mistake(statement.name.span, "A delay ends in one of the turn's phases.");
+    }
     const auto same_side = std::ranges::find_if(
         named, [&](int32_t step) { return steps[step].place == steps[due.front()].place; });
     due = statement[1] ? named : std::vector{same_side == named.end() ? named.front() : *same_side};
@@ -190,8 +199,9 @@ std::vector<int32_t> due_steps(const Emitter& emitter, const Statement& statemen
         std::ranges::find_if(steps, [](const ir::Step& step) { return step.place != ir::kNoId; });
     if (first != steps.end()) due = emitter.schedule->steps_of({first->phase, {}});
   }
-  if (statement[1] && steps[due.front()].place == ir::kNoId)
+  if (statement[1] && steps[due.front()].place == ir::kNoId) {
     throw Mistake(statement[1].span, "Counting a side's turns needs a phase that each side takes.");
+  }
   return due;
 }
 
@@ -200,8 +210,9 @@ std::vector<int32_t> due_steps(const Emitter& emitter, const Statement& statemen
 void lower_later(Emitter& emitter, const Statement& statement) {
   emitter.demand_rule(statement.span, "put anything off");
   const Delay delay(emitter, statement);
-  if (emitter.scope.side)
+  if (emitter.scope.side) {
     demand_may_know(emitter, emitter.scope.side->value, statement.span, "Putting this off");
+  }
   delay.enqueue(emitter);
   for (const int32_t step : due_steps(emitter, statement)) {
     Emitter later = emitter.schedule->emitter_for(step, Purpose::Rule);

@@ -33,15 +33,18 @@ std::vector<Handful> read_dice(const syntax::Name& written) {
   const int64_t count =
       letter == 0 ? 1 : read_hundredths(written.text.substr(0, letter)).value_or(0) / 100;
   const int64_t faces = read_hundredths(written.text.substr(letter + 1)).value_or(0) / 100;
-  if (count < 1 || count > limits::kDiceInPool)
+  if (count < 1 || count > limits::kDiceInPool) {
     throw Mistake(written.span, "A throw has from 1 to {} dice.", limits::kDiceInPool);
-  if (faces < 1 || faces > ir::kMostThrows)
+  }
+  if (faces < 1 || faces > ir::kMostThrows) {
     throw Mistake(written.span, "A die has from 1 to {} faces.", ir::kMostThrows);
+  }
   if (faces == 66) {
-    if (count > 1)
+    if (count > 1) {
       throw Mistake(
           written.span,
           "d66 is one throw of two dice, read as tens and units. Roll it once for each result.");
+    }
     return {{"d66", {counting(6, 10), counting(6)}}};
   }
   std::vector<Handful> handfuls;
@@ -62,9 +65,10 @@ std::vector<Handful> read_dice(const syntax::Name& written) {
 
 /// Rolling again until the total is allowed is the same as one die with only the allowed throws.
 Handful without_totals(Emitter& emitter, const Expr& expr, const std::vector<Handful>& handfuls) {
-  if (handfuls.size() > 1)
+  if (handfuls.size() > 1) {
     throw Mistake(expr.span, "'except' works on a throw that can fall in at most {} ways.",
                   ir::kMostThrows);
+  }
   const Type number = Type::number();
   const ir::Range barred{emitter.model.constant(expr[1], &number).value,
                          emitter.model.constant(expr[2], &number).value};
@@ -88,9 +92,10 @@ bool names_dice(const Model& model, const std::string& word) {
 }
 
 bool is_plain_dice(const Emitter& emitter, const Expr& expr) {
-  if (expr.kind == Expr::Kind::Name)
+  if (expr.kind == Expr::Kind::Name) {
     return emitter.scope.find(expr.name.text) == nullptr &&
            names_dice(emitter.model, expr.name.text);
+  }
   return expr.kind == Expr::Kind::Dice || expr.kind == Expr::Kind::Except;
 }
 
@@ -98,8 +103,9 @@ Typed lower_dice(Emitter& emitter, const Expr& expr, bool explained) {
   emitter.demand_chance(expr.span, "roll dice");
   Model& model = emitter.model;
   const Expr& named = expr.kind == Expr::Kind::Except ? expr[0] : expr;
-  if (!names_dice(model, named.name.text) || !named.operands.empty())
+  if (!names_dice(model, named.name.text) || !named.operands.empty()) {
     throw Mistake(named.span, "'except' follows dice, as in '2d6 except 11 to 12'.");
+  }
   Typed total{Type::number(), emitter.ir.constant(0)};
   std::vector<Handful> handfuls;
   if (const syntax::Declaration* declared = model.global(named.name.text)) {
@@ -171,8 +177,9 @@ Typed throw_part(Emitter& emitter, const Typed& total, const syntax::Name& part)
   const std::vector<Value> faces = faces_of(emitter, total);
   const std::vector<std::string> parts{"first", "second", "third", "highest", "lowest", "doubles"};
   const size_t which = std::ranges::find(parts, part.text) - parts.begin();
-  if (which == parts.size())
+  if (which == parts.size()) {
     throw Mistake(part.span, "A throw has {}, but no '{}'.", listed(parts, "and"), part.text);
+  }
   if (which < 3) {
     if (which >= faces.size()) throw Mistake(part.span, "This throw has no {} die.", part.text);
     return {total.type, faces[which]};
@@ -184,8 +191,9 @@ Typed throw_part(Emitter& emitter, const Typed& total, const syntax::Name& part)
   }
   Value matched = ir.constant(0);
   for (size_t a = 0; a < faces.size(); ++a) {
-    for (size_t b = 0; b < a; ++b)
+    for (size_t b = 0; b < a; ++b) {
       matched = ir.apply(Op::Or, {matched, ir.apply(Op::Equal, {faces[a], faces[b]})});
+    }
   }
   return {Type::yes_no(), matched};
 }
@@ -195,10 +203,12 @@ std::vector<ir::Range> possible_values(const Emitter& emitter, const Typed& valu
     const ir::Range range = emitter.ir.range(value.value);
     std::vector<ir::Range> runs{{range.low, std::min(range.high, value.type.range.high)}};
     if (range.low >= ir::kFirstWord || range.only_none()) runs = {{range.low, range.high}};
-    if (range.low < ir::kFirstWord && range.high >= ir::kFirstWord)
+    if (range.low < ir::kFirstWord && range.high >= ir::kFirstWord) {
       runs.push_back({ir::kFirstWord, range.high});
-    if (range.optional && !range.only_none())
+    }
+    if (range.optional && !range.only_none()) {
       runs.insert(runs.begin(), ir::Range::exactly(ir::kNone));
+    }
     return runs;
   }
   std::vector<ir::Range> runs;

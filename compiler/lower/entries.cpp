@@ -33,9 +33,10 @@ void lower_measure(Model& model, const Declaration& declaration) {
   emitter.turns.low = 1;
   ir::Measure measure{declaration.name.text, Timing::AtEnd,
                       written.kind ? model.kind(written.kind) : ir::kNoId};
-  if (written.kind)
+  if (written.kind) {
     emitter.scope =
         emitter.scope.about(emitter.parameter(0, model.vocabulary.entity_type(measure.kind)));
+  }
   if (written.timing == syntax::Measure::Timing::FirstTurnWhen) {
     measure.timing = Timing::FirstTurnWhen;
     measure.format = model.program.intern({.style = ir::Format::Style::Turn});
@@ -67,8 +68,9 @@ class Query {
   Typed add_parameter(const std::string& name, const Type& type) {
     Model& model = emitter.model;
     entry_.parameters.push_back({name, type.storage(), model.vocabulary.format_of(type)});
-    if (type.base != Base::Pile)
+    if (type.base != Base::Pile) {
       return emitter.parameter(static_cast<int32_t>(entry_.parameters.size()) - 1, type);
+    }
     is_callable_ = false;
     return {type, emitter.ir.constant(0), {}, model.decks[type.subject].discards};
   }
@@ -93,8 +95,9 @@ class Query {
   }
 
   void publish(const Typed& result) {
-    if (!is_callable_ || result.type.base == Base::Pile || emitter.model.diagnostics.has_errors())
+    if (!is_callable_ || result.type.base == Base::Pile || emitter.model.diagnostics.has_errors()) {
       return;
+    }
     entry_.format = emitter.model.vocabulary.format_of(result.type);
     entry_.function = finished(emitter, result.value);
     entry_.function.name = "query " + entry_.name;
@@ -103,8 +106,9 @@ class Query {
              instruction.subject + 1 == std::ssize(entry_.parameters);
     };
     if (emitter.scope.side && !entry_.parameters.empty() &&
-        std::ranges::none_of(entry_.function.code, uses_last))
+        std::ranges::none_of(entry_.function.code, uses_last)) {
       entry_.parameters.pop_back();
+    }
     emitter.model.program.entries.push_back(std::move(entry_));
   }
 
@@ -119,8 +123,9 @@ void lower_table_query(Query& query, const Declaration& declaration) {
   Model& model = query.emitter.model;
   const int32_t table = model.table_id(declaration);
   std::vector<Typed> keys;
-  for (const Table::Key& key : model.tables[table].keys)
+  for (const Table::Key& key : model.tables[table].keys) {
     keys.push_back(query.add_parameter(key.name, key.type));
+  }
   query.bind({});
   const Typed result = consult(query.emitter, table, keys,
                                {Expr::Kind::Call, declaration.name.span, declaration.name});
@@ -129,8 +134,9 @@ void lower_table_query(Query& query, const Declaration& declaration) {
     return;
   }
   query.emitter.ir.discarding([&] {
-    for (const Table::Column& column : model.tables[table].columns)
+    for (const Table::Column& column : model.tables[table].columns) {
       row_cell(query.emitter, result, {column.name, declaration.name.span});
+    }
   });
   query.publish(row_cell(query.emitter, result, {}));
 }
@@ -148,8 +154,9 @@ void lower_query(Model& model, Schedule& schedule, const Declaration& declaratio
     Query query(schedule, declaration);
     query.bind(action->parameters);
     query.emitter.expanding = {&declaration};
-    if (!model.performed.contains(&declaration))
+    if (!model.performed.contains(&declaration)) {
       query.emitter.ir.discarding([&] { lower_block(query.emitter, action->body); });
+    }
   } else if (const auto* field = declaration.as<syntax::Field>();
              field != nullptr && field->role == syntax::Field::Role::Derived) {
     Declaration named = {
@@ -173,8 +180,9 @@ void check_declaration(Model& model, const Declaration& declaration) {
 }  // namespace
 
 void lower_measures(Model& model) {
-  for (const auto& measure : model.ruleset.all<syntax::Measure>())
+  for (const auto& measure : model.ruleset.all<syntax::Measure>()) {
     model.diagnostics.attempt([&] { lower_measure(model, *measure.first); });
+  }
   const auto plays = model.ruleset.all<syntax::Play>();
   if (plays.empty() || !plays.front().second->is_cap) return;
   Emitter emitter(model, "measure still_playing", Purpose::Observation);
@@ -198,9 +206,10 @@ void lower_queries(Model& model, Schedule& schedule) {
   const std::vector<std::string> choices(model.choices.begin(), model.choices.end());
   for (const auto& [declaration, policy] : model.ruleset.all<syntax::Policy>()) {
     const syntax::Name& name = declaration->name;
-    if (!model.choices.contains(name.text))
+    if (!model.choices.contains(name.text)) {
       model.diagnostics.warn(name.span, fmt::format("No rule has a choice '{}'.{}", name.text,
                                                     suggestion(name.text, choices)));
+    }
   }
 }
 
@@ -234,11 +243,13 @@ void lower_expectations(Model& model, const syntax::Test& test) {
       const Value holds = lower_condition(emitter, expectation.condition);
       // A failure says what each thing that was compared turned out to be.
       const std::function<void(const Expr&)> show = [&](const Expr& expr) {
-        if (expr.kind == Expr::Kind::And || expr.kind == Expr::Kind::Not)
+        if (expr.kind == Expr::Kind::And || expr.kind == Expr::Kind::Not) {
           std::ranges::for_each(expr.operands, show);
+        }
         if (expr.kind != Expr::Kind::Compare && expr.kind != Expr::Kind::Between &&
-            expr.kind != Expr::Kind::Holds)
+            expr.kind != Expr::Kind::Holds) {
           return;
+        }
         Expr text{Expr::Kind::Text,
                   expr.span,
                   {},

@@ -20,19 +20,22 @@ using K = Expr::Kind;
 Typed lower_literal(Emitter& emitter, const Expr& expr, const Type* hint) {
   Vocabulary& vocabulary = emitter.model.vocabulary;
   if (expr.kind == K::None) return emitter.literal({Type{}, ir::kNone});
-  if (expr.kind == K::Cell && hint != nullptr)
+  if (expr.kind == K::Cell && hint != nullptr) {
     return emitter.literal({*hint, read_value(vocabulary, expr.name, *hint, "This")});
+  }
   if (const auto literal = read_literal(vocabulary, expr.name)) return emitter.literal(*literal);
-  if (expr.kind == K::Number)
+  if (expr.kind == K::Number) {
     throw Mistake(expr.span,
                   "Only a distance or a length of time can have a fraction, to two places.");
+  }
   throw Mistake(expr.span, "'{}' cannot be read as a value.", expr.name.text);
 }
 
 Typed lower_text(Emitter& emitter, const Expr& expr, const Type* hint) {
-  if (expr.operands.size() > 1)
+  if (expr.operands.size() > 1) {
     throw Mistake(expr[1].span,
                   "Values in braces belong in 'tell' and in messages. This text has to be fixed.");
+  }
   const syntax::Name words{expr[0].name.text, expr.span};
   // A quoted name is the way to mention a roster line that has no id.
   const Type type = hint != nullptr && hint->base == Type::Base::Entity ? *hint : Type::text();
@@ -77,7 +80,7 @@ Typed lower_conditional(Emitter& emitter, const Expr& expr, const Type* hint) {
 Typed lower_otherwise(Emitter& emitter, const Expr& expr, const Type* hint) {
   const Typed value = lower(emitter, expr[0], hint);
   const Value is_none = emitter.ir.equals(value.value, ir::kNone);
-  const Typed fallback = lower_if(emitter, is_none, expr[1], hint == nullptr ? &value.type : hint);
+  Typed fallback = lower_if(emitter, is_none, expr[1], hint == nullptr ? &value.type : hint);
   if (value.type.base == Type::Base::None) return fallback;
   const Value present = emitter.ir.range(value.value).only_none()
                             ? emitter.ir.constant(value.type.range.low)
@@ -130,17 +133,19 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
 Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
   Model& model = emitter.model;
   const Restore nesting(model.nesting, model.nesting + 1);
-  if (model.nesting > limits::kNesting)
+  if (model.nesting > limits::kNesting) {
     throw Mistake(expr.span, "Values and definitions are nested more than {} deep here.",
                   limits::kNesting);
+  }
   if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(expr.span);
   emitter.ir.at(expr.span);
   return dispatch(emitter, expr, hint);
 }
 
 Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string_view what) {
-  if (expr.kind == K::Cell)
+  if (expr.kind == K::Cell) {
     return emitter.literal({type, read_value(emitter.model.vocabulary, expr.name, type, what)});
+  }
   const Typed value = lower(emitter, expr, &type);
   const Typed converted = convert(emitter, value, type, expr.span, what);
   // A computed value may sit in a branch that guards it, but a literal is wrong wherever it is.

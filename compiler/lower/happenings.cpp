@@ -24,8 +24,9 @@ const std::vector<syntax::Parameter>& parameters_of(const syntax::Declaration& e
 
 std::string words_from(const Expr& phrase, size_t first) {
   std::string words;
-  for (size_t at = first; at < phrase.operands.size(); ++at)
+  for (size_t at = first; at < phrase.operands.size(); ++at) {
     words += (at == first ? "" : " ") + phrase[at].name.text;
+  }
   return words;
 }
 
@@ -49,11 +50,12 @@ Happening::Happening(Model& model, const Expr& phrase) : written(&phrase) {
       {words_from(phrase, first), joined(phrase[first].span, phrase.operands.back().span)});
   if (first == kFirstWord) return;
   subject = &phrase[kFirstWord];
-  if (!subject_parameter())
+  if (!subject_parameter()) {
     throw Mistake(
         subject->span,
         "The event '{}' is about nobody in particular: none of its values is marked 'subject'.",
         event->name.text);
+  }
 }
 
 std::optional<size_t> Happening::subject_parameter() const {
@@ -114,8 +116,9 @@ Value Happening::matches(Emitter& emitter, const std::vector<Typed>& arguments) 
 Scope with_arguments(const Scope& scope, const syntax::Declaration& event,
                      const std::vector<Typed>& arguments) {
   Scope inner = scope;
-  for (size_t at = 0; at < arguments.size(); ++at)
+  for (size_t at = 0; at < arguments.size(); ++at) {
     inner = inner.with({.name = parameters_of(event)[at].name.text, .typed = arguments[at]});
+  }
   return inner;
 }
 
@@ -129,11 +132,13 @@ std::vector<Type> parameter_types(Model& model, const syntax::Declaration& event
       throw Mistake(name.span, "'{}' says when an event happens, so this value needs another name.",
                     name.text);
     }
-    if (parameter.is_subject && std::exchange(has_subject, true))
+    if (parameter.is_subject && std::exchange(has_subject, true)) {
       throw Mistake(name.span, "An event has only one subject.");
+    }
     types.push_back(model.resolve(parameter.type));
-    if (types.back().base == Type::Base::Pile)
+    if (types.back().base == Type::Base::Pile) {
       throw Mistake(parameter.type.span, "An event cannot carry a pile of cards.");
+    }
   }
   return types;
 }
@@ -159,9 +164,10 @@ void lower_report(Emitter& emitter, const syntax::Statement& statement) {
   }
   for (size_t at = 0; at < arguments.size(); ++at) {
     if (arguments[at]) continue;
-    if (!types[at].range.optional)
+    if (!types[at].range.optional) {
       throw Mistake(statement.span, "The event '{}' needs '{}', which is {}.", event.name.text,
                     names[at], model.vocabulary.describe(types[at]));
+    }
     arguments[at] = emitter.ir.constant(ir::kNone);
   }
   demand_may_know(emitter, {}, statement.span, "Reporting this event");

@@ -21,11 +21,23 @@ using K = Expr::Kind;
 
 /// Leaves out the spare entities that have not been made yet.
 List only_present(Emitter& emitter, List list) {
-  const int32_t present = emitter.model.kinds[list.member.subject].present;
-  if (present == ir::kNoId) return list;
-  return filtered(emitter, std::move(list), [&emitter, present](const Typed& entity) {
-    return emitter.ir.apply(Op::Less, {entity.value, emitter.load(present)});
-  });
+  Model& model = emitter.model;
+  const Kind& kind = model.kinds[list.member.subject];
+  if (kind.made == ir::kNoId) return list;
+  std::vector<int32_t> groups(kind.lines.size());
+  std::vector<int32_t> ranks(kind.lines.size(), -1);
+  for (int32_t spare = 0; kind.first_spare + spare < std::ssize(ranks); ++spare) {
+    groups[kind.first_spare + spare] = spare / kind.group_size;
+    ranks[kind.first_spare + spare] = spare % kind.group_size;
+  }
+  const int32_t group = model.column("group of spare", groups);
+  const int32_t rank = model.column("rank of spare", ranks);
+  return filtered(emitter, std::move(list),
+                  [&ir = emitter.ir, made = kind.made, group, rank](const Typed& entity) {
+                    const Value place = ir.lookup(rank, entity.value);
+                    return ir.apply(Op::Less,
+                                    {place, ir.load(made, ir.lookup(group, entity.value))});
+                  });
 }
 
 List entities_of(Emitter& emitter, int32_t kind) {
@@ -38,9 +50,10 @@ List lower_owned(Emitter& emitter, const Expr& expr) {
   if (expr[0].kind != K::Name) throw Mistake(expr[0].span, "Before 'of' comes the name of a kind.");
   const int32_t kind = model.kind(expr[0].name);
   const Typed given = lower(emitter, expr[1]);
-  if (given.type.base != Base::Entity)
+  if (given.type.base != Base::Entity) {
     throw Mistake(expr[1].span, "After 'of' comes a side or another owner, but this is {}.",
                   model.vocabulary.describe(given.type));
+  }
   const Typed owner = demand_value(emitter, given, expr[1].span);
   const Field& link = model.link(kind, owner.type.subject, expr.span);
   List list =
@@ -98,8 +111,9 @@ List list_of_values(Emitter& emitter, const Type& type, std::vector<Value> value
     emitter.enclosing([&] {
       ir.repeat(ir.constant(static_cast<int32_t>(values.size())), [&](Value at) {
         Value member = values.front();
-        for (int32_t other = 1; other < std::ssize(values); ++other)
+        for (int32_t other = 1; other < std::ssize(values); ++other) {
           member = ir.select(ir.equals(at, other), values[other], member);
+        }
         visit({type, member}, ir.constant(1));
       });
     });
@@ -119,22 +133,27 @@ List lower_one_of(Emitter& emitter, const Expr& expr) {
     return all_values(emitter, Type::one_of(words), static_cast<int32_t>(words.size()));
   }
   std::vector<Typed> options;
-  for (const Expr& option : expr.operands)
+  options.reserve(expr.operands.size());
+  for (const Expr& option : expr.operands) {
     options.push_back(demand_value(emitter, lower(emitter, option), option.span));
+  }
   Typed widest = options.front();
   for (const Typed& option : options) widest = unify(emitter, widest, option, expr.span).first;
   std::vector<Value> values;
   values.reserve(options.size());
-  for (const Typed& option : options)
+  for (const Typed& option : options) {
     values.push_back(unify(emitter, widest, option, expr.span).second.value);
-  if (widest.type.base != Base::Entity && widest.type.base != Base::Word)
+  }
+  if (widest.type.base != Base::Entity && widest.type.base != Base::Word) {
     return list_of_values(emitter, widest.type, values);
+  }
   return filtered(emitter, all_values(emitter, widest.type, widest.type.range.high + 1),
                   [&emitter, values](const Typed& member) {
                     Value found = emitter.ir.constant(0);
-                    for (const Value value : values)
+                    for (const Value value : values) {
                       found = emitter.ir.apply(
                           Op::Or, {found, emitter.ir.apply(Op::Equal, {member.value, value})});
+                    }
                     return found;
                   });
 }
@@ -193,17 +212,19 @@ List within_definition(Emitter& emitter, List list) {
 std::optional<List> lower_named_list(Emitter& emitter, const Expr& expr) {
   Model& model = emitter.model;
   if (const auto place = find_place(emitter, expr)) {
-    if (!place->field->is_derived())
+    if (!place->field->is_derived()) {
       return list_of_value(emitter, read_field(emitter, *place->field, place->entity, expr.span),
                            expr.span);
+    }
     const Expansion inside(emitter, *place->field->declaration,
                            Scope{nullptr, std::nullopt, emitter.scope.actor}.about(place->entity),
                            expr.span);
     return within_definition(emitter, lower_list(emitter, place->field->syntax().value));
   }
   if (expr.kind == K::Member || emitter.scope.find(expr.name.text) != nullptr) return std::nullopt;
-  if (const auto kind = expr.kind == K::Name ? model.find_kind(expr.name.text) : std::nullopt)
+  if (const auto kind = expr.kind == K::Name ? model.find_kind(expr.name.text) : std::nullopt) {
     return entities_of(emitter, *kind);
+  }
   const Declaration* declaration = model.global(expr.name.text);
   if (declaration == nullptr) return std::nullopt;
   if (const auto* function = declaration->as<syntax::Function>()) {
@@ -214,8 +235,9 @@ std::optional<List> lower_named_list(Emitter& emitter, const Expr& expr) {
   const auto* alias = declaration->as<syntax::TypeAlias>();
   if (alias == nullptr) return std::nullopt;
   const Type type = model.resolve(alias->type).or_none(false);
-  if (type.base != Base::Word)
+  if (type.base != Base::Word) {
     throw Mistake(expr.span, "Only a type of words, from 'one of', is a list.");
+  }
   return all_values(emitter, type, type.range.high + 1);
 }
 
@@ -288,8 +310,9 @@ List selected(Emitter& emitter, List list, const Expr& selection) {
 
 List lower_list(Emitter& emitter, const Expr& expr) {
   const Restore nesting(emitter.model.nesting, emitter.model.nesting + 1);
-  if (emitter.model.nesting > limits::kNesting)
+  if (emitter.model.nesting > limits::kNesting) {
     throw Mistake(expr.span, "Lists are nested more than {} deep here.", limits::kNesting);
+  }
   switch (expr.kind) {
     case K::Selection: return selected(emitter, lower_list(emitter, expr[0]), expr);
     case K::Of: return lower_owned(emitter, expr);

@@ -21,8 +21,9 @@ class Memo {
       diagnostics.attempt([&] { known.result.emplace(build()); });
       known.finished = true;
     }
-    if (!known.finished)
+    if (!known.finished) {
       throw Mistake(declaration.name.span, "'{}' depends on itself.", declaration.name.text);
+    }
     if (!known.result) throw Mistake::already_reported();
     return *known.result;
   }

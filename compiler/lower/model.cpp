@@ -28,8 +28,9 @@ bool is_global(const Declaration& declaration) {
 std::vector<std::string> distinct_words(const std::vector<Name>& names) {
   std::vector<std::string> words;
   for (const Name& name : names) {
-    if (std::ranges::count(words, name.text) > 0)
+    if (std::ranges::count(words, name.text) > 0) {
       throw Mistake(name.span, "'{}' is in this list twice.", name.text);
+    }
     words.push_back(name.text);
   }
   return words;
@@ -55,13 +56,15 @@ Model::Model(const Ruleset& composed, const Sources& texts, Diagnostics& problem
   for (const Declaration& declaration : ruleset.declarations) {
     diagnostics.attempt([&] {
       const auto* field = declaration.as<syntax::Field>();
-      if (field != nullptr && field->kind)
+      if (field != nullptr && field->kind) {
         kinds[kind(field->kind)].fields[declaration.name.text] = &declaration;
+      }
       if (declaration.as<syntax::Entity>() != nullptr) add_entity(declaration);
     });
   }
-  for (const auto& room : ruleset.all<syntax::Room>())
+  for (const auto& room : ruleset.all<syntax::Room>()) {
     diagnostics.attempt([&] { add_room(*room.first); });
+  }
   diagnostics.attempt([&] { start_clock(); });
   if (usage.ends_game) program.over = add_flag("over", ruleset.start);
   if (usage.reorders_sides) {
@@ -127,15 +130,17 @@ const Declaration& Model::event(const Name& name) const {
   }
   const auto events = names_of<syntax::Event>();
   std::string hint = suggestion(name.text, events);
-  if (hint.empty())
+  if (hint.empty()) {
     hint = events.empty() ? fmt::format(" Declare it with 'event {}'.", name.text)
                           : fmt::format(" It can be '{}'.", fmt::join(events, "' or '"));
+  }
   throw Mistake(name.span, "There is no event '{}'.{}", name.text, hint);
 }
 
 Constant Model::constant(const Expr& expr, const Type* wanted, std::string_view what) {
-  if (expr.kind == Expr::Kind::Cell && wanted != nullptr)
+  if (expr.kind == Expr::Kind::Cell && wanted != nullptr) {
     return {*wanted, read_value(vocabulary, expr.name, *wanted, what)};
+  }
   Emitter emitter(*this, "constant", Purpose::Constant);
   const Typed result =
       wanted == nullptr ? lower(emitter, expr) : lower_as(emitter, expr, *wanted, what);
@@ -161,13 +166,15 @@ Type Model::resolve(const syntax::Type& type) {
   if (type.kind == Form::Named) resolved = resolve_named(type.name);
   if (type.kind == Form::Numbers) {
     const Constant low = constant(type.low);
-    if (!low.type.is_quantity() || !low.type.words.empty())
+    if (!low.type.is_quantity() || !low.type.words.empty()) {
       throw Mistake(type.low.span, "A range runs between numbers, distances or times.");
+    }
     resolved = low.type;
     resolved.range = ir::Range::any_number();
     resolved.range = {low.value, constant(type.high, &resolved).value};
-    if (resolved.range.low > resolved.range.high)
+    if (resolved.range.low > resolved.range.high) {
       throw Mistake(type.span, "This range runs backwards. Put the lower end first.");
+    }
   }
   if (type.kind == Form::Cards) {
     const Declaration* deck = global(type.name.text);
@@ -178,16 +185,19 @@ Type Model::resolve(const syntax::Type& type) {
     return {Type::Base::Pile, deck_id(*deck), {}, {}};
   }
   if (!type.words.empty()) {
-    if (!resolved.is_quantity() && resolved.base != Type::Base::Word)
+    if (!resolved.is_quantity() && resolved.base != Type::Base::Word) {
       throw Mistake(
           type.words.front().span,
           "Only a number, a distance, a time or a list of words can take another word with 'or'.");
+    }
     std::vector<Name> words;
+    words.reserve(resolved.words.size() + type.words.size());
     for (const std::string& word : resolved.words) words.push_back({word, type.span});
     words.insert(words.end(), type.words.begin(), type.words.end());
     resolved.words = distinct_words(words);
-    if (resolved.base == Type::Base::Word)
+    if (resolved.base == Type::Base::Word) {
       resolved.range.high = static_cast<int32_t>(words.size()) - 1;
+    }
   }
   return resolved.or_none(resolved.range.optional || type.optional);
 }
@@ -200,19 +210,22 @@ Type Model::resolve_named(const Name& name) {
   if (const auto unit = vocabulary.units.find(name.text)) return Type::distance(*unit);
   if (const auto found = find_kind(name.text)) return vocabulary.entity_type(*found);
   if (const Declaration* declared = global(name.text)) {
-    if (const auto* alias = declared->as<syntax::TypeAlias>())
+    if (const auto* alias = declared->as<syntax::TypeAlias>()) {
       return types_.get(*declared, diagnostics, [&] { return resolve(alias->type); });
+    }
     if (declared->as<syntax::Deck>() != nullptr) return decks[deck_id(*declared)].card;
   }
   std::vector<std::string> known{"number", "text", "time", "minutes", "Side"};
-  for (const auto& more :
-       {names_of<syntax::Kind>(), names_of<syntax::TypeAlias>(), vocabulary.units.all_spellings()})
+  for (const auto& more : {names_of<syntax::Kind>(), names_of<syntax::TypeAlias>(),
+                           vocabulary.units.all_spellings()}) {
     known.insert(known.end(), more.begin(), more.end());
+  }
   std::string hint = suggestion(name.text, known);
-  if (hint.empty())
+  if (hint.empty()) {
     hint =
         " A type is like 'number', '1 to 4', 'yes or no', 'cm', 'one of (a, b)' or the name of a "
         "kind.";
+  }
   throw Mistake(name.span, "There is no type '{}'.{}", name.text, hint);
 }
 
@@ -297,21 +310,24 @@ const Die& Model::die(const Declaration& declaration) {
     if (faces.front().kind == Expr::Kind::Name && global(faces.front().name.text) == nullptr) {
       std::vector<std::string> words;
       for (const Expr& face : faces) {
-        if (face.kind == Expr::Kind::Name && std::ranges::count(words, face.name.text) == 0)
+        if (face.kind == Expr::Kind::Name && std::ranges::count(words, face.name.text) == 0) {
           words.push_back(face.name.text);
+        }
       }
       made.type = Type::one_of(words);
     }
-    for (const Expr& face : faces)
+    for (const Expr& face : faces) {
       made.faces.push_back(constant(face, &made.type, "This face").value);
+    }
     return made;
   });
 }
 
 void Model::reserve_slots(int64_t count, Span span) {
-  if (slots_ + count > limits::kSlots)
+  if (slots_ + count > limits::kSlots) {
     throw Mistake(span, "With this, a game has more than {} values to keep track of.",
                   limits::kSlots);
+  }
   slots_ += count;
 }
 

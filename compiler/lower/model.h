@@ -33,10 +33,12 @@ struct Kind {
   /// Each entity's declaration, or null for a side or a spare that has none.
   std::vector<const syntax::Declaration*> lines;
   std::map<std::string, const syntax::Declaration*> fields;
-  /// If there is room for more: how many are there from the start, and the variable that counts
-  /// those there now.
+  /// If there is room for more, the spares follow the roster in groups: one, or one for each side.
+  /// The variable counts how many of each group have been made.
+  int32_t made = ir::kNoId;
   int32_t first_spare = 0;
-  int32_t present = ir::kNoId;
+  int32_t group_size = 0;
+  bool groups_by_side = false;
 };
 
 /// A pile is a count for each type of card, so it needs no shuffling.
@@ -68,8 +70,9 @@ class Model {
   template <class Body>
   std::vector<std::string> names_of() const {
     std::vector<std::string> names;
-    for (const auto& [declaration, body] : ruleset.all<Body>())
+    for (const auto& [declaration, body] : ruleset.all<Body>()) {
       names.push_back(declaration->name.text);
+    }
     return names;
   }
   std::vector<std::string> global_names() const;
@@ -85,9 +88,9 @@ class Model {
   int32_t kind(const syntax::Name& name);
 
   const Field& field(const syntax::Declaration& declaration);
-  const Field* find_field(int32_t kind, const std::string& name);
+  const Field* find_field(int32_t of, const std::string& name);
   /// The field by which entities of a kind belong to those of another.
-  const Field& link(int32_t kind, int32_t owner_kind, Span span);
+  const Field& link(int32_t of, int32_t owner_kind, Span span);
   int32_t deck_id(const syntax::Declaration& declaration);
   int32_t table_id(const syntax::Declaration& declaration);
   const Die& die(const syntax::Declaration& declaration);
@@ -136,10 +139,10 @@ class Model {
   /// The field that the `of` in a line's roster fills in, if it has one.
   const syntax::Declaration* owner_field(const syntax::Declaration& line);
   Field build_field(const syntax::Declaration& declaration);
-  std::vector<int32_t> initial_values(const Field& field);
+  std::vector<int32_t> initial_values(const Field& made);
   /// A constant for each entity, from an expression that may read the entity's constant fields.
-  std::function<int32_t(int32_t)> per_entity(int32_t kind, const syntax::Expr& expr,
-                                             const Type& type, const std::string& what);
+  std::function<int32_t(int32_t)> per_entity(int32_t of, const syntax::Expr& expr, const Type& type,
+                                             const std::string& what);
 
   std::map<std::string, const syntax::Declaration*> globals_;
   Memo<Constant> settings_;

@@ -18,8 +18,9 @@ using syntax::Name;
 const Expr* given_value(const Declaration* line, const std::string& field) {
   if (line == nullptr) return nullptr;
   for (const Expr& binding : line->as<syntax::Entity>()->bindings) {
-    if (binding.name.text == field && (binding[0].kind != Expr::Kind::Cell || binding[0].name))
+    if (binding.name.text == field && (binding[0].kind != Expr::Kind::Cell || binding[0].name)) {
       return &binding[0];
+    }
   }
   return nullptr;
 }
@@ -27,8 +28,9 @@ const Expr* given_value(const Declaration* line, const std::string& field) {
 std::vector<std::string> field_names(const Kind& kind) {
   std::vector<std::string> names;
   for (const auto& [name, declaration] : kind.fields) {
-    if (declaration->as<syntax::Field>()->role != syntax::Field::Role::Derived)
+    if (declaration->as<syntax::Field>()->role != syntax::Field::Role::Derived) {
       names.push_back(name);
+    }
   }
   return names;
 }
@@ -77,8 +79,9 @@ void Model::add_entity(const Declaration& line) {
     kinds[of].lines[read_value(vocabulary, line.name, side, "This")] = &line;
     return;
   }
-  if (program.kinds[of].size() == limits::kEntities)
+  if (program.kinds[of].size() == limits::kEntities) {
     throw Mistake(entity.kind.span, "A roster can have at most {} lines.", limits::kEntities);
+  }
   std::string name = line.name.text;
   if (const Expr* given = given_value(&line, "name")) {
     const Type text = Type::text();
@@ -91,19 +94,34 @@ void Model::add_entity(const Declaration& line) {
 
 void Model::add_room(const Declaration& declaration) {
   const int32_t of = kind(declaration.name);
-  if (of == ir::kSideKind)
+  if (of == ir::kSideKind) {
     throw Mistake(declaration.name.span, "Sides cannot be added during play.");
+  }
+  const auto& room = *declaration.as<syntax::Room>();
+  const std::string& noun = declaration.name.text;
+  if (room.for_each_side && !kinds[of].fields.contains("side")) {
+    throw Mistake(declaration.span, "{} has no field 'side'.", noun);
+  }
+  const std::vector<std::string> groups =
+      room.for_each_side ? program.kinds[ir::kSideKind].entities : std::vector<std::string>{""};
   const int32_t first = program.kinds[of].size();
-  const Type count = Type::number({0, limits::kEntities - first});
-  const int32_t spares = constant(declaration.as<syntax::Room>()->count, &count).value;
-  for (int32_t spare = 1; spare <= spares; ++spare)
-    vocabulary.add_entity(of, "", fmt::format("new {} {}", declaration.name.text, spare));
-  kinds[of].lines.resize(first + spares);
-  kinds[of].first_spare = first;
-  kinds[of].present = add_variable({.name = "count of " + declaration.name.text,
-                                    .range = {first, first + spares},
-                                    .initial = {first}},
-                                   declaration.span);
+  const Type count =
+      Type::number({1, (limits::kEntities - first) / static_cast<int32_t>(groups.size())});
+  const int32_t spares = constant(room.count, &count).value;
+  for (const std::string& side : groups) {
+    for (int32_t spare = 1; spare <= spares; ++spare) {
+      vocabulary.add_entity(
+          of, "", fmt::format("new {} {}{}", noun, spare, side.empty() ? "" : " of " + side));
+    }
+  }
+  Kind& grown = kinds[of];
+  grown.lines.resize(program.kinds[of].size());
+  grown.first_spare = first;
+  grown.group_size = spares;
+  grown.groups_by_side = room.for_each_side;
+  grown.made = add_variable(
+      {.name = "new " + noun, .range = {0, spares}, .initial = std::vector<int32_t>(groups.size())},
+      declaration.span);
 }
 
 void Model::check_rosters() {
@@ -128,9 +146,10 @@ void Model::check_rosters() {
       const Field& built = field(*entry.first);
       const bool gives_side = built.name() == "side" && built.type.is_entity(ir::kSideKind) &&
                               built.kind != ir::kNoId && built.column != ir::kNoId;
-      if (gives_side)
+      if (gives_side) {
         std::copy_n(program.columns[built.column].values.begin(), program.kinds[built.kind].size(),
                     program.kinds[built.kind].sides.begin());
+      }
     });
   }
 }
@@ -143,8 +162,9 @@ const Declaration* Model::owner_field(const Declaration& line) {
     const std::string& type = declaration->as<syntax::Field>()->type.name.text;
     const auto owner_kind = vocabulary.find_kind(type);
     if (owner_kind && vocabulary.find_entity(*owner_kind, entity.owner) &&
-        (found == nullptr || name == lower_case(type)))
+        (found == nullptr || name == lower_case(type))) {
       found = declaration;
+    }
   }
   if (found != nullptr) return found;
   throw Mistake(entity.owner.span, "'{}' is not a side, or anything else that {} can belong to.{}",
@@ -166,14 +186,16 @@ const Field& Model::link(int32_t of, int32_t owner_kind, Span span) {
   if (const Field* named = find_field(of, lower_case(owner))) return *named;
   std::vector<const Field*> links;
   for (const auto& [name, declaration] : kinds[of].fields) {
-    if (declaration->as<syntax::Field>()->type.name.text == owner)
+    if (declaration->as<syntax::Field>()->type.name.text == owner) {
       links.push_back(&field(*declaration));
+    }
   }
   if (links.size() == 1) return *links.front();
   const std::string subject = with_article(program.kinds[of].name);
-  if (links.empty())
+  if (links.empty()) {
     throw Mistake(span, "Nothing says which {} {} belongs to. Give it a field '{}: {}'.", owner,
                   subject, lower_case(owner), owner);
+  }
   throw Mistake(span, "Both '{}' and '{}' link {} to {}. Say which with 'where'.", links[0]->name(),
                 links[1]->name(), subject, with_article(owner));
 }
@@ -181,22 +203,27 @@ const Field& Model::link(int32_t of, int32_t owner_kind, Span span) {
 Field Model::build_field(const Declaration& declaration) {
   const auto& written = *declaration.as<syntax::Field>();
   Field made{&declaration, written.kind ? kind(written.kind) : ir::kNoId};
-  if (written.kind && (made.name() == "name" || made.name() == "id"))
+  if (written.kind && (made.name() == "name" || made.name() == "id")) {
     throw Mistake(declaration.name.span, "Every kind has '{}' already.", made.name());
+  }
   if (made.is_derived()) return made;
   made.type = written.type ? resolve(written.type)
                            : declared_like(*this, constant(written.value).type, written.value.span);
   const std::string name = (written.kind ? written.kind.text + "." : "") + made.name();
   const int32_t entities = written.kind ? std::max(program.kinds[made.kind].size(), 1) : 1;
 
+  // This comes first, so that a mistake in the secret's owner hides none in the field's own cells.
+  std::vector<int32_t> initial;
+  if (made.type.base != Type::Base::Pile) initial = initial_values(made);
   if (written.known_to) {
     const Type truth = Type::yes_no();
     const auto knower = per_entity(made.kind, written.known_to,
                                    vocabulary.entity_type(ir::kSideKind), "Whoever knows a secret");
     std::vector<int32_t> sides(entities);
     for (int32_t entity = 0; entity < entities; ++entity) sides[entity] = knower(entity);
-    if (!written.secret_if || constant(written.secret_if, &truth).value == 1)
+    if (!written.secret_if || constant(written.secret_if, &truth).value == 1) {
       made.known_to = column(name + " is known to", sides);
+    }
   }
   ir::Variable variable{.name = name,
                         .kind = made.kind,
@@ -204,19 +231,21 @@ Field Model::build_field(const Declaration& declaration) {
                         .format = vocabulary.format_of(made.type),
                         .known_to = made.known_to};
   if (made.type.base == Type::Base::Pile) {
-    if (written.value)
+    if (written.value) {
       throw Mistake(written.value.span, "A pile starts empty. Deal into it with a rule in setup.");
+    }
     const Deck& deck = decks[made.type.subject];
     variable.width = deck.types();
     variable.range = program.variables[deck.cards].range;
     variable.index_format = program.variables[deck.cards].index_format;
     variable.initial.resize(std::min(int64_t{entities} * deck.types(), limits::kSlots + 1));
   } else {
-    variable.initial = initial_values(made);
+    variable.initial = std::move(initial);
   }
-  const bool can_change = !written.kind || written.role == syntax::Field::Role::Fact ||
-                          made.type.base == Type::Base::Pile ||
-                          usage.assigned_fields.contains(made.name());
+  // A secret is never a constant, or the code that reads it would be folded away unchecked.
+  const bool can_change =
+      !written.kind || made.known_to != ir::kNoId || written.role == syntax::Field::Role::Fact ||
+      made.type.base == Type::Base::Pile || usage.assigned_fields.contains(made.name());
   if (can_change) {
     made.variable = add_variable(std::move(variable), declaration.span);
   } else {
@@ -230,12 +259,14 @@ std::vector<int32_t> Model::initial_values(const Field& made) {
   const Expr& usual = made.syntax().value;
   const auto by_default = usual ? per_entity(made.kind, usual, made.type, what) : nullptr;
   if (made.kind == ir::kNoId) {
-    if (!usual && !made.type.range.optional)
+    if (!usual && !made.type.range.optional) {
       throw Mistake(made.declaration->span, "{} needs a value to start with, after '='.", what);
+    }
     return {usual ? by_default(0) : ir::kNone};
   }
 
-  const std::vector<const Declaration*>& lines = kinds[made.kind].lines;
+  const Kind& holder = kinds[made.kind];
+  const std::vector<const Declaration*>& lines = holder.lines;
   std::vector<int32_t> values(std::max<size_t>(lines.size(), 1), made.type.range.lowest());
   bool complete = true;
   for (int32_t entity = 0; entity < std::ssize(lines); ++entity) {
@@ -246,6 +277,8 @@ std::vector<int32_t> Model::initial_values(const Field& made) {
       } else if (line != nullptr && owner_field(*line) == made.declaration) {
         values[entity] =
             read_value(vocabulary, line->as<syntax::Entity>()->owner, made.type, "This");
+      } else if (line == nullptr && holder.groups_by_side && made.name() == "side") {
+        values[entity] = (entity - holder.first_spare) / holder.group_size;
       } else if (usual) {
         values[entity] = by_default(entity);
       } else if (rosters_are_sound_ && !made.type.range.optional &&
@@ -263,8 +296,9 @@ std::vector<int32_t> Model::initial_values(const Field& made) {
 std::function<int32_t(int32_t)> Model::per_entity(int32_t of, const Expr& expr, const Type& type,
                                                   const std::string& what) {
   Emitter emitter(*this, "constant", Purpose::Constant);
-  if (of != ir::kNoId)
+  if (of != ir::kNoId) {
     emitter.scope = emitter.scope.about(emitter.parameter(0, vocabulary.entity_type(of)));
+  }
   const ir::Value result = lower_as(emitter, expr, type, what).value;
   if (emitter.ir.known(result)) {
     return [value = emitter.demand_known(result, expr.span)](int32_t) { return value; };

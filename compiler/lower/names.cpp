@@ -32,8 +32,9 @@ const Binding* lender_of(const Emitter& emitter, const Name& name) {
        binding = binding->outer.get()) {
     if (binding->name == name.text) return nullptr;
     if (!binding->lends_fields || !binding->typed ||
-        !has_field(emitter.model, binding->typed->type, name.text))
+        !has_field(emitter.model, binding->typed->type, name.text)) {
       continue;
+    }
     if (emitter.scope.find(name.text) != nullptr) {
       throw Mistake(name.span,
                     "'{0}' could be the field, or the '{0}' that is named above. Write 'it.{0}' "
@@ -56,22 +57,26 @@ Typed read_binding(Emitter& emitter, const Binding& binding) {
 }
 
 Typed opponent_of(Emitter& emitter, const Typed& side, Span span) {
-  if (emitter.model.program.kinds[ir::kSideKind].size() != 2)
+  if (emitter.model.program.kinds[ir::kSideKind].size() != 2) {
     throw Mistake(span, "'opponent' needs a game with exactly two sides.");
+  }
   return {side.type, emitter.ir.apply(Op::Subtract, {emitter.ir.constant(1), side.value})};
 }
 
 Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
   Model& model = emitter.model;
   const int32_t kind = entity.type.subject;
-  if (const Field* field = model.find_field(kind, name.text))
+  if (const Field* field = model.find_field(kind, name.text)) {
     return read_field(emitter, *field, entity, name.span);
-  if (name.text == "opponent" && kind == ir::kSideKind)
+  }
+  if (name.text == "opponent" && kind == ir::kSideKind) {
     return opponent_of(emitter, entity, name.span);
+  }
   if (name.text == "name") {
     std::vector<int32_t> texts;
-    for (const std::string& text : model.program.kinds[kind].entities)
+    for (const std::string& text : model.program.kinds[kind].entities) {
       texts.push_back(model.vocabulary.intern(text));
+    }
     if (texts.empty()) texts = {0};
     return {Type::text(),
             emitter.ir.lookup(model.column(model.program.kinds[kind].name + ".name", texts),
@@ -87,10 +92,12 @@ Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
 
 std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
   ir::Builder& ir = emitter.ir;
-  if (name.text == "opponent")
+  if (name.text == "opponent") {
     return opponent_of(emitter, this_side(emitter, name.span), name.span);
-  if (name.text == "last_turn")
+  }
+  if (name.text == "last_turn") {
     return emitter.literal({Type::number(), emitter.model.program.turns});
+  }
   if (name.text == "time") return current_time(emitter, name.span);
   if (name.text == "turn") {
     emitter.demand_game(name.span, name.text);
@@ -115,13 +122,16 @@ std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
 Typed lower_global(Emitter& emitter, const Expr& expr, const Declaration& declaration,
                    const Type* hint) {
   Model& model = emitter.model;
-  if (declaration.as<syntax::Setting>() != nullptr)
+  if (declaration.as<syntax::Setting>() != nullptr) {
     return emitter.literal(model.setting(declaration));
-  if (declaration.as<syntax::Deck>() != nullptr)
+  }
+  if (declaration.as<syntax::Deck>() != nullptr) {
     return deck_pile(emitter, model.deck_id(declaration), expr.span);
+  }
   if (declaration.as<syntax::CustomDice>() != nullptr) return lower_dice(emitter, expr, true);
-  if (declaration.as<syntax::Kind>() != nullptr || declaration.as<syntax::TypeAlias>() != nullptr)
+  if (declaration.as<syntax::Kind>() != nullptr || declaration.as<syntax::TypeAlias>() != nullptr) {
     throw ListForValue(expr.span);
+  }
   return lower_call(emitter, expr, hint);
 }
 
@@ -154,19 +164,24 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
         !binding->lends_fields) {
       return {name.span, "Say whose '{0}' this is, as in '{1}.{0}'.", name.text, binding->name};
     }
-    for (const auto& [field, declaration] : model.kinds[binding->typed->type.subject].fields)
+    for (const auto& [field, declaration] : model.kinds[binding->typed->type.subject].fields) {
       known.push_back(field);
+    }
   }
-  if (name.text == "true" || name.text == "false")
+  if (name.text == "true" || name.text == "false") {
     return {name.span, "Write '{}'.", name.text == "true" ? "yes" : "no"};
+  }
   for (const auto& more :
-       {model.global_names(), {"turn", "time", "opponent", "last_turn", "yes", "none"}})
+       {model.global_names(), {"turn", "time", "opponent", "last_turn", "yes", "none"}}) {
     known.insert(known.end(), more.begin(), more.end());
-  for (int32_t kind = 0; kind < std::ssize(model.kinds); ++kind)
+  }
+  for (int32_t kind = 0; kind < std::ssize(model.kinds); ++kind) {
     std::ranges::copy(model.vocabulary.entity_names(kind), std::back_inserter(known));
+  }
   std::string advice = suggestion(name.text, known);
-  if (advice.empty() && hint != nullptr && hint->base == Base::Word)
+  if (advice.empty() && hint != nullptr && hint->base == Base::Word) {
     advice = fmt::format(" It can be {}.", model.vocabulary.describe(*hint));
+  }
   return {name.span, "Nothing is called '{}'.{}", name.text, advice};
 }
 
@@ -179,22 +194,26 @@ Place track_place(Emitter& emitter, const Declaration& declaration) {
 Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
   const Name& name = expr.name;
   const Binding* binding = emitter.scope.find(name.text);
-  if (binding == nullptr && hint != nullptr && hint->find_word(name.text))
+  if (binding == nullptr && hint != nullptr && hint->find_word(name.text)) {
     return emitter.literal({Type::one_of({name.text}), 0});
-  if (const Binding* lender = lender_of(emitter, name))
+  }
+  if (const Binding* lender = lender_of(emitter, name)) {
     return entity_member(emitter, read_binding(emitter, *lender), name);
+  }
   if (binding != nullptr) return read_binding(emitter, *binding);
   if (auto value = built_in(emitter, name)) return *value;
   if (const Declaration* declaration = emitter.model.global(name.text)) {
-    if (declaration->as<syntax::Field>() == nullptr)
+    if (declaration->as<syntax::Field>() == nullptr) {
       return lower_global(emitter, expr, *declaration, hint);
+    }
     const Place place = track_place(emitter, *declaration);
     return read_field(emitter, *place.field, place.entity, name.span);
   }
   if (auto entity = find_entity(emitter, name, hint)) return *entity;
   if (auto entity = find_entity(emitter, name, nullptr)) return *entity;
-  if (emitter.model.usage.words.contains(name.text))
+  if (emitter.model.usage.words.contains(name.text)) {
     return emitter.literal({Type::one_of({name.text}), 0});
+  }
   if (name.text == "Side") throw ListForValue(expr.span);
   throw unknown_name(emitter, name, hint);
 }
@@ -218,8 +237,9 @@ Typed lower_this(Emitter& emitter, const Expr& expr) {
   const int32_t kind = emitter.model.kind(expr.name);
   for (const Binding* binding = emitter.scope.innermost.get(); binding != nullptr;
        binding = binding->outer.get()) {
-    if (binding->is_this && binding->typed && binding->typed->type.is_entity(kind))
+    if (binding->is_this && binding->typed && binding->typed->type.is_entity(kind)) {
       return *binding->typed;
+    }
   }
   throw Mistake(expr.span,
                 "'this {0}' belongs inside 'kind {0}', or in a measure or requirement of {0}.",
@@ -244,10 +264,12 @@ Typed lower_member(Emitter& emitter, const Expr& expr) {
   const Typed owner = lower(emitter, expr[0]);
   if (!owner.throws.empty()) return throw_part(emitter, owner, expr.name);
   if (owner.type.base == Base::Pile) return pile_part(emitter, owner, expr.name);
-  if (owner.type.base == Base::Row)
+  if (owner.type.base == Base::Row) {
     return row_cell(emitter, demand_value(emitter, owner, expr[0].span), expr.name);
-  if (owner.type.base == Base::Entity)
+  }
+  if (owner.type.base == Base::Entity) {
     return entity_member(emitter, demand_value(emitter, owner, expr[0].span), expr.name);
+  }
   throw Mistake(expr.name.span, "'{}' is {}, which has no '{}'.",
                 emitter.model.sources.text(expr[0].span),
                 emitter.model.vocabulary.describe(owner.type), expr.name.text);
@@ -344,16 +366,18 @@ Typed lower_call(Emitter& emitter, const Expr& expr, const Type* hint) {
     throw Mistake(expr.name.span, "There is no table or definition '{}'.{}", name,
                   suggestion(name, known));
   }
-  if (declaration->as<syntax::Table>() != nullptr)
+  if (declaration->as<syntax::Table>() != nullptr) {
     return lower_look_up(emitter, expr, *declaration);
+  }
   if (const auto* function = declaration->as<syntax::Function>()) {
     const Expansion inside(emitter, *declaration,
                            bind_arguments(emitter, expr, function->parameters), expr.span);
     return lower(emitter, function->value, hint);
   }
-  if (declaration->as<syntax::Action>() != nullptr)
+  if (declaration->as<syntax::Action>() != nullptr) {
     throw Mistake(expr.span, "'{}' is an action, and gives no value. Put it on a line of its own.",
                   name);
+  }
   throw Mistake(expr.span, "'{}' takes no brackets.", name);
 }
 

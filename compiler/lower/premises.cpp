@@ -14,9 +14,10 @@ using Sort = Premise::Sort;
 std::string fixed_text(Model& model, const Expr& text) {
   std::string words;
   model.diagnostics.attempt([&] {
-    for (const Expr& part : text.operands)
+    for (const Expr& part : text.operands) {
       words += part.kind == Expr::Kind::Prose ? part.name.text
                                               : model.vocabulary.describe(model.constant(part));
+    }
   });
   return words;
 }
@@ -46,24 +47,27 @@ std::set<int32_t> subjects_of(const ir::Program& program, ir::Op op) {
 void add_readings(Model& model, std::vector<Premise>& premises) {
   for (const Declaration& declaration : model.ruleset.declarations) {
     const std::string& name = declaration.name.text;
-    if (const auto* note = declaration.as<syntax::Assumed>())
+    if (const auto* note = declaration.as<syntax::Assumed>()) {
       premises.push_back(
           {Sort::Reading, name, fixed_text(model, note->text), "", declaration.span});
+    }
     const auto* setting = declaration.as<syntax::Setting>();
     if (setting == nullptr || !setting->assumed) continue;
     const std::string text =
         fmt::format("{} is {}. {}", name, model.vocabulary.describe(model.setting(declaration)),
                     fixed_text(model, setting->assumed));
-    if (!setting->chosen)
+    if (!setting->chosen) {
       premises.push_back(
           {Sort::Reading, name, text, fmt::format("--set {}=VALUE", name), declaration.span});
+    }
   }
 }
 
 void add_policies(Model& model, std::vector<Premise>& premises) {
   std::set<std::string> made;
-  for (const int32_t choice : subjects_of(model.program, ir::Op::Choose))
+  for (const int32_t choice : subjects_of(model.program, ir::Op::Choose)) {
     made.insert(model.program.choices[choice].name);
+  }
   for (const auto& [declaration, policy] : model.ruleset.all<syntax::Policy>()) {
     const std::string& name = declaration->name.text;
     if (!made.contains(name)) continue;
@@ -117,15 +121,18 @@ std::string example_of(Model& model, const Happening& happening, std::optional<i
     if (types[at].range.optional) continue;
     std::string value = model.vocabulary.describe(
         Constant{types[at], std::clamp(0, types[at].range.low, types[at].range.high)});
-    if (parameters[at].is_subject && side && happening.is_about_a_side())
+    if (parameters[at].is_subject && side && happening.is_about_a_side()) {
       value = model.vocabulary.describe(Constant{types[at], *side});
+    }
     if (parameters[at].is_subject && happening.subject != nullptr &&
-        model.vocabulary.find_entity(ir::kSideKind, happening.subject->name))
+        model.vocabulary.find_entity(ir::kSideKind, happening.subject->name)) {
       value = happening.subject->name.text;
+    }
     const Expr& limit = (*happening.written)[0];
     if (types[at].base == Type::Base::Distance && limit.kind == Expr::Kind::Quantity &&
-        limit[0].kind == Expr::Kind::Number)
+        limit[0].kind == Expr::Kind::Number) {
       value = model.sources.text(limit.span);
+    }
     option += fmt::format(", {}={}", parameters[at].name.text, value);
   }
   return option + "'";
@@ -149,9 +156,10 @@ void add_unfired_events(Model& model, const Schedule& schedule, std::vector<Prem
                     gate.declaration->name.text, side ? " for " + side.text : ""));
   });
   for (const PlacedRule& rule : schedule.rules()) {
-    if (rule.placement().place == syntax::Rule::Place::When)
+    if (rule.placement().place == syntax::Rule::Place::When) {
       add(Happening(model, rule.placement().happening), std::nullopt,
           fmt::format("the rule {} never runs", rule.declaration->name.text));
+    }
   }
 }
 

@@ -29,8 +29,9 @@ class RuleOrder {
     };
     auto place = std::ranges::find_if(order_, is_anchor);
     if (place == order_.end()) return false;
-    if (rule.place == Place::After)
-      place = std::prev(std::find_if(order_.rbegin(), order_.rend(), is_anchor).base());
+    for (auto later = place; rule.place == Place::After && later != order_.end(); ++later) {
+      if (is_anchor(*later)) place = later;
+    }
     const PlacedRule anchor = *place;
     if (rule.place == Place::After) {
       // Those that were put after the anchor earlier stay nearer to it.

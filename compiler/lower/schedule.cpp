@@ -85,16 +85,18 @@ std::vector<int32_t> Schedule::steps_of(const syntax::Name& phase) const {
     if (!candidate.assumed && candidate.place <= 0) known.push_back(candidate.phase);
   }
   if (!found.empty()) return found;
-  if (model_->ruleset.phases.empty())
+  if (model_->ruleset.phases.empty()) {
     throw Mistake(name.span, "There is no phase '{0}'. Declare it, as in 'phases: {0}'.",
                   name.text);
+  }
   known.insert(known.begin(), "setup");
   known.emplace_back("finish");
   std::string hint = suggestion(name.text, known);
   if (hint.empty()) hint = fmt::format(" There are {}.", listed(known, "and"));
   const Span declared = model_->ruleset.phases.front().name.span;
-  if (declared.file == name.span.file)
+  if (declared.file == name.span.file) {
     throw Mistake(name.span, "There is no phase '{}'.{}", name.text, hint);
+  }
   throw Mistake(name.span, "There is no phase '{}'.{}", name.text, hint)
       .with_note(
           declared,
@@ -112,8 +114,9 @@ std::vector<int32_t> Schedule::steps_of(const PlacedRule& rule) const {
 }
 
 bool Schedule::has_side(const PlacedRule& rule) const {
-  if (rule.placement().place == Place::When)
+  if (rule.placement().place == Place::When) {
     return Happening(*model_, rule.placement().happening).is_about_a_side();
+  }
   const int32_t step = steps_of(rule).front();
   return step >= 0 && model_->program.steps[step].place != ir::kNoId;
 }
@@ -124,16 +127,18 @@ Emitter Schedule::emitter_for(int32_t step, Purpose purpose) {
   emitter.schedule = this;
   emitter.step = step;
   if (purpose == Purpose::Assumption) emitter.stream = ir::Stream::Events;
-  if (step != ir::kNoId)
+  if (step != ir::kNoId) {
     emitter.turns = step == kSetup ? ir::Range::exactly(0) : ir::Range{1, program.turns};
+  }
   if (step < 0 || program.steps[step].place == ir::kNoId) return emitter;
 
   ir::Builder& ir = emitter.ir;
   Value side = ir.constant(program.steps[step].place);
   if (program.first_side != ir::kNoId) {
     std::vector<int32_t> by_first(program.kinds[ir::kSideKind].size());
-    for (int32_t first = 0; first < std::ssize(by_first); ++first)
+    for (int32_t first = 0; first < std::ssize(by_first); ++first) {
       by_first[first] = (first + program.steps[step].place) % program.kinds[ir::kSideKind].size();
+    }
     side = ir.lookup(model_->column("side to play", by_first), emitter.load(program.first_side));
   }
   emitter.scope.side = emitter.scope.actor =
@@ -175,9 +180,10 @@ void Schedule::add_requirements() {
         demand();
       });
     };
-    if (requirement.phase)
+    if (requirement.phase) {
       model_->diagnostics.attempt(
           [&] { add_piece(steps_of(requirement.phase).back(), Purpose::Rule, write); });
+    }
   }
 }
 
@@ -189,18 +195,21 @@ void Schedule::lower() {
   refresh_ = refresher.ir.finish();
   ir::remove_dead_code(refresh_);
 
-  for (const auto& assumption : model_->ruleset.all<syntax::Assumption>())
+  for (const auto& assumption : model_->ruleset.all<syntax::Assumption>()) {
     diagnostics.attempt([&] { add_assumption(*assumption.second); });
+  }
   for (const PlacedRule& rule : rules_) {
     diagnostics.attempt([&] {
       has_side(rule);
-      for (const int32_t step : steps_of(rule))
+      for (const int32_t step : steps_of(rule)) {
         add_piece(step, Purpose::Rule, [&](Emitter& emitter) { lower_rule(emitter, rule); });
+      }
     });
   }
   add_requirements();
-  for (const auto& event : model_->ruleset.all<syntax::Event>())
+  for (const auto& event : model_->ruleset.all<syntax::Event>()) {
     diagnostics.attempt([&] { handler(*event.first); });
+  }
   if (diagnostics.has_errors()) return;
 
   program.setup = join("setup", pieces_[kSetup], false);
@@ -229,9 +238,10 @@ ir::Function Schedule::join(std::string name, const Pieces& pieces, bool opens_t
     written.insert(stores.begin(), stores.end());
   }
   for (const auto& [span, flag] : refusal_flags_) {
-    if (written.contains(flag))
+    if (written.contains(flag)) {
       emitter.check(emitter.load(flag), ir::Range::exactly(0), span,
                     "This requirement is not met.");
+    }
   }
   ir::Function function = ir.finish();
   ir::remove_dead_code(function);
@@ -257,16 +267,18 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     Emitter emitter = emitter_for(ir::kNoId, Purpose::Rule);
     std::vector<Typed> arguments;
     arguments.reserve(types.size());
-    for (const Type& type : types)
+    for (const Type& type : types) {
       arguments.push_back(emitter.parameter(static_cast<int32_t>(arguments.size()), type));
+    }
     model_->diagnostics.attempt([&] { write(emitter, arguments); });
     pieces.push_back(emitter.ir.finish());
   };
 
   add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
     Saying account = emitter.saying() << "event: " << event.name.text;
-    for (size_t at = 0; at < arguments.size(); ++at)
+    for (size_t at = 0; at < arguments.size(); ++at) {
       account << (at == 0 ? ", with " : ", ") << parameters[at].name.text << " " << arguments[at];
+    }
     emitter.explain(account, event.span);
     triggers_.listen(emitter, event, arguments);
   });
@@ -277,9 +289,10 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
       if (happening.event != &event) return;
       const Value matches = happening.matches(emitter, arguments);
       emitter.scope = with_arguments({}, event, arguments);
-      if (happening.is_about_a_side())
+      if (happening.is_about_a_side()) {
         emitter.scope.side = emitter.scope.actor =
             arguments[happening.subject_parameter().value_or(0)];
+      }
       emitter.ir.when(matches, [&] { lower_rule(emitter, rule); });
     });
   }
@@ -289,9 +302,10 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
                   {},
                   ir::kNoId,
                   join("event " + event.name.text, pieces, false)};
-  for (size_t at = 0; at < types.size(); ++at)
+  for (size_t at = 0; at < types.size(); ++at) {
     entry.parameters.push_back(
         {parameters[at].name.text, types[at].storage(), model_->vocabulary.format_of(types[at])});
+  }
   model_->program.entries.push_back(entry);
   return entry.function;
 }

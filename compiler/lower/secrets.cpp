@@ -40,8 +40,9 @@ Value knower_of(Emitter& emitter, const Field& field, Value entity) {
 }
 
 void note_read(Emitter& emitter, const Field& field, Value entity) {
-  if (const Value side = knower_of(emitter, field, entity))
+  if (const Value side = knower_of(emitter, field, entity)) {
     emitter.secrets.push_back({field.name(), &field, entity, emitter.ir.known(side), side});
+  }
 }
 
 void note_secret(Emitter& emitter, std::string name, Value knower) {
@@ -73,8 +74,9 @@ void demand_may_know(Emitter& emitter, Value side, Span span, std::string_view d
         secret.name);
     const Value same =
         side && owner ? emitter.ir.apply(Op::Equal, {side, owner}) : emitter.ir.constant(0);
-    if (emitter.ir.known(same) == 0 && !emitter.ir.is_discarding())
+    if (emitter.ir.known(same) == 0 && !emitter.ir.is_discarding()) {
       throw Mistake(span, "{}", message);
+    }
     emitter.check(same, ir::Range::exactly(1), span, message);
   }
 }
@@ -87,9 +89,10 @@ void lower_reveal(Emitter& emitter, const syntax::Statement& statement) {
         target.kind == syntax::Expr::Kind::Name ? emitter.scope.find(target.name.text) : nullptr;
     if (binding != nullptr) {
       emitter.revealed.push_back({target.name.text});
-      if (!binding->secrets.empty() && binding->typed)
+      if (!binding->secrets.empty() && binding->typed) {
         announcements.push_back(emitter.saying() << "revealed: " << target.name.text << " is "
                                                  << lower(emitter, target));
+      }
       continue;
     }
     const Place place = lower_place(emitter, target);

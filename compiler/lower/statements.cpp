@@ -72,8 +72,9 @@ void lower_match(Emitter& emitter, const Statement& statement) {
   ir::Builder& ir = emitter.ir;
   Typed value = lower(emitter, statement[0]);
   if (value.type.base == Type::Base::Row) value = row_cell(emitter, value, {});
-  if (value.type.base == Type::Base::Pile)
+  if (value.type.base == Type::Base::Pile) {
     throw Mistake(statement[0].span, "A pile is not one result. Draw a card from it.");
+  }
   std::vector<syntax::Name> results;
   std::ranges::transform(statement.body, std::back_inserter(results), &Statement::name);
   const Partition partition(emitter.model.vocabulary, results, value.type,
@@ -122,11 +123,12 @@ void lower_repeat(Emitter& emitter, const Statement& statement) {
           .value;
   const Value going = ir.local(1, ir::Range::yes_or_no());
   ir.repeat(count, [&](Value) {
-    if (statement[1])
+    if (statement[1]) {
       ir.when(ir.get(going), [&] {
         emitter.enclosing(
             [&] { ir.set(going, ir.negate(lower_condition(emitter, statement[1]))); });
       });
+    }
     ir.when(statement[1] ? ir.get(going) : ir.constant(1),
             [&] { lower_block(emitter, statement.body); });
   });
@@ -216,8 +218,9 @@ void lower_block(Emitter& emitter, const syntax::Block& block) {
   const Restore nesting(model.nesting, model.nesting + 1);
   for (size_t at = 0; at < block.size(); ++at) {
     const Statement& statement = block[at];
-    if (model.nesting > limits::kNesting)
+    if (model.nesting > limits::kNesting) {
       throw Mistake(statement.span, "Actions are nested more than {} deep here.", limits::kNesting);
+    }
     if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(statement.span);
     const Restore secrets(emitter.secrets);
     emitter.ir.at(statement.span);

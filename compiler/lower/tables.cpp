@@ -20,9 +20,10 @@ std::vector<Typed> lower_keys(Emitter& emitter, const Table& table, const Expr& 
   if (use.operands.size() - first != table.keys.size()) {
     std::vector<std::string> names;
     std::ranges::transform(table.keys, std::back_inserter(names), &Table::Key::name);
-    if (names.empty())
+    if (names.empty()) {
       throw Mistake(use.name.span, "The table {} is looked up by nothing, so it takes no brackets.",
                     table.name());
+    }
     throw Mistake(use.name.span, "The table {} needs {} in brackets.", table.name(),
                   listed(names, "and"));
   }
@@ -30,8 +31,9 @@ std::vector<Typed> lower_keys(Emitter& emitter, const Table& table, const Expr& 
   for (const Table::Key& key : table.keys) {
     // Finding the row checks the value, and can say more about it than a conversion could.
     Type type = key.type;
-    if (table.syntax().use != Use::FirstMatch)
+    if (table.syntax().use != Use::FirstMatch) {
       type.range = type.is_quantity() ? ir::Range::any_number().or_none() : type.range.or_none();
+    }
     keys.push_back(lower_as(emitter, use[first + keys.size()], type,
                             fmt::format("The {} for {}", key.name, table.name())));
   }
@@ -41,12 +43,14 @@ std::vector<Typed> lower_keys(Emitter& emitter, const Table& table, const Expr& 
 /// The first value, if the headings are consecutive values in order and so need no looking up.
 std::optional<int32_t> first_in_run(const Table::Key& key) {
   const auto& bands = key.bands;
-  if (bands.size() != key.headings.size() + 2 || bands.front().result != ir::kNone)
+  if (bands.size() != key.headings.size() + 2 || bands.front().result != ir::kNone) {
     return std::nullopt;
+  }
   for (int32_t at = 1; at < std::ssize(bands); ++at) {
     const int32_t heading = at + 1 == std::ssize(bands) ? ir::kNone : at - 1;
-    if (bands[at].from != bands[1].from + at - 1 || bands[at].result != heading)
+    if (bands[at].from != bands[1].from + at - 1 || bands[at].result != heading) {
       return std::nullopt;
+    }
   }
   return bands[1].from;
 }
@@ -200,8 +204,9 @@ class TableRoll {
 
   void explain(Saying account, Value result) const {
     account << " on " << table_->name();
-    for (size_t at = 0; at < keys_->size(); ++at)
+    for (size_t at = 0; at < keys_->size(); ++at) {
       account << (at == 0 ? " for " : " and ") << table_->keys[at].name << " " << (*keys_)[at];
+    }
     std::vector<std::string> readings;
     const Table::Column& column = table_->columns.front();
     for (const Table::Case& each : table_->cases) {
@@ -236,8 +241,9 @@ Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, cons
   const Table& table = emitter.model.tables[id];
   const Scope outside = emitter.scope;
   Scope scope = outside.without_names();
-  for (size_t at = 0; at < keys.size(); ++at)
+  for (size_t at = 0; at < keys.size(); ++at) {
     scope = scope.with({.name = table.keys[at].name, .typed = keys[at]});
+  }
   const Expansion inside(emitter, *table.declaration, scope, use.span);
 
   Value result;
@@ -255,8 +261,9 @@ Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, cons
 }
 
 Typed lower_look_up(Emitter& emitter, const Expr& call, const Declaration& table) {
-  if (table.as<syntax::Table>()->dice)
+  if (table.as<syntax::Table>()->dice) {
     throw Mistake(call.span, "The table {0} is rolled on. Write 'roll on {0}'.", call.name.text);
+  }
   const int32_t id = emitter.model.table_id(table);
   return consult(emitter, id, lower_keys(emitter, emitter.model.tables[id], call, 0), call);
 }
@@ -268,9 +275,10 @@ Typed lower_roll_on(Emitter& emitter, const Expr& expr) {
     throw Mistake(expr.name.span, "There is no table '{}'.{}", expr.name.text,
                   suggestion(expr.name.text, model.names_of<syntax::Table>()));
   }
-  if (!table->as<syntax::Table>()->dice)
+  if (!table->as<syntax::Table>()->dice) {
     throw Mistake(expr.span, "The table {} has no dice. Look it up without 'roll on'.",
                   expr.name.text);
+  }
   const int32_t id = model.table_id(*table);
   return consult(emitter, id, lower_keys(emitter, model.tables[id], expr, 2), expr);
 }

@@ -9,7 +9,7 @@ Typed lower_look_up(Emitter& emitter, const syntax::Expr& call, const syntax::De
 Typed lower_roll_on(Emitter& emitter, const syntax::Expr& expr);
 
 /// What a table gives for keys that have been lowered, with its own dice if it has any.
-Typed consult(Emitter& emitter, int32_t table, const std::vector<Typed>& keys,
+Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys,
               const syntax::Expr& use);
 
 /// One column of a row. With no name, the first.

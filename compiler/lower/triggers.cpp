@@ -56,8 +56,9 @@ void warn_if_outside_game(Model& model, const Expr& moment) {
   const ir::Calendar& calendar = model.program.calendar;
   const int32_t minutes = model.constant(moment, &time).value;
   if (calendar.turn_starts.empty() || model.ruleset.all<syntax::Play>().empty() ||
-      minutes >= calendar.turn_starts.front())
+      minutes >= calendar.turn_starts.front()) {
     return;
+  }
   model.diagnostics.warn(
       moment.span,
       fmt::format("This means {}, which is before the first turn. For a later day, add its date.",
@@ -87,8 +88,9 @@ Value end_of_delay(Emitter& emitter, const Expr& delay) {
 Triggers::Triggers(Model& model, const std::vector<PlacedRule>& rules,
                    const std::function<bool(const PlacedRule&)>& has_side)
     : model_(&model) {
-  for (const auto& gate : model.ruleset.all<syntax::Gate>())
+  for (const auto& gate : model.ruleset.all<syntax::Gate>()) {
     model.diagnostics.attempt([&] { add(*gate.first, rules, has_side); });
+  }
 }
 
 void Triggers::add(const syntax::Declaration& declaration, const std::vector<PlacedRule>& rules,
@@ -97,9 +99,10 @@ void Triggers::add(const syntax::Declaration& declaration, const std::vector<Pla
   const syntax::Name& target = declaration.name;
   const Type side_type = model_->vocabulary.entity_type(ir::kSideKind);
   const std::vector<std::string> names = rule_names(model_->ruleset);
-  if (std::ranges::count(names, target.text) == 0)
+  if (std::ranges::count(names, target.text) == 0) {
     throw Mistake(target.span, "There is no rule or group of rules '{}'.{}", target.text,
                   suggestion(target.text, names));
+  }
 
   std::set<std::optional<int32_t>> sides;
   for (const PlacedRule& rule : rules) {
@@ -128,12 +131,14 @@ void Triggers::add(const syntax::Declaration& declaration, const std::vector<Pla
 Triggers::Term Triggers::make_term(const Expr& written, const std::string& name) {
   Term term{&written};
   const std::string label = fmt::format("{}: {}", name, model_->sources.text(written.span));
-  if (written.kind == K::And || written.kind == K::Or)
+  if (written.kind == K::And || written.kind == K::Or) {
     term.parts = {make_term(written[0], name), make_term(written[1], name)};
+  }
   if (written.kind == K::AtTime) warn_if_outside_game(*model_, written[0]);
   if (written.kind == K::Happening) term.happening.emplace(*model_, written);
-  if (written.kind == K::Happening || written.kind == K::When)
+  if (written.kind == K::Happening || written.kind == K::When) {
     term.variable = model_->add_flag(label, written.span);
+  }
   if (written.kind == K::Delayed) {
     term.parts = {make_term(written[1], name)};
     term.variable = model_->add_variable(
@@ -152,9 +157,10 @@ void Triggers::each_term(const std::function<void(const Gate&, const Term&)>& vi
 
 Scope Triggers::scope_of(Emitter& emitter, const Gate& gate) const {
   Scope scope;
-  if (gate.side)
+  if (gate.side) {
     scope.side = scope.actor =
         emitter.literal({model_->vocabulary.entity_type(ir::kSideKind), *gate.side});
+  }
   return scope;
 }
 
@@ -163,8 +169,9 @@ Value Triggers::allow(Emitter& emitter, const PlacedRule& rule) const {
   Value allowed = ir.constant(1);
   for (const Gate& gate : gates_) {
     if (!rule.is_called(gate.declaration->name.text) ||
-        gate.side.has_value() != emitter.scope.side.has_value())
+        gate.side.has_value() != emitter.scope.side.has_value()) {
       continue;
+    }
     const Value fired = has_fired(emitter, gate.trigger);
     const Value applies = gate.side && emitter.scope.side
                               ? ir.equals(emitter.scope.side->value, *gate.side)
@@ -197,8 +204,9 @@ void Triggers::latch(Emitter& emitter, const Gate& gate, const Term& term,
 void Triggers::listen(Emitter& emitter, const syntax::Declaration& event,
                       const std::vector<Typed>& arguments) const {
   each_term([&](const Gate& gate, const Term& term) {
-    if (term.happening && term.happening->event == &event)
+    if (term.happening && term.happening->event == &event) {
       latch(emitter, gate, term, [&] { return term.happening->matches(emitter, arguments); });
+    }
   });
 }
 

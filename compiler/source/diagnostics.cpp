@@ -35,8 +35,9 @@ Mistake Mistake::with_note(Span span, std::string message) && {
 void Diagnostics::add(Diagnostic diagnostic) {
   has_errors_ |= diagnostic.severity == Diagnostic::Severity::Error;
   if (all_.size() > limits::kDiagnostics || std::ranges::count(all_, diagnostic) > 0) return;
-  if (all_.size() == limits::kDiagnostics)
+  if (all_.size() == limits::kDiagnostics) {
     diagnostic = {.message = "There are more problems than these. Put these right first."};
+  }
   all_.push_back(std::move(diagnostic));
 }
 
@@ -70,8 +71,9 @@ std::string render(const Sources& sources, const Diagnostic& diagnostic) {
   const bool is_error = diagnostic.severity == Diagnostic::Severity::Error;
   std::string text =
       render_one(sources, diagnostic.span, is_error ? "error" : "warning", diagnostic.message);
-  for (const Diagnostic::Note& note : diagnostic.notes)
+  for (const Diagnostic::Note& note : diagnostic.notes) {
     text += render_one(sources, note.span, "note", note.message);
+  }
   return text;
 }
 

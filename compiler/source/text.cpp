@@ -55,8 +55,9 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     for (size_t j = 1; j <= b.size(); ++j) {
       row[j] =
           std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         row[j] = std::min(row[j], before[j - 2] + 1);
+      }
     }
     before = std::exchange(last, std::move(row));
   }
@@ -162,8 +163,9 @@ std::string suggestion(std::string_view text, const std::vector<std::string>& ca
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction) {
   std::string text;
   for (size_t at = 0; at < items.size(); ++at) {
-    if (at == kMostListed && at + 1 < items.size())
+    if (at == kMostListed && at + 1 < items.size()) {
       return fmt::format("{} {} {} others", text, conjunction, items.size() - at);
+    }
     if (at > 0) text += at + 1 == items.size() ? fmt::format(" {} ", conjunction) : ", ";
     text += items[at];
   }

@@ -42,8 +42,9 @@ void TreeBuilder::define(Declarations& into, P::DefinitionContext* context) {
 std::optional<Declaration> TreeBuilder::define_game(P::DefinitionContext* context) {
   const Span whole = span(context);
   const Name unnamed{"", span(context->children.front())};
-  if (auto* c = as<P::SidesContext>(context))
+  if (auto* c = as<P::SidesContext>(context)) {
     return Declaration{unnamed, whole, Sides{names(c->names())}};
+  }
   if (auto* c = as<P::PhasesContext>(context)) {
     Phases phases{Phases::Order::Shared, names(c->names())};
     if (has(c->SIDE())) phases.order = Phases::Order::ForEachSide;
@@ -60,23 +61,26 @@ std::optional<Declaration> TreeBuilder::define_game(P::DefinitionContext* contex
   }
   if (auto* c = as<P::TurnLengthsContext>(context)) {
     TurnLengths lengths;
-    for (auto* period : c->turnLength())
+    for (auto* period : c->turnLength()) {
       lengths.periods.push_back({build(period->postfix()), leaf(K::Time, period->clockTime())});
+    }
     return Declaration{unnamed, whole, lengths};
   }
   if (auto* c = as<P::SettingContext>(context)) {
     return Declaration{name(c->name()), whole,
                        Setting{build(c->type()), build(c->expression()), build(c->text()), {}}};
   }
-  if (auto* c = as<P::AssumedNoteContext>(context))
+  if (auto* c = as<P::AssumedNoteContext>(context)) {
     return Declaration{has(c->name()) ? name(c->name()) : unnamed, whole,
                        Assumed{build(c->text())}};
+  }
   if (auto* c = as<P::BriefingContext>(context)) {
     return Declaration{has(c->title) ? name(c->title) : unnamed, whole,
                        Briefing{name(c->audience), build(c->text())}};
   }
-  if (auto* c = as<P::UnitContext>(context))
+  if (auto* c = as<P::UnitContext>(context)) {
     return Declaration{name(c->names()->name(0)), whole, Unit{names(c->names())}};
+  }
   if (auto* c = as<P::RateContext>(context)) {
     const Rate rate{build(c->postfix(0)), build(c->postfix(1))};
     return Declaration{{rate.left.name.text + " to " + rate.right.name.text, whole}, whole, rate};
@@ -86,43 +90,52 @@ std::optional<Declaration> TreeBuilder::define_game(P::DefinitionContext* contex
 
 std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* context) {
   const Span whole = span(context);
-  if (auto* c = as<P::TypeAliasContext>(context))
+  if (auto* c = as<P::TypeAliasContext>(context)) {
     return Declaration{name(c->name()), whole, TypeAlias{build(c->type())}};
-  if (auto* c = as<P::CustomDiceContext>(context))
+  }
+  if (auto* c = as<P::CustomDiceContext>(context)) {
     return Declaration{name(c->name()), whole, CustomDice{each(c->sum())}};
+  }
   if (auto* c = as<P::TrackContext>(context)) return storage({}, c->storage(), has(c->FACT()));
   if (auto* c = as<P::RosterContext>(context)) {
     return Declaration{name(c->name(0)), whole,
                        Roster{name(c->name(1)), quoted(c->STRING()), grid(c->TABLE_ROW())}};
   }
   if (auto* c = as<P::OneEntityContext>(context)) return build(c->entity());
-  if (auto* c = as<P::RoomContext>(context))
-    return Declaration{name(c->name()), whole, Room{build(c->primary())}};
+  if (auto* c = as<P::RoomContext>(context)) {
+    return Declaration{name(c->name()), whole, Room{build(c->primary()), has(c->EACH())}};
+  }
   if (auto* c = as<P::DeckContext>(context)) {
     Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING())};
-    for (auto* card : c->card())
+    for (auto* card : c->card()) {
       deck.counts.push_back(make(K::Binding, card, name(card->name()), {build(card->sum())}));
+    }
     return Declaration{name(c->name(0)), whole, deck};
   }
-  if (auto* c = as<P::EventContext>(context))
+  if (auto* c = as<P::EventContext>(context)) {
     return Declaration{phrase(c->phrase()), whole, Event{build(c->parameters())}};
+  }
   if (auto* c = as<P::TableContext>(context)) return define_table(c);
   return std::nullopt;
 }
 
 std::optional<Declaration> TreeBuilder::define_behaviour(P::DefinitionContext* context) {
   const Span whole = span(context);
-  if (auto* c = as<P::FunctionContext>(context))
+  if (auto* c = as<P::FunctionContext>(context)) {
     return Declaration{name(c->name()), whole,
                        Function{build(c->parameters()), build(c->expression())}};
-  if (auto* c = as<P::ActionContext>(context))
+  }
+  if (auto* c = as<P::ActionContext>(context)) {
     return Declaration{name(c->name()), whole, Action{build(c->parameters()), build(c->block())}};
+  }
   if (auto* c = as<P::PlayRuleContext>(context)) return define_rule(c);
-  if (auto* c = as<P::GateContext>(context))
+  if (auto* c = as<P::GateContext>(context)) {
     return Declaration{name(c->target), whole,
                        Gate{has(c->START()), name(c->side), build(c->trigger())}};
-  if (auto* c = as<P::PolicyContext>(context))
+  }
+  if (auto* c = as<P::PolicyContext>(context)) {
     return Declaration{name(c->name()), whole, Policy{build(c->policyAnswer())}};
+  }
   if (auto* c = as<P::MeasureContext>(context)) {
     Measure measure{Measure::Timing::AtEnd, name(c->name(1)), build(c->expression())};
     if (has(c->FIRST())) measure.timing = Measure::Timing::FirstTurnWhen;
@@ -229,9 +242,10 @@ Type TreeBuilder::build(P::TypeContext* context) {
     type.words = names(base->names());
   }
   if (has(base->name(1))) {
-    if (type.name.text != "cards")
+    if (type.name.text != "cards") {
       throw Mistake(type.name.span,
                     "A pile is written 'cards of' and a deck, and a list 'one of (a, b)'.");
+    }
     type.kind = Type::Kind::Cards;
     type.name = name(base->name(1));
   }

@@ -59,8 +59,9 @@ Expr TreeBuilder::leaf(K kind, Node* node) const {
 }
 
 Expr TreeBuilder::build(P::ExpressionContext* context) {
-  if (auto* c = as<P::ConditionalContext>(context))
+  if (auto* c = as<P::ConditionalContext>(context)) {
     return make(K::Conditional, c, {}, each(c->expression()));
+  }
   if (auto* c = as<P::ChoiceContext>(context)) {
     Expr choice = make(K::Choice, c, name(c->name()),
                        {build(c->member()), build(c->amount()), build(c->selection())});
@@ -77,8 +78,9 @@ Expr TreeBuilder::build(P::ExpressionContext* context) {
   if (c == nullptr) return {};
   Expr value = build(c->logic());
   if (has(c->sum())) value = make(K::Numbers, c, {}, {std::move(value), build(c->sum())});
-  if (has(c->name()) || !c->filters()->children.empty())
+  if (has(c->name()) || !c->filters()->children.empty()) {
     value = filtered(c, name(c->name()), std::move(value), c->filters());
+  }
   if (!has(c->expression())) return value;
   return make(K::Otherwise, c, {}, {std::move(value), build(c->expression())});
 }
@@ -151,13 +153,16 @@ Expr TreeBuilder::build(P::ComparisonContext* context) {
 }
 
 Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern) {
-  if (has(pattern->sum(1)))
+  if (has(pattern->sum(1))) {
     return make(K::Between, node, {},
                 {std::move(value), build(pattern->sum(0)), build(pattern->sum(1))});
+  }
   std::string sign = "is";
   if (has(pattern->LEAST()) || has(pattern->MORE_WORD())) sign = ">=";
-  if (has(pattern->MOST()) || has(pattern->LESS()) || has(pattern->UP()) || has(pattern->WITHIN()))
+  if (has(pattern->MOST()) || has(pattern->LESS()) || has(pattern->UP()) ||
+      has(pattern->WITHIN())) {
     sign = "<=";
+  }
   if (has(pattern->OVER())) sign = ">";
   if (has(pattern->UNDER())) sign = "<";
   return make(K::Compare, node, {sign, span(pattern)}, {std::move(value), build(pattern->sum(0))});
@@ -208,8 +213,9 @@ Expr TreeBuilder::build(P::UnaryContext* context) {
     return make(K::Aggregate, c, name(c->children.front()),
                 {build(c->sum()), build(c->selection())});
   }
-  if (auto* c = as<P::PickContext>(context))
+  if (auto* c = as<P::PickContext>(context)) {
     return make(K::Pick, c, name(c->children.front()), {build(c->selection())});
+  }
   if (auto* c = as<P::DrawCardContext>(context)) return make(K::Draw, c, {}, {build(c->member())});
   if (auto* c = as<P::RolledContext>(context)) return build(c->roll());
   if (auto* c = as<P::CreatedContext>(context)) return build(c->creation());
@@ -229,7 +235,9 @@ Expr TreeBuilder::build(P::RollContext* context) {
 }
 
 Expr TreeBuilder::build(P::CreationContext* context) {
-  return make(K::New, context, name(context->name()), each(context->bindings()->binding()));
+  std::vector<Expr> operands = each(context->bindings()->binding());
+  operands.insert(operands.begin(), build(context->member()));
+  return make(K::New, context, name(context->name()), std::move(operands));
 }
 
 Expr TreeBuilder::build(P::BindingContext* context) {

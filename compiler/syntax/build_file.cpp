@@ -13,34 +13,38 @@ void TreeBuilder::add_to(File& file, P::WholeDeclarationContext* context) {
   } else {
     Test test{quoted(context->test()->STRING())};
     for (auto* line : context->test()->testLine()) add_line(test, line);
-    if (test.expectations.empty())
+    if (test.expectations.empty()) {
       throw Mistake(test.title.span, "This test expects nothing. Add a line with 'expect'.");
+    }
     file.tests.push_back(std::move(test));
   }
 }
 
 void TreeBuilder::add_heading(File& file, P::HeadingContext* context) {
   const auto entitle = [&](Node* title, P::UseContext* base) {
-    if (file.title)
+    if (file.title) {
       throw Mistake(span(context), "This file already has a heading.")
           .with_note(file.title.span, "It is here.");
+    }
     file.title = quoted(title);
     if (has(base)) file.uses.push_back(build(base));
   };
   if (auto* version = as<P::VersionContext>(context)) {
     const Name number = name(version->NUMBER());
-    if (number.text != "1")
+    if (number.text != "1") {
       throw Mistake(number.span,
                     "This file is in version {} of the language, and this Muster reads version 1.",
                     number.text);
+    }
   } else if (auto* ruleset = as<P::RulesetHeadingContext>(context)) {
     entitle(ruleset->STRING(), ruleset->use());
   } else if (auto* mod = as<P::ModHeadingContext>(context)) {
     entitle(mod->STRING(0), mod->use());
     file.is_mod = true;
     if (has(mod->use())) file.uses.back().is_target = true;
-    for (size_t at = 1; at < mod->STRING().size(); ++at)
+    for (size_t at = 1; at < mod->STRING().size(); ++at) {
       file.follows.push_back(quoted(mod->STRING(at)));
+    }
   } else {
     file.uses.push_back(build(as<P::ImportHeadingContext>(context)->use()));
   }
@@ -48,8 +52,9 @@ void TreeBuilder::add_heading(File& file, P::HeadingContext* context) {
 
 Use TreeBuilder::build(P::UseContext* context) {
   Use use{quoted(context->STRING())};
-  for (size_t at = 0; at < context->name().size(); at += 2)
+  for (size_t at = 0; at < context->name().size(); at += 2) {
     use.aliases.push_back({name(context->name(at)), name(context->name(at + 1))});
+  }
   return use;
 }
 
@@ -62,8 +67,9 @@ void TreeBuilder::declare(Declarations& into, P::DeclarationContext* context) {
   define(into, context->definition());
   if (!has(context->CHANGE())) return;
   // `change kind` replaces the fields that it lists, and leaves the kind and its other fields.
-  if (first < into.size() && has(into[first].as<Kind>()))
+  if (first < into.size() && has(into[first].as<Kind>())) {
     into.erase(into.begin() + static_cast<ptrdiff_t>(first));
+  }
   for (size_t at = first; at < into.size(); ++at) into[at].edit = Edit::Replaces;
 }
 
@@ -73,10 +79,12 @@ Name TreeBuilder::name_or_quoted(P::NameContext* plain, Node* string) const {
 
 Declaration TreeBuilder::build(P::EditContext* context) {
   const Span whole = span(context);
-  if (auto* c = as<P::SetSettingContext>(context))
+  if (auto* c = as<P::SetSettingContext>(context)) {
     return {name(c->name()), whole, SetSetting{build(c->expression())}};
-  if (auto* c = as<P::InsertPhaseContext>(context))
+  }
+  if (auto* c = as<P::InsertPhaseContext>(context)) {
     return {name(c->name(0)), whole, InsertPhase{has(c->BEFORE()), name(c->name(1))}};
+  }
   if (auto* c = as<P::EditTableContext>(context)) {
     return {name(c->name()), whole,
             EditTable{has(c->ADD()) ? EditTable::How::Add : EditTable::How::Change,
@@ -93,19 +101,22 @@ Declaration TreeBuilder::build(P::EditContext* context) {
   if (auto* c = as<P::AmendContext>(context)) {
     const bool of_entity = has(c->STRING()) || has(c->name(1));
     Amend amend{of_entity ? name(c->name(0)) : Name{}, {}};
-    for (auto* change : c->amendment())
+    for (auto* change : c->amendment()) {
       amend.changes.push_back({name(change->name()), build(change->from), build(change->to)});
+    }
     return {name_or_quoted(c->name().back(), c->STRING()), whole, amend};
   }
-  if (auto* c = as<P::RemoveGateContext>(context))
+  if (auto* c = as<P::RemoveGateContext>(context)) {
     return {name(c->target), whole, Gate{has(c->START()), name(c->side), {}}, Edit::Removes};
+  }
   return removal(as<P::RemoveNamedContext>(context));
 }
 
 Declaration TreeBuilder::removal(P::RemoveNamedContext* context) {
   const Name what = name(context->name(0));
-  if (has(context->DOT()))
+  if (has(context->DOT())) {
     return {name(context->name(2)), span(context), Remove{what, name(context->name(1))}};
+  }
   return {has(context->STRING()) ? quoted(context->STRING()) : phrase(context->phrase()),
           span(context), Remove{what, {}}};
 }

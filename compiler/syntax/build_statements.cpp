@@ -9,19 +9,23 @@ Block TreeBuilder::build(P::BlockContext* context) { return each(context->statem
 
 Statement TreeBuilder::build(P::StatementContext* context) {
   const Span whole = span(context);
-  if (auto* c = as<P::LetContext>(context))
+  if (auto* c = as<P::LetContext>(context)) {
     return {S::Let, whole, name(c->name()), {build(c->expression())}};
+  }
   if (auto* c = as<P::AssignContext>(context)) {
     return {S::Assign, whole, name(c->children[1]), {build(c->member()), build(c->expression())}};
   }
-  if (auto* c = as<P::TellContext>(context))
+  if (auto* c = as<P::TellContext>(context)) {
     return {S::Tell, whole, {}, {build(c->member()), build(c->text())}};
+  }
   if (auto* c = as<P::RevealContext>(context)) return {S::Reveal, whole, {}, each(c->member())};
   if (auto* c = as<P::ReportContext>(context)) return build(c->reported());
-  if (auto* c = as<P::DemandContext>(context))
+  if (auto* c = as<P::DemandContext>(context)) {
     return {S::Require, whole, {}, {build(c->expression()), build(c->text())}};
-  if (auto* c = as<P::MovesFirstContext>(context))
+  }
+  if (auto* c = as<P::MovesFirstContext>(context)) {
     return {S::MovesFirst, whole, {}, {build(c->member())}};
+  }
   if (auto* c = as<P::PerformContext>(context)) {
     return {S::Perform,
             whole,
@@ -50,13 +54,15 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
   }
   if (auto* c = as<P::LoopContext>(context)) {
     Expr list = build(c->expression());
-    if (list.kind != K::Selection || list.name)
+    if (list.kind != K::Selection || list.name) {
       list = make(K::Selection, c->expression(), {}, {std::move(list), {}, {}});
+    }
     list.name = name(c->name());
     return {S::Loop, whole, {}, {std::move(list)}, build(c->block())};
   }
-  if (auto* c = as<P::RepeatContext>(context))
+  if (auto* c = as<P::RepeatContext>(context)) {
     return {S::Repeat, whole, {}, {build(c->sum()), build(c->expression())}, build(c->block())};
+  }
   if (auto* c = as<P::MatchContext>(context)) {
     return {S::Match,
             whole,
@@ -76,8 +82,9 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
 
 Statement TreeBuilder::build_cards(P::StatementContext* context) {
   const Span whole = span(context);
-  if (auto* c = as<P::DrawCardsContext>(context))
+  if (auto* c = as<P::DrawCardsContext>(context)) {
     return {S::DrawCards, whole, {}, {build(c->sum()), build(c->member(0)), build(c->member(1))}};
+  }
   if (auto* c = as<P::ShuffleContext>(context)) {
     return {S::MoveCards,
             whole,
@@ -88,8 +95,9 @@ Statement TreeBuilder::build_cards(P::StatementContext* context) {
              build(c->member(1))}};
   }
   auto* c = as<P::MoveCardsContext>(context);
-  if (has(c->MOVE()) && !has(c->INTO()))
+  if (has(c->MOVE()) && !has(c->INTO())) {
     throw Mistake(whole, "Say where these cards go, with 'into' and a pile.");
+  }
   Expr amount = build(c->sum());
   Expr card = leaf(K::Name, c->name());
   if (amount.kind == K::Quantity) {
@@ -120,8 +128,9 @@ Expr TreeBuilder::build(P::TriggerContext* context) {
 
 Expr TreeBuilder::build(P::TriggerTermContext* context) {
   if (has(context->sum())) return make(K::OnTurn, context, {}, {build(context->sum())});
-  if (has(context->moment()))
+  if (has(context->moment())) {
     return make(K::AtTime, context, {}, {leaf(K::Time, context->moment())});
+  }
   if (has(context->negation())) return make(K::When, context, {}, {build(context->negation())});
   if (has(context->trigger())) return build(context->trigger());
   if (has(context->happening())) return build(context->happening());

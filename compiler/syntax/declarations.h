@@ -124,6 +124,7 @@ struct Entity {
 struct Room {
   static constexpr std::string_view kWord = "room";
   Expr count;
+  bool for_each_side = false;
 };
 
 struct Deck {

@@ -9,8 +9,9 @@ namespace {
 std::vector<std::unique_ptr<antlr4::Token>> antlr_tokens(const Tokens& tokens) {
   std::vector<std::unique_ptr<antlr4::Token>> converted;
   converted.reserve(tokens.size() + 1);
-  for (const Token& token : tokens)
+  for (const Token& token : tokens) {
     converted.push_back(std::make_unique<antlr4::CommonToken>(token.type, " "));
+  }
   converted.push_back(std::make_unique<antlr4::CommonToken>(antlr4::Token::EOF, " "));
   return converted;
 }

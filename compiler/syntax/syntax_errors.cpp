@@ -58,14 +58,16 @@ class Explainer {
     }
     const Token& token = (*tokens_)[stuck_at_];
     if (token.type == P::TABLE_ROW) {
-      if (!can_list || stuck_at_ == 0)
+      if (!can_list || stuck_at_ == 0) {
         return {token.span, "This row has no 'table' or 'roster' line above it."};
+      }
       const Span last = (*tokens_)[stuck_at_ - 1].span;
       return {last, "This needs to be followed by {}, but a table row comes next.", listed(wanted)};
     }
     const bool is_reserved = token.type <= P::YES && fits(P::WORD) && !fits(P::NUMBER);
-    if (is_reserved)
+    if (is_reserved) {
       return {token.span, "'{}' is a reserved word, so it cannot be a name.", text(stuck_at_)};
+    }
     if (!can_list) return {token.span, "'{}' does not belong here.", text(stuck_at_)};
     return {token.span, "This should be {}, not '{}'.", listed(wanted), text(stuck_at_)};
   }
@@ -110,15 +112,18 @@ class Explainer {
     if (stuck_at_ == line_end_) return std::nullopt;
     const Token& token = (*tokens_)[stuck_at_];
     const std::string_view written = text(stuck_at_);
-    if (token.type == P::EQUALS && fits(P::IS))
+    if (token.type == P::EQUALS && fits(P::IS)) {
       return Mistake(token.span, "To compare two values, write 'is'.");
+    }
     if (written == "!") return Mistake(token.span, "Write 'not' or 'is not' in place of '!'.");
     if (written == "&") return Mistake(token.span, "Write 'and' in place of '&'.");
-    if (written == ";")
+    if (written == ";") {
       return Mistake(token.span, "A statement ends with its line, and needs no ';'.");
+    }
     if (written == "'") return Mistake(token.span, "Text goes between double quotation marks.");
-    if (written == "/" && stuck_at_ == line_start_)
+    if (written == "/" && stuck_at_ == line_start_) {
       return Mistake(token.span, "A comment starts with '#'.");
+    }
     return std::nullopt;
   }
 
@@ -140,8 +145,9 @@ class Explainer {
     if (fits(P::CLOCK)) wanted = {"a time, such as 8:30 AM"};
     if (fits(P::STRING)) wanted.emplace_back("text in quotation marks");
     if (fits(P::TABLE_ROW)) wanted.emplace_back("rows that start with '|'");
-    if (stuck_at_ < line_end_ && (fits(P::NEWLINE) || is_complete()))
+    if (stuck_at_ < line_end_ && (fits(P::NEWLINE) || is_complete())) {
       wanted.emplace_back("the end of the line");
+    }
     return wanted;
   }
 

@@ -25,8 +25,9 @@ Tokens lex(const Sources& sources, Span span) {
   // ANTLR counts characters, and spans count bytes.
   std::vector<uint32_t> offsets;
   for (uint32_t at = 0; at <= text.size(); ++at) {
-    if (at == text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U)
+    if (at == text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U) {
       offsets.push_back(first + at);
+    }
   }
   // The leading space keeps ANTLR from dropping a second byte order mark and miscounting.
   antlr4::ANTLRInputStream input(" " + std::string(text));
@@ -51,8 +52,9 @@ bool continues(const Tokens& before, const Tokens& all, size_t next) {
     return true;
   }
   if (next == all.size()) return false;
-  if (all[next].type == L::OTHERWISE)
+  if (all[next].type == L::OTHERWISE) {
     return next + 1 < all.size() && all[next + 1].type != L::COLON;
+  }
   return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::STRING, L::COMMA, L::AND, L::OR,
                                    L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN, L::PLUS});
 }
@@ -72,8 +74,9 @@ class Brackets {
       }
     }
     if (!is_among(token.type, {L::CLOSE_BRACE, L::CLOSE_BRACKET})) return;
-    if (open_.empty())
+    if (open_.empty()) {
       throw Mistake(token.span, "This '{}' closes nothing.", sources_->text(token.span));
+    }
     if (in_round() != (token.type == L::CLOSE_BRACKET)) {
       if (in_round()) throw never_closed(open_.back().token);
       throw Mistake(token.span, "This ')' closes nothing.");

@@ -84,7 +84,7 @@ struct Expr {
     Draw,
     /// (side, count, options) of the choice `name`, with `flags`.
     Choice,
-    /// (bindings...) for an entity of the kind `name`.
+    /// (side, bindings...) for an entity of the kind `name`.
     New,
     /// (value) for the field `name`.
     Binding,

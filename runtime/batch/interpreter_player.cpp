@@ -15,8 +15,9 @@ class InterpreterPlayer final : public Player {
       if (game_.play() == Game::Status::Faulted) return game_.fault();
       for (size_t measure = 0; measure < tallies.size(); ++measure) {
         const auto results = game_.slots(program_->measures[measure].variable);
-        for (int32_t slot = 0; slot < std::ssize(results); ++slot)
+        for (int32_t slot = 0; slot < std::ssize(results); ++slot) {
           tallies[measure].add(slot, results.subspan(slot, 1));
+        }
       }
     }
     return std::nullopt;

@@ -28,8 +28,9 @@ class LanePlayer final : public Player {
 
     for (const ir::Function* function : sequence_) {
       for (const ir::Instruction& instruction : function->code) {
-        if (instruction.op == ir::Op::Roll || instruction.op == ir::Op::Draw)
+        if (instruction.op == ir::Op::Roll || instruction.op == ir::Op::Draw) {
           streams_.insert(instruction.stream);
+        }
       }
     }
     for (size_t place = 1; place + 1 < sequence_.size(); ++place) {
@@ -75,8 +76,9 @@ class LanePlayer final : public Player {
       const size_t first_row = row::kStreams + (4 * static_cast<size_t>(purpose));
       for (size_t lane = 0; lane < games; ++lane) {
         const RandomStream stream = RandomStream::of({first_.seed, first_.number + lane}, purpose);
-        for (size_t word = 0; word < 4; ++word)
+        for (size_t word = 0; word < 4; ++word) {
           row_at(first_row + word)[lane] = static_cast<int32_t>(stream.state.at(word));
+        }
       }
     }
   }

@@ -94,8 +94,9 @@ const jit::MachineCode& Simulator::machine_code() {
 std::vector<Tally> Simulator::empty_tallies() const {
   std::vector<Tally> tallies;
   tallies.reserve(program_.measures.size());
-  for (const ir::Measure& measure : program_.measures)
+  for (const ir::Measure& measure : program_.measures) {
     tallies.emplace_back(program_.variables[measure.variable]);
+  }
   return tallies;
 }
 
@@ -107,14 +108,16 @@ Engine Simulator::quicker_engine(const Batch& batch) {
   const auto start = Clock::now();
   uint64_t played = 0;
   for (; played < batch.games && (played == 0 || Clock::now() - start < kProbeTime); ++played) {
-    if (player->play({batch.first.seed, batch.first.number + played}, 1, tallies))
+    if (player->play({batch.first.seed, batch.first.number + played}, 1, tallies)) {
       return Engine::Interpreter;
+    }
   }
   const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
 
   Seconds compiling = kJitStartTime;
-  for (const ir::Function* function : program_.sequence())
+  for (const ir::Function* function : program_.sequence()) {
     compiling += kJitTimePerInstruction * function->size();
+  }
   if (each * batch.games / batch.threads < compiling) return Engine::Interpreter;
   try {
     machine_code();
@@ -147,8 +150,9 @@ Simulation Simulator::simulate(const Batch& batch) {
       if (batch.progress && !batch.progress(dealer.finished())) dealer.stop();
     }
     const std::vector<Tally> tallies = worker.get();
-    for (size_t measure = 0; measure < total.size(); ++measure)
+    for (size_t measure = 0; measure < total.size(); ++measure) {
       total[measure].add(tallies[measure]);
+    }
   }
 
   Simulation simulation{batch.first, dealer.finished(), engine, {}, dealer.fault()};

@@ -39,8 +39,9 @@ std::vector<Counts> Tally::counts() const {
   std::vector<Counts> counts = sparse_;
   for (size_t at = 0; at < dense_.size(); ++at) {
     const auto offset = static_cast<int32_t>(at % counters_);
-    if (dense_[at] > 0)
+    if (dense_[at] > 0) {
       counts[at / counters_][offset == 0 ? ir::kNone : below_lowest_ + offset] = dense_[at];
+    }
   }
   return counts;
 }

@@ -49,8 +49,9 @@ std::vector<bool> find_needed(const ir::Function& function) {
 
 Bytecode::Bytecode(const ir::Program& program)
     : program_(&program), layout_(program), registers_{0} {
-  for (const ir::Column& column : program.columns)
+  for (const ir::Column& column : program.columns) {
     column_starts_.push_back(add_data(column.values));
+  }
   for (const ir::Function* function : program.sequence()) {
     translate(*function);
     sequence_.push_back(entry(*function));

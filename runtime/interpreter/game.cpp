@@ -83,8 +83,9 @@ Game::Question Game::question() const {
 }
 
 bool Game::answer(int32_t option) {
-  if (status_ != Status::Choosing || std::ranges::count(question().options, option) == 0)
+  if (status_ != Status::Choosing || std::ranges::count(question().options, option) == 0) {
     return false;
+  }
   registers_[bytecode_->code()[next_code_++].result] = option;
   status_ = Status::BetweenSteps;
   return true;
@@ -126,8 +127,9 @@ void Game::say(const Bytecode::Code& code) {
   if (host_ == nullptr) return;
   std::vector<int32_t> values;
   values.reserve(code.source->operands.size());
-  for (const ir::Value operand : code.source->operands)
+  for (const ir::Value operand : code.source->operands) {
     values.push_back(registers_[code.base + operand.index]);
+  }
   const ir::Program& program = bytecode_->program();
   const ir::Message& message = program.messages[code.source->subject];
   host_->hear({message.channel, values.front(), code.source->span,

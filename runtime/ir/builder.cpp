@@ -115,10 +115,12 @@ Value Builder::local(int32_t initial, std::optional<Range> range) {
 }
 
 Value Builder::get(Value local) {
+  if (range(local).is_single()) return constant(range(local).low);
   return emit({.op = Op::Get, .operands = {local}, .range = range(local)});
 }
 
 void Builder::widen(Value local, Range range) {
+  if (local.index < discarding_from_) return;
   Range& held = function_.code[local.index].range;
   held = held.joined(range);
 }
@@ -218,9 +220,9 @@ Value Builder::guarded(Value condition, const std::function<Value()>& compute) {
 
 void Builder::discarding(const Body& body) {
   const int32_t start = function_.size();
-  ++discarding_;
+  const int32_t outer = std::exchange(discarding_from_, start);
   body();
-  --discarding_;
+  discarding_from_ = outer;
   forget_from(start);
   function_.code.resize(start);
 }

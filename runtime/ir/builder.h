@@ -60,7 +60,7 @@ class Builder {
 
   /// Runs `body` and throws away the code that it writes.
   void discarding(const Body& body);
-  bool is_discarding() const { return discarding_ > 0; }
+  bool is_discarding() const { return discarding_from_ >= 0; }
 
   Range range(Value value) const { return function_[value].range; }
   std::optional<int32_t> known(Value value) const;
@@ -81,7 +81,8 @@ class Builder {
   const Program* program_;
   Function function_;
   Span span_;
-  int32_t discarding_ = 0;
+  /// Where the innermost stretch of code that will be thrown away starts, if there is one.
+  int32_t discarding_from_ = -1;
   std::map<PureKey, Value> shared_;
   std::vector<std::map<PureKey, Value>::iterator> shared_in_order_;
 };

@@ -44,8 +44,9 @@ std::string label_or_number(const std::vector<std::string>& labels, int32_t valu
 std::string describe(const Program& program, const Format& format, int32_t value) {
   using Style = Format::Style;
   if (value == kNone) return format.style == Style::Turn ? "never" : "none";
-  if (value >= kFirstWord && value - kFirstWord < std::ssize(format.labels))
+  if (value >= kFirstWord && value - kFirstWord < std::ssize(format.labels)) {
     return format.labels[value - kFirstWord];
+  }
   switch (format.style) {
     case Style::Number: return describe_number(format, value);
     case Style::YesNo: return value == 0 ? "no" : "yes";
@@ -65,8 +66,9 @@ std::string describe(const Program& program, const Message& message,
   size_t next = 0;
   for (const Message::Part& part : message.parts) {
     text += part.text;
-    if (part.format != kNoId)
+    if (part.format != kNoId) {
       text += describe(program, program.formats[part.format], values[next++]);
+    }
   }
   return text;
 }

@@ -67,11 +67,13 @@ std::string print_instruction(const Program& program, const Function& function, 
   const Instruction& instruction = function.code[index];
   if (instruction.op == Op::End) return "}";
   std::string text;
-  if (yields_value(instruction.op))
+  if (yields_value(instruction.op)) {
     text = fmt::format("%{}: {} = ", index, print_range(instruction.range));
+  }
   text += name_of(instruction.op);
-  if (const auto subject = print_subject(program, instruction); !subject.empty())
+  if (const auto subject = print_subject(program, instruction); !subject.empty()) {
     text += " " + subject;
+  }
   const char* separator = " ";
   for (const Value operand : instruction.operands) {
     text += separator;
@@ -84,8 +86,9 @@ std::string print_instruction(const Program& program, const Function& function, 
 
 std::string print_data(const Program& program) {
   std::string text;
-  for (const Kind& kind : program.kinds)
+  for (const Kind& kind : program.kinds) {
     text += fmt::format("kind {}: {}\n", kind.name, kind.size());
+  }
   for (const Variable& variable : program.variables) {
     static constexpr std::array kRoles{"state", "scratch", "measured"};
     text += fmt::format("{} {}: {} = {}{}\n", kRoles.at(static_cast<size_t>(variable.role)),

@@ -47,8 +47,9 @@ class FunctionVerifier {
 
  private:
   void demand(bool holds, std::string_view problem) const {
-    if (!holds)
+    if (!holds) {
       throw InternalError(fmt::format("bad IR at %{} of {}: {}", at_, function_->name, problem));
+    }
   }
 
   template <class Item>
@@ -100,10 +101,12 @@ class FunctionVerifier {
     if (op <= Op::Divide) verify_arithmetic(op);
     if (op >= Op::And && op <= Op::Select) demand_condition(ranges_[0]);
     if (op == Op::And || op == Op::Or) demand_condition(ranges_[1]);
-    if (op == Op::Lookup)
+    if (op == Op::Lookup) {
       demand_index(0, std::ssize(item(program_->columns, instruction.subject).values));
-    if (op == Op::Band)
+    }
+    if (op == Op::Band) {
       demand_index(0, std::ssize(item(program_->bands, instruction.subject).rows));
+    }
     if (op == Op::Total || op == Op::Face) {
       const Dice& dice = item(program_->dice, instruction.subject);
       demand_index(0, dice.throws());
@@ -138,8 +141,9 @@ class FunctionVerifier {
 
   void verify_input(const Instruction& instruction) const {
     const Op op = instruction.op;
-    if (op == Op::Roll || op == Op::Draw || op == Op::Choose)
+    if (op == Op::Roll || op == Op::Draw || op == Op::Choose) {
       demand(!only_observes_, "a measure draws");
+    }
     if (op == Op::Roll) {
       const Range throws = Range::indices(item(program_->dice, instruction.subject).throws());
       demand(instruction.range.contains(throws), "wrong range");
@@ -212,11 +216,13 @@ void verify(const Program& program) {
       throw InternalError(fmt::format("bad IR: {} starts outside its range", variable.name));
     }
   }
-  for (const Function* function : program.sequence())
+  for (const Function* function : program.sequence()) {
     FunctionVerifier(program, *function, false).run();
+  }
   for (const Entry& entry : program.entries) FunctionVerifier(program, entry.function, false).run();
-  for (const Measure& measure : program.measures)
+  for (const Measure& measure : program.measures) {
     FunctionVerifier(program, measure.function, true).run();
+  }
 }
 
 }  // namespace muster::ir

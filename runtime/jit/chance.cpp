@@ -50,8 +50,9 @@ Lanes Chance::next_word(ir::Stream stream, const Lanes& mask) {
   const State fresh{mix(old[0], s3), mix(old[1], s2),
                     mix(s2, l.binary(Instruction::Shl, old[1], l.constant(9))),
                     l.rotate_left(s3, 11)};
-  for (size_t word = 0; word < state.size(); ++word)
+  for (size_t word = 0; word < state.size(); ++word) {
     l.write(state.at(word), l.select(mask, fresh.at(word), old.at(word)));
+  }
   return l.binary(Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7),
                   old[0]);
 }

@@ -217,8 +217,9 @@ class KernelWriter {
     const Lanes dividend = number(instruction, 0);
     auto& ir = l_.ir();
     const Lanes truncated = l_.zip(dividend, divisor, [&](llvm::Value* a, llvm::Value* b) {
-      if (range(instruction, 1).is_single() || !a->getType()->isVectorTy())
+      if (range(instruction, 1).is_single() || !a->getType()->isVectorTy()) {
         return ir.CreateSDiv(a, b);
+      }
       // Doubles divide 32-bit numbers exactly, and unlike integers they do it in vectors.
       llvm::Type* real = a->getType()->getWithNewType(ir.getDoubleTy());
       return ir.CreateFPToSI(ir.CreateFDiv(ir.CreateSIToFP(a, real), ir.CreateSIToFP(b, real)),
@@ -294,8 +295,9 @@ class KernelWriter {
   Lanes write_load(const ir::Instruction& load) {
     const Lanes index = number(load, 0);
     const ir::Range reach = range(load, 0);
-    if (is_uniform(index) || reach.width() > kMostVisitedSlots)
+    if (is_uniform(index) || reach.width() > kMostVisitedSlots) {
       return l_.load_row(row_of(load, index), mask_);
+    }
     Lanes value = l_.load_row(row_of(load, l_.constant(reach.low)));
     for (int32_t slot = reach.low + 1; slot <= reach.high; ++slot) {
       const Lanes here = l_.constant(slot);
@@ -323,8 +325,9 @@ class KernelWriter {
     const int32_t local = instruction.operands[0].index;
     const Lanes old = l_.read(values_[local]);
     Lanes value = number(instruction, 1);
-    if (instruction.op == Op::Fold)
+    if (instruction.op == Op::Fold) {
       value = combine(static_cast<Op>(instruction.detail), old, value);
+    }
     l_.write(values_[local], varying_[local] ? l_.select(mask_, value, old) : value);
   }
 
@@ -345,14 +348,16 @@ class KernelWriter {
     const ir::Range given = range(check, 0);
     const Lanes value = number(check, 0);
     Lanes outside{l_.ir().getFalse()};
-    if (given.lowest() < allowed.low)
+    if (given.lowest() < allowed.low) {
       outside = l_.compare(CmpInst::ICMP_SLT, value, l_.constant(allowed.low));
+    }
     if (given.high > allowed.high) {
       outside = l_.binary(Instruction::Or, outside,
                           l_.compare(CmpInst::ICMP_SGT, value, l_.constant(allowed.high)));
     }
-    if (allowed.optional)
+    if (allowed.optional) {
       outside = l_.both(outside, l_.compare(CmpInst::ICMP_NE, value, l_.constant(ir::kNone)));
+    }
 
     if (check.detail != ir::kProven) write_fault(at, l_.both(mask_, outside), value);
     // A shared value can fail with every lane switched off, and then go on to be an index.

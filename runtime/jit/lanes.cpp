@@ -57,8 +57,9 @@ Lanes LaneBuilder::as_mask(const Lanes& lanes) {
 
 Lanes LaneBuilder::as_number(const Lanes& lanes) {
   Lanes numbers = lanes;
-  for (llvm::Value*& part : numbers)
+  for (llvm::Value*& part : numbers) {
     part = builder_.CreateZExt(part, part->getType()->getWithNewBitWidth(32));
+  }
   return numbers;
 }
 
@@ -67,8 +68,9 @@ Lanes LaneBuilder::zip(const Lanes& a, const Lanes& b,
   if (is_uniform(a) && is_uniform(b)) return {combine(a.front(), b.front())};
   Lanes results = spread(a);
   const Lanes others = spread(b);
-  for (size_t part = 0; part < results.size(); ++part)
+  for (size_t part = 0; part < results.size(); ++part) {
     results[part] = combine(results[part], others[part]);
+  }
   return results;
 }
 
@@ -113,8 +115,9 @@ llvm::Constant* LaneBuilder::global_table(const std::vector<int32_t>& table) {
 
 llvm::Constant* LaneBuilder::vector_of(const std::vector<int32_t>& table, size_t first) {
   std::vector<uint32_t> entries(target_.width);
-  for (size_t at = 0; at < entries.size() && first + at < table.size(); ++at)
+  for (size_t at = 0; at < entries.size() && first + at < table.size(); ++at) {
     entries[at] = table[first + at];
+  }
   return llvm::ConstantDataVector::get(module_->getContext(), entries);
 }
 
@@ -205,8 +208,9 @@ Lanes LaneBuilder::cell(const Lanes& initial) {
 
 Lanes LaneBuilder::read(const Lanes& cell) {
   Lanes values = in_hand(cell);
-  for (llvm::Value*& part : values)
+  for (llvm::Value*& part : values) {
     part = builder_.CreateLoad(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType(), part);
+  }
   return values;
 }
 
@@ -214,8 +218,9 @@ void LaneBuilder::write(const Lanes& cell, const Lanes& value) {
   const bool varies = llvm::cast<llvm::AllocaInst>(cell.front())->getAllocatedType()->isVectorTy();
   const Lanes parts = varies ? spread(value) : value;
   const Lanes places = in_hand(cell);
-  for (size_t part = 0; part < places.size(); ++part)
+  for (size_t part = 0; part < places.size(); ++part) {
     builder_.CreateStore(parts[part], places[part]);
+  }
 }
 
 llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {

@@ -51,8 +51,9 @@ Target choose_target(const ir::Program& program, const Options& options,
   int32_t instructions = 0;
   for (const ir::Function* function : program.sequence()) instructions += function->size();
   target.vectors = has_avx512 ? 4 : 2;
-  while (target.vectors > 1 && instructions * target.vectors > kInstructionBudget)
+  while (target.vectors > 1 && instructions * target.vectors > kInstructionBudget) {
     target.vectors /= 2;
+  }
   return target;
 }
 

@@ -31,8 +31,9 @@ struct Copier {
   Value copy_one(Instruction instruction) {
     if (instruction.op == Op::Nothing) return {};
     if (instruction.op == Op::Result) return result = instruction.operands[0];
-    if (instruction.op == Op::Parameter && !arguments.empty())
+    if (instruction.op == Op::Parameter && !arguments.empty()) {
       return arguments[instruction.subject];
+    }
     if (*rewrite) {
       if (const auto replacement = (*rewrite)(instruction)) return *replacement;
     }

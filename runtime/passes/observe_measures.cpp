@@ -98,8 +98,9 @@ class MeasureObserver {
     int32_t unsettled_until = 0;
     for (int32_t at = 0; at < function.size(); ++at) {
       const Instruction& instruction = function.code[at];
-      if (instruction.op == Op::Each || instruction.op == Op::Repeat)
+      if (instruction.op == Op::Each || instruction.op == Op::Repeat) {
         loop_end = std::max(loop_end, instruction.end);
+      }
       if (instruction.op != Op::Store || !inputs.variables.contains(instruction.subject)) continue;
       const auto verdict = inputs.own_slots_only
                                ? verdict_after(program_->measures[index], function, instruction)
@@ -114,10 +115,12 @@ class MeasureObserver {
   Watch watch_in_phase(size_t index, const Function& rules, const Function* assumed,
                        bool opens_turn) const {
     if (program_->measures[index].timing != Timing::FirstTurnWhen) return Watch::Nowhere;
-    if (judging_ == Judging::EveryPhase || (opens_turn && inputs_[index].turn))
+    if (judging_ == Judging::EveryPhase || (opens_turn && inputs_[index].turn)) {
       return Watch::AtPhaseEnd;
-    if (assumed != nullptr && watch_for(index, *assumed) != Watch::Nowhere)
+    }
+    if (assumed != nullptr && watch_for(index, *assumed) != Watch::Nowhere) {
       return Watch::AtPhaseEnd;
+    }
     return watch_for(index, rules);
   }
 

@@ -41,8 +41,9 @@ bool remove_idle_state(Program& program) {
   std::vector<bool> loaded(program.variables.size());
   for (const Function* function : program.all_functions()) {
     for (const Instruction& instruction : function->code) {
-      if (instruction.op == Op::Load)
+      if (instruction.op == Op::Load) {
         read[instruction.subject] = loaded[instruction.subject] = true;
+      }
       if (instruction.op == Op::Draw) read[instruction.subject] = true;
       if (instruction.op == Op::Store) written[instruction.subject] = true;
     }

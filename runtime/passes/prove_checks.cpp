@@ -119,8 +119,9 @@ class Prover {
     const bool reads_faces = std::ranges::count(function_->code, Op::Face, &Instruction::op) > 0;
     Values throws;
     for (int32_t number = 0; number < dice.throws() && !throws.any; ++number) {
-      if (reads_faces || number == 0 || dice.totals()[number] != dice.totals()[number - 1])
+      if (reads_faces || number == 0 || dice.totals()[number] != dice.totals()[number - 1]) {
         throws.some.push_back(number);
+      }
       throws.any = throws.some.size() > kMostValues;
     }
     return throws;
@@ -168,8 +169,9 @@ class Prover {
       if (!value) return std::nullopt;
       ranges.at(number) = Range::exactly(*value);
     }
-    if (instruction.op == Op::Band)
+    if (instruction.op == Op::Band) {
       return program_->bands[instruction.subject].result(ranges[0].low, ranges[1].low);
+    }
     return range_of(*program_, instruction, std::span(ranges).first(instruction.operands.size()))
         .low;
   }
@@ -188,8 +190,9 @@ class Prover {
   void store_in_range(const Instruction& store, Known value) {
     const Range reach = (*function_)[store.operands[0]].range;
     budget_ -= reach.width();
-    for (int32_t index = reach.low; index <= reach.high; ++index)
+    for (int32_t index = reach.low; index <= reach.high; ++index) {
       admit(layout_.first_slot[store.subject] + index, store, value);
+    }
   }
 
   void admit(int32_t slot, const Instruction& store, Known value) {
@@ -202,8 +205,9 @@ class Prover {
       changed_ = true;
     };
     if (range.optional && !held.any) add(kNone);
-    for (int64_t each = range.low; each <= range.high && !held.any; ++each)
+    for (int64_t each = range.low; each <= range.high && !held.any; ++each) {
       add(static_cast<int32_t>(each));
+    }
   }
 
   const Program* program_;

@@ -31,8 +31,9 @@ std::vector<int32_t*> subjects_of(Program& program, std::initializer_list<Op> op
     for (Instruction& instruction : function->code) {
       if (std::ranges::count(ops, instruction.op) == 0) continue;
       if (instruction.op != Op::Each) subjects.push_back(&instruction.subject);
-      if (instruction.op == Op::Each && !instruction.operands.empty())
+      if (instruction.op == Op::Each && !instruction.operands.empty()) {
         subjects.push_back(&instruction.detail);
+      }
     }
   }
   return subjects;
