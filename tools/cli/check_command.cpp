@@ -11,8 +11,9 @@ namespace {
 std::string summary_of(const Compilation& compilation, const ir::Program& program) {
   if (compilation.unplayable) return "a system, for scenarios to extend";
   std::string summary = fmt::format("{} turn{}", program.turns, program.turns == 1 ? "" : "s");
-  for (size_t kind = ir::kSideKind + 1; kind < program.kinds.size(); ++kind)
+  for (size_t kind = ir::kSideKind + 1; kind < program.kinds.size(); ++kind) {
     summary += fmt::format(", {} of {}", program.kinds[kind].size(), program.kinds[kind].name);
+  }
   return summary;
 }
 
@@ -28,8 +29,9 @@ std::string as_text(const Options& options, const std::string& path, const Compi
   if (compilation.changes.empty()) text += "No mod changes it.\n";
   std::string mod;
   for (const Change& change : compilation.changes) {
-    if (std::exchange(mod, change.mod) != change.mod)
+    if (std::exchange(mod, change.mod) != change.mod) {
       text += fmt::format("The mod \"{}\":\n", printable(mod));
+    }
     text +=
         printable(fmt::format("  - {} ({})", change.description, sources.position(change.span))) +
         "\n";
@@ -45,9 +47,10 @@ Json as_json(const std::string& path, const Compilation& compilation, const Sour
             {"changes", Json::array()}};
   for (const Diagnostic& diagnostic : compilation.diagnostics) {
     Json notes = Json::array();
-    for (const Diagnostic::Note& note : diagnostic.notes)
+    for (const Diagnostic::Note& note : diagnostic.notes) {
       notes.push_back(
           {{"position", position_as_json(sources, note.span)}, {"message", note.message}});
+    }
     file["diagnostics"].push_back(
         {{"severity", diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning"},
          {"position", position_as_json(sources, diagnostic.span)},

@@ -24,8 +24,9 @@ CLI::Validator whole_number(uint64_t least, uint64_t most) {
     uint64_t number = 0;
     const auto [end, error] =
         std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), number);
-    if (error != std::errc{} || *end != '\0' || number < least || number > most)
+    if (error != std::errc{} || *end != '\0' || number < least || number > most) {
       return fmt::format("'{}' is not a whole number from {} to {}", text, least, most);
+    }
     text = std::to_string(number);
     return "";
   };
@@ -39,9 +40,10 @@ void add_word_option(CLI::App& command, const std::string& flag, Value& value,
   names.reserve(words.size());
   for (const auto& [name, meaning] : words) names.push_back(name);
   const auto read = [&value, words, flag, names](const std::string& word) {
-    if (!words.contains(word))
+    if (!words.contains(word)) {
       throw CLI::ValidationError(flag,
                                  fmt::format("it can be {}, but not '{}'", listed(names), word));
+    }
     value = words.at(word);
   };
   command.add_option_function<std::string>(flag, read, description)

@@ -64,18 +64,20 @@ std::string as_text(const Record& record) {
       "{}\ngame {} of seed {}{}\n\n", printable(program.title), record.id.number, record.id.seed,
       record.side ? ", as " + printable(record.audience_of(*record.side)) + " sees it" : "");
   for (const Briefing& briefing : record.compilation->briefings) {
-    if (record.hears(briefing))
+    if (record.hears(briefing)) {
       text += wrapped("", (briefing.audience >= 0
                                ? "For " + record.audience_of(briefing.audience) + ": "
                                : "") +
                               briefing.text) +
               "\n";
+    }
   }
   text += record.journal->text(record.side);
   const ir::Measure* last = nullptr;
   for (const Record::Reading& reading : record.readings) {
-    if (std::exchange(last, reading.measure) != reading.measure)
+    if (std::exchange(last, reading.measure) != reading.measure) {
       text += "\n" + printable(reading.measure->name);
+    }
     if (reading.turn <= 1) text += reading.subject ? "\n  " + printable(*reading.subject) : "";
     text +=
         (reading.turn <= 1 ? ": " : ", ") +
@@ -97,9 +99,10 @@ std::string as_json(const Record& record, const Sources& sources) {
   if (!record.side) document["rests_on"] = premises_as_json(record.compilation->premises);
   document["briefings"] = document["journal"] = Json::array();
   for (const Briefing& briefing : record.compilation->briefings) {
-    if (record.hears(briefing))
+    if (record.hears(briefing)) {
       document["briefings"].push_back(
           {{"audience", record.audience_of(briefing.audience)}, {"text", briefing.text}});
+    }
   }
   for (const Journal::Line& line : record.journal->lines()) {
     if (!line.is_heard_by(record.side)) continue;
@@ -109,8 +112,9 @@ std::string as_json(const Record& record, const Sources& sources) {
                                    {"audience", record.audience_of(line.speech.audience)},
                                    {"text", line.speech.text}});
     // Where in the rules a message comes from can tell a side which branch a secret took.
-    if (!record.side)
+    if (!record.side) {
       document["journal"].back()["position"] = position_as_json(sources, line.speech.span);
+    }
   }
   document["measures"] = Json::array();
   for (const Record::Reading& reading : record.readings) {
@@ -163,11 +167,13 @@ Status run_command(const Options& options) {
   // Measures see everything, so one side's view leaves them out.
   if (finished && !record.side) record.readings = read_measures(program, game);
   if (options.format == OutputFormat::Text) write_output(options, as_text(record));
-  if (options.format == OutputFormat::Json)
+  if (options.format == OutputFormat::Json) {
     write_output(options, as_json(record, library.sources()));
+  }
   if (options.format == OutputFormat::Csv) write_output(options, as_csv(record));
-  if (!finished)
+  if (!finished) {
     print_fault(library, program, journal.refusals(game.fault()), game.fault(), options.game.seed);
+  }
   return finished ? kDone : kFailed;
 }
 

@@ -40,8 +40,9 @@ std::string describe_failure(const Sources& sources, const syntax::Test& test,
   if (result.journal.empty()) return text + "\n";
   const size_t lines = std::ranges::count(result.journal, '\n');
   size_t start = 0;
-  for (size_t skipped = kJournalLines; skipped < lines; ++skipped)
+  for (size_t skipped = kJournalLines; skipped < lines; ++skipped) {
     start = result.journal.find('\n', start) + 1;
+  }
   return fmt::format("{}The game {}:\n{}\n", text, start == 0 ? "so far" : "so far ends",
                      result.journal.substr(start));
 }
@@ -66,14 +67,16 @@ Status test_command(const Options& options) {
       request.test = number;
       const TestResult result = run_rule_test(request, library);
       ++(result.problems.empty() ? passed : failed);
-      if (!result.problems.empty())
+      if (!result.problems.empty()) {
         text += describe_failure(library.sources(), compilation.tests[number], result);
+      }
     }
   }
-  if (passed + failed == 0)
+  if (passed + failed == 0) {
     fmt::print(
         stderr,
         "muster: error: There are no tests here. One starts with: test \"what it shows\" {{\n");
+  }
   write_output(options, fmt::format("{}{} passed, {} failed\n", text, passed, failed));
   return failed == 0 && passed > 0 ? kDone : kFailed;
 }

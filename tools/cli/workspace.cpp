@@ -34,8 +34,9 @@ Library open_library(const Options& options) {
 }
 
 void print_diagnostics(Library& library, const std::vector<Diagnostic>& diagnostics) {
-  for (const Diagnostic& diagnostic : diagnostics)
+  for (const Diagnostic& diagnostic : diagnostics) {
     fmt::print(stderr, "{}", render(library.sources(), diagnostic));
+  }
 }
 
 Compilation compile_to_play(const Options& options, Library& library) {
@@ -63,8 +64,10 @@ void write_output(const Options& options, const std::string& text) {
     return std::system_error(errno, std::generic_category(), "cannot write " + name);
   };
   if (options.output.empty()) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+        std::fflush(stdout) != 0) {
       throw failure("the results");
+    }
     return;
   }
   // A device or a pipe cannot be replaced, and has no earlier contents to keep.

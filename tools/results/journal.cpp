@@ -40,15 +40,17 @@ std::string Journal::text(std::optional<int32_t> side) const {
     if (!line.is_heard_by(side)) continue;
     const bool opens_turn = last == nullptr || last->turn != line.turn;
     if (opens_turn) text += ir::describe_turn(*program_, line.turn) + "\n";
-    if ((opens_turn || last->step != line.step) && !line.step.empty())
+    if ((opens_turn || last->step != line.step) && !line.step.empty()) {
       text += fmt::format("  {}\n", printable(line.step));
+    }
     const Speech& speech = line.speech;
     std::string mark = speech.channel == Channel::Told ? "> " : "";
     if (speech.channel == Channel::Refused) mark = "refused: ";
     std::string audience = speech.audience == ir::kUmpireOnly ? " [secret]" : "";
-    if (speech.audience >= 0)
+    if (speech.audience >= 0) {
       audience =
           fmt::format(" [{} only]", program_->kinds[ir::kSideKind].entities[speech.audience]);
+    }
     text += fmt::format("    {}\n", printable(mark + speech.text + audience));
     last = &line;
   }

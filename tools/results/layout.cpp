@@ -30,8 +30,9 @@ std::string TextTable::text() const {
   std::vector<size_t> widths;
   for (const auto& row : rows_) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (size_t column = 0; column < row.size() && row.size() > 1; ++column)
+    for (size_t column = 0; column < row.size() && row.size() > 1; ++column) {
       widths[column] = std::max(widths[column], display_width(row[column]));
+    }
   }
   std::string text;
   for (const auto& row : rows_) {
@@ -74,8 +75,9 @@ std::string with_commas(uint64_t number) {
 
 std::string csv_text(std::string_view text) {
   std::string cell = printable(text);
-  if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ') && !trimmed(cell).empty())
+  if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ') && !trimmed(cell).empty()) {
     cell.insert(0, "'");
+  }
   if (cell.find_first_of(",\";") == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char byte : cell) quoted += byte == '"' ? std::string("\"\"") : std::string(1, byte);

@@ -13,8 +13,9 @@ bool is_number(const Outcome& outcome) {
 template <class Term>
 double expectation(const std::vector<Outcome>& outcomes, const Term& term) {
   double sum = 0;
-  for (const Outcome& outcome : outcomes)
+  for (const Outcome& outcome : outcomes) {
     sum += is_number(outcome) ? outcome.probability * term(outcome.value) : 0;
+  }
   return sum;
 }
 
@@ -26,8 +27,9 @@ double Distribution::chance_of(int32_t value) const {
 }
 
 double Distribution::chance_up_to(int32_t value) const {
-  if (!outcomes.empty() && outcomes.back().value != ir::kNone && outcomes.back().value <= value)
+  if (!outcomes.empty() && outcomes.back().value != ir::kNone && outcomes.back().value <= value) {
     return 1;
+  }
   return expectation(outcomes, [&](int32_t each) { return each <= value ? 1.0 : 0.0; });
 }
 

@@ -12,8 +12,9 @@ std::string value_as_csv(const ir::Program& program, const ir::Format& format, i
   if (value == ir::kNone) return "";
   const bool is_number = format.style == Style::Number || format.style == Style::Turn ||
                          format.style == Style::Duration;
-  if (is_number && value < ir::kFirstWord)
+  if (is_number && value < ir::kFirstWord) {
     return fmt::format("{:.10g}", static_cast<double>(value) / format.scale);
+  }
   return csv_text(ir::describe(program, format, value));
 }
 

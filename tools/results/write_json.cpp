@@ -44,10 +44,11 @@ Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t
 Json premises_as_json(const std::vector<Premise>& premises) {
   static constexpr std::array kSorts{"event", "fact", "policy", "reading"};
   Json list = Json::array();
-  for (const Premise& premise : premises)
+  for (const Premise& premise : premises) {
     list.push_back({{"kind", kSorts.at(static_cast<size_t>(premise.sort))},
                     {"name", premise.name},
                     {"text", premise.text}});
+  }
   return list;
 }
 
@@ -69,8 +70,9 @@ std::string json_text(const Json& document) {
       text += compact(value);
       continue;
     }
-    for (const Json& entry : value)
+    for (const Json& entry : value) {
       text += (&entry == &value.front() ? "[\n  " : ",\n  ") + compact(entry);
+    }
     text += "]";
   }
   return text + "}\n";
@@ -86,12 +88,14 @@ std::string results_as_json(const Results& results) {
                 {"first_game", results.first.number},
                 {"interrupted", results.interrupted},
                 {"turns", program.turns}};
-  for (const int32_t start : program.calendar.turn_starts)
+  for (const int32_t start : program.calendar.turn_starts) {
     document["turn_times"].push_back(ir::describe_time(program.calendar, start));
+  }
   document["rests_on"] = premises_as_json(results.premises);
   Json& measures = document["measures"] = Json::array();
-  for (const Distribution& distribution : results.distributions)
+  for (const Distribution& distribution : results.distributions) {
     measures.push_back(distribution_as_json(results, distribution));
+  }
   return json_text(document);
 }
 

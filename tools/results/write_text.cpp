@@ -38,11 +38,13 @@ class TextWriter {
     std::string text = fmt::format("{}\n{} game{} of seed {}", printable(program_->title),
                                    with_commas(results_->games), results_->games == 1 ? "" : "s",
                                    results_->first.seed);
-    if (first != 1 || results_->interrupted)
+    if (first != 1 || results_->interrupted) {
       text += fmt::format(", numbers {} to {}", first, first + results_->games - 1);
+    }
     text += results_->engine == Engine::Jit ? ", on the JIT\n" : ", on the interpreter\n";
-    if (program_->measures.empty())
+    if (program_->measures.empty()) {
       return text + "\nThese rules measure nothing. Add a line such as: measure length = turn\n";
+    }
 
     for (Group rest = results_->distributions; !rest.empty();) {
       const size_t count = std::ranges::count(rest, rest.front().measure, &Distribution::measure);
@@ -65,16 +67,18 @@ class TextWriter {
     if (measure.timing == ir::Measure::Timing::EachTurn) return write_turn_by_turn(group);
     if (measure.timing == ir::Measure::Timing::AtEnd) return write_final_values(group);
     if (!program_->calendar.turn_starts.empty() ||
-        program_->turns > static_cast<int32_t>(kMostColumns))
+        program_->turns > static_cast<int32_t>(kMostColumns)) {
       return write_percentiles(group, "never");
+    }
 
     Cells header{"by turn"};
     for (int32_t turn = 1; turn <= program_->turns; ++turn) header.push_back(std::to_string(turn));
     header.emplace_back("never");
     return write_rows(group, header, [&](const Distribution& distribution) {
       Cells cells;
-      for (int32_t turn = 1; turn <= program_->turns; ++turn)
+      for (int32_t turn = 1; turn <= program_->turns; ++turn) {
         cells.push_back(percent(distribution.chance_up_to(turn)));
+      }
       cells.push_back(percent(distribution.chance_of(ir::kNone)));
       return cells;
     });
@@ -83,23 +87,27 @@ class TextWriter {
   std::string write_final_values(Group group) {
     std::set<std::pair<bool, int32_t>> values;
     for (const Distribution& distribution : group) {
-      for (const Outcome& outcome : distribution.outcomes)
+      for (const Outcome& outcome : distribution.outcomes) {
         values.emplace(outcome.value == ir::kNone, outcome.value);
+      }
     }
     const ir::Format& format = results_->format_of(group.front());
     const bool has_order = format.style == Style::Number || format.style == Style::Time ||
                            format.style == Style::Duration;
-    if (has_order && values.size() > kMostColumns)
+    if (has_order && values.size() > kMostColumns) {
       return write_percentiles(group, values.rbegin()->first ? "none" : "");
+    }
 
     Cells header{""};
-    for (const auto& [is_none, value] : values)
+    for (const auto& [is_none, value] : values) {
       header.push_back(ir::describe(*program_, format, value));
+    }
     if (format.style == Style::Number) header.emplace_back("mean");
     const auto cells_of = [&](const Distribution& distribution) {
       Cells cells;
-      for (const auto& [is_none, value] : values)
+      for (const auto& [is_none, value] : values) {
         cells.push_back(percent(distribution.chance_of(value)));
+      }
       if (format.style == Style::Number) cells.push_back(mean_of(distribution));
       return cells;
     };
@@ -108,9 +116,10 @@ class TextWriter {
     TextTable table;
     for (const Distribution& distribution : group) {
       table.add_heading(title_of(distribution));
-      for (const Outcome& outcome : distribution.outcomes)
+      for (const Outcome& outcome : distribution.outcomes) {
         table.add(
             {"  " + ir::describe(*program_, format, outcome.value), percent(outcome.probability)});
+      }
     }
     return table.text();
   }
@@ -126,11 +135,12 @@ class TextWriter {
       if (has_mean) cells.push_back(mean_of(distribution));
       const double chance = distribution.chance_of(ir::kNone);
       const bool is_seen_both_ways = chance > 0 && chance < 1;
-      if (!none_heading.empty())
+      if (!none_heading.empty()) {
         cells.push_back(is_seen_both_ways
                             ? fmt::format("{} \u00B1{:.2f}", percent(chance),
                                           std::max(results_->margin(chance) * 100, 0.01))
                             : percent(chance));
+      }
       return cells;
     });
   }
@@ -169,18 +179,20 @@ class TextWriter {
     std::vector<const Distribution*> rows;
     for (const Distribution& distribution : group) rows.push_back(&distribution);
     const bool by_side = measure.kind != ir::kNoId && measure.kind != ir::kSideKind;
-    if (by_side)
+    if (by_side) {
       std::ranges::stable_sort(rows, {}, [&](const Distribution* row) {
         return program_->kinds[measure.kind].sides[row->subject];
       });
+    }
 
     TextTable table;
     header.front() = measure.name + (header.front().empty() ? "" : " " + header.front());
     table.add(header);
     std::optional<std::string> side;
     for (const Distribution* row : rows) {
-      if (by_side && std::exchange(side, results_->side_of(*row)) != side)
+      if (by_side && std::exchange(side, results_->side_of(*row)) != side) {
         table.add_heading(side.value_or(""));
+      }
       Cells cells = cells_of(*row);
       cells.insert(cells.begin(), "  " + results_->subject_of(*row).value_or(""));
       table.add(cells);
@@ -233,8 +245,9 @@ std::string premises_as_text(const std::vector<Premise>& premises, std::string_v
   std::string text = fmt::format("{}\n", heading);
   for (const Premise& premise : premises) {
     text += wrapped("  - ", premise.text);
-    if (!premise.remedy.empty())
+    if (!premise.remedy.empty()) {
       text += fmt::format("    To change that: {}\n", printable(premise.remedy));
+    }
   }
   return text;
 }

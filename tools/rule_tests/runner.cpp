@@ -22,9 +22,10 @@ std::vector<Diagnostic> judge_refusals(const syntax::Test& test,
     };
     if (expectation.kind != Kind::Refusal) continue;
     std::erase_if(problems, says_it);
-    if (std::ranges::none_of(refusals, says_it))
+    if (std::ranges::none_of(refusals, says_it)) {
       problems.push_back(
           Mistake(expectation.span, "Nothing was refused in these words.").diagnostic);
+    }
   }
   return problems;
 }
@@ -40,12 +41,14 @@ class TestGame {
     chance_.follow(game_);
     auto entry = program.entries.begin();
     for (const Expectation& expectation : test.expectations) {
-      if (expectation.kind == Kind::Holds)
+      if (expectation.kind == Kind::Holds) {
         entry = std::find_if(entry, program.entries.end(), [](const ir::Entry& each) {
           return each.role == ir::Entry::Role::Expectation;
         });
-      if (expectation.kind != Kind::Refusal)
+      }
+      if (expectation.kind != Kind::Refusal) {
         pending_.push_back({&expectation, expectation.kind == Kind::Holds ? &*entry++ : nullptr});
+      }
     }
   }
 
@@ -63,9 +66,10 @@ class TestGame {
         });
       }
       for (const Diagnostic& problem : judge_refusals(*test_, refusals())) problems.add(problem);
-      if (!pending_.empty() && !problems.has_errors())
+      if (!pending_.empty() && !problems.has_errors()) {
         throw Mistake(pending_.front().expectation->span,
                       "The game never reached the moment at which this is expected.");
+      }
       if (!problems.has_errors()) chance_.demand_all_used();
     });
     return {problems.sorted(), chance_.text()};
@@ -79,10 +83,11 @@ class TestGame {
 
   bool is_due(const Expectation& expectation) const {
     const bool is_over = game_.status() == Game::Status::Over;
-    if (!expectation.turn)
+    if (!expectation.turn) {
       return expectation.phase.text == "setup"
                  ? game_.turn() == 0
                  : is_over && (!expectation.phase || expectation.phase.text == "finish");
+    }
     if (expectation.turn.text != std::to_string(game_.turn())) return false;
     if (game_.step() == nullptr) return is_over && !expectation.phase;
     const auto last =
@@ -106,25 +111,28 @@ class TestGame {
     if (!holds) throw Mistake(copy.fault().span, "{}", copy.fault().message);
     std::vector<std::string> found;
     for (const Journal::Line& line : remarks.lines()) found.push_back(line.speech.text);
-    if (*holds == 0)
+    if (*holds == 0) {
       throw Mistake(expectation.span, "This is not so{}{}.", found.empty() ? "" : ": ",
                     listed(found, "and"));
+    }
   }
 
   void judge_telling(const Expectation& expectation) const {
     const auto& sides = program_->kinds[ir::kSideKind].entities;
     const auto side = std::ranges::find(sides, expectation.audience.text);
     const bool is_everyone = !expectation.audience || expectation.audience.text == "everyone";
-    if (!is_everyone && side == sides.end())
+    if (!is_everyone && side == sides.end()) {
       throw Mistake(expectation.audience.span, "There is no side '{}'.", expectation.audience.text);
+    }
     const bool was_told = std::ranges::any_of(chance_.lines(), [&](const Journal::Line& line) {
       return line.is_heard_by(is_everyone ? ir::kEveryone
                                           : static_cast<int32_t>(side - sides.begin())) &&
              line.speech.text.find(expectation.words.text) != std::string::npos;
     });
-    if (was_told != (expectation.kind == Kind::Told))
+    if (was_told != (expectation.kind == Kind::Told)) {
       throw Mistake(expectation.span, "These words were {}said to {}.", was_told ? "" : "not ",
                     is_everyone ? "everyone" : *side);
+    }
   }
 
   std::vector<Diagnostic> refusals() const {

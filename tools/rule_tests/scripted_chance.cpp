@@ -10,8 +10,9 @@ namespace muster {
 
 const syntax::Name* ScriptedChance::Script::next(Span wanted_at, std::string_view what) {
   if (used < supply->results.size()) return &supply->results[used++];
-  if (supply->thereafter)
+  if (supply->thereafter) {
     return supply->thereafter.text == "random" ? nullptr : &supply->thereafter;
+  }
   if (supply->results.empty()) return nullptr;
   throw Mistake(supply->results.back().span, "The game needs another {} after this one.", what)
       .with_note(wanted_at, "It is wanted here.");
@@ -26,12 +27,14 @@ std::optional<int32_t> ScriptedChance::supply_throw(const ir::Instruction& roll)
   std::erase(wanted, ' ');
   for (int32_t number = 0; number < dice.throws(); ++number) {
     std::string faces;
-    for (int32_t die = 0; die < dice.count(); ++die)
+    for (int32_t die = 0; die < dice.count(); ++die) {
       faces += (die == 0 ? "" : "+") + std::to_string(dice.face(number, die));
+    }
     const int32_t total = dice.totals()[number];
     if (wanted == faces ||
-        wanted == (dice.words().empty() ? std::to_string(total) : dice.words()[total]))
+        wanted == (dice.words().empty() ? std::to_string(total) : dice.words()[total])) {
       return number;
+    }
   }
   throw Mistake(given->span, "{} cannot roll {}.", dice.name(), given->text)
       .with_note(roll.span, "It is rolled here.");
@@ -59,8 +62,9 @@ std::optional<int32_t> ScriptedChance::supply_draw(const ir::Instruction& draw,
 
 void ScriptedChance::demand_all_used() const {
   for (const Script* script : {&rolls_, &draws_}) {
-    if (script->used < script->supply->results.size())
+    if (script->used < script->supply->results.size()) {
       throw Mistake(script->supply->results[script->used].span, "The game never used this.");
+    }
   }
 }
 

@@ -1,0 +1,169 @@
+// Game N of seed S is one game, whichever way it is played.
+#include <gmock/gmock.h>
+
+#include <set>
+
+#include "runtime/interpreter/game.h"
+#include "runtime/passes/prepare.h"
+#include "tests/support/rules.h"
+
+namespace muster::testing {
+namespace {
+
+/// A prime, and so no multiple of any vector width.
+constexpr uint64_t kGames = 331;
+constexpr GameId kFirst{77, 1000};
+
+struct Case {
+  std::string name;
+  Request request;
+};
+
+/// Every ruleset in the project. A system is played through the scenarios that extend it.
+std::vector<Case> all_cases() {
+  const std::set<std::string> systems{
+      "rulesets/campaign/pre_battle.rules", "rulesets/cwb/staged_reinforcements.rules",
+      "rulesets/epic/reserves.rules",       "rulesets/fow/reserves.rules",
+      "rulesets/meg/ambushes.rules",        "rulesets/meg/armies.rules",
+      "rulesets/meg/flank_marches.rules"};
+  const std::string shot = "fired on: chance=1/10, side=Union, range=3";
+  std::vector<Case> cases{
+      {"all_mods",
+       {.ruleset = "cwb/seven_pines",
+        .mods = {"examples/mods/early_alarm", "examples/mods/random_events",
+                 "examples/mods/bad_roads"},
+        .events = {shot}}},
+      {"random_events",
+       {.ruleset = "cwb/champion_hill",
+        .mods = {"examples/mods/random_events"},
+        .settings = {"hidden_staging=yes"}}},
+      {"full_entry_areas",
+       {.ruleset = "cwb/champion_hill",
+        .settings = {"entry_capacity=1"},
+        .choices = {"entry_order=random"}}},
+      {"traffic_jam",
+       {.ruleset = "examples/pre_battle",
+        .choices = {"neglected_action=random", "jammed_units=random"}}},
+      {"rushing",
+       {.ruleset = "examples/arnhem_victory",
+        .settings = {"rushing=yes"},
+        .choices = {"arrival_order=random"}}},
+      {"hesitant",
+       {.ruleset = "examples/flank_march", .settings = {"hesitant=yes", "troops=cavalry"}}}};
+  for (const char* folder : {"rulesets", "examples", "tests/language"}) {
+    for (const std::string& path : files_under(folder, ".rules")) {
+      if (!systems.contains(path) && !path.ends_with("random_events.rules")) {
+        cases.push_back({test_name(path), {.ruleset = path}});
+      }
+    }
+  }
+  return cases;
+}
+
+/// Counts games one at a time on the unoptimised program, as `muster run` plays them.
+std::vector<std::vector<Counts>> count_watched_games(const ir::Program& compiled) {
+  const ir::Program program = ir::prepare_for_watching(compiled);
+  const Bytecode bytecode(program);
+  std::vector<std::vector<Counts>> counts(program.measures.size());
+  for (uint64_t played = 0; played < kGames; ++played) {
+    Game game(bytecode, {kFirst.seed, kFirst.number + played});
+    if (game.play() != Game::Status::Over) throw std::runtime_error(game.fault().message);
+    for (size_t measure = 0; measure < counts.size(); ++measure) {
+      const auto values = game.slots(program.measures[measure].variable);
+      counts[measure].resize(values.size());
+      for (size_t slot = 0; slot < values.size(); ++slot) ++counts[measure][slot][values[slot]];
+    }
+  }
+  return counts;
+}
+
+class Engines : public ::testing::TestWithParam<Case> {};
+
+TEST_P(Engines, CountTheSameGames) {
+  const Rules rules(GetParam().request);
+  ASSERT_FALSE(rules.compilation().unplayable);
+  ASSERT_FALSE(rules.program().measures.empty());
+  const auto expected = count_watched_games(rules.program());
+
+  Simulator simulator(rules.program());
+  for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
+    for (const int32_t threads : {1, 2, 3}) {
+      const Simulation simulation = simulator.simulate({kFirst, kGames, engine, threads});
+      EXPECT_EQ(simulation.engine, engine);
+      EXPECT_EQ(simulation.games, kGames);
+      EXPECT_TRUE(simulation.measures == expected)
+          << (engine == Engine::Jit ? "JIT" : "interpreter") << ", threads: " << threads;
+    }
+  }
+  for (const int32_t width : {4, 8}) {
+    Simulator narrow(rules.program(), {.widest_vector = width});
+    EXPECT_TRUE(narrow.simulate({kFirst, kGames, Engine::Jit, 1}).measures == expected)
+        << "vector width: " << width;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Engines, ::testing::ValuesIn(all_cases()),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(Agreement, IsTestedOnEveryOperationThatABatchCanHold) {
+  std::set<ir::Op> seen{ir::Op::Nothing, ir::Op::Parameter, ir::Op::Choose, ir::Op::Say,
+                        ir::Op::Result};
+  for (const std::string& path : files_under("tests/language", ".rules")) {
+    const ir::Program program = ir::prepare_for_batches(Rules({.ruleset = path}).program());
+    for (const ir::Function* function : program.sequence()) {
+      for (const ir::Instruction& instruction : function->code) seen.insert(instruction.op);
+    }
+  }
+  for (int op = 0; op <= static_cast<int>(ir::Op::End); ++op) {
+    EXPECT_TRUE(seen.contains(static_cast<ir::Op>(op))) << ir::name_of(static_cast<ir::Op>(op));
+  }
+}
+
+// The dice leave one word in 70,000 over, and the deck one in 4,400, so both are drawn again often.
+TEST(Agreement, HoldsWhenWordsAreDrawnAgain) {
+  const Rules rules = Rules::from_text(R"(
+    play 200 turns
+    deck huge { low: 499000, high: 500991 }
+    track sum: number = 0
+    rule drawing {
+      sum += d65175 + (if (draw from huge) is low then 1 else 0)
+      shuffle huge.discards into huge
+    }
+    measure sum = sum
+  )");
+  Simulator simulator(rules.program());
+  EXPECT_TRUE(simulator.simulate({{}, 5003, Engine::Jit}).measures ==
+              simulator.simulate({{}, 5003, Engine::Interpreter}).measures);
+}
+
+TEST(Batches, InPartsAddUpToTheWhole) {
+  const Rules rules({.ruleset = "examples/mechanisms/countdown"});
+  Simulator simulator(rules.program());
+  const auto lengths = [&](uint64_t first, uint64_t games) {
+    return counts_of(rules.program(), simulator.simulate({{5, first}, games, Engine::Jit, 2}),
+                     "length");
+  };
+  Counts parts = lengths(1, 100);
+  for (const auto& [value, count] : lengths(101, 901)) parts[value] += count;
+  EXPECT_EQ(parts, lengths(1, 1001));
+}
+
+TEST(Batches, ThatAreStoppedHaveCountedAnUnbrokenRange) {
+  Simulator simulator(Rules({.ruleset = "cwb/seven_pines"}).program());
+  const Simulation stopped = simulator.simulate(
+      {{}, 1'000'000'000'000, Engine::Jit, 3, [](uint64_t done) { return done == 0; }});
+  ASSERT_GT(stopped.games, 0U);
+  EXPECT_TRUE(stopped.measures == simulator.simulate({{}, stopped.games, Engine::Jit, 1}).measures);
+}
+
+TEST(Batches, LeaveTheJitAloneForOneGameAndUseItForAGreatMany) {
+  Simulator simulator(Rules({.ruleset = "examples/mechanisms/countdown"}).program());
+  EXPECT_EQ(simulator.simulate({{}, 1}).engine, Engine::Interpreter);
+  EXPECT_EQ(
+      simulator.simulate({{}, 1'000'000'000'000, Engine::Auto, 1, [](uint64_t) { return false; }})
+          .engine,
+      Engine::Jit);
+}
+
+}  // namespace
+}  // namespace muster::testing
