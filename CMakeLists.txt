@@ -30,6 +30,8 @@ find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 add_library(muster_settings INTERFACE)
 target_include_directories(muster_settings INTERFACE ${PROJECT_SOURCE_DIR})

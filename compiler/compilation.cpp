@@ -73,7 +73,7 @@ std::optional<Diagnostic> why_unplayable(const Model& model) {
       .diagnostic;
 }
 
-void lower_ruleset(Model& model, const Request& request, Compilation& compilation) {
+void lower_ruleset(Model& model, const Request& request, Span given, Compilation& compilation) {
   Schedule schedule(model);
   schedule.lower();
   lower_measures(model);
@@ -81,6 +81,15 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   lower_queries(model, schedule);
   if (request.test) lower_expectations(model, model.ruleset.tests.at(*request.test));
   compilation.briefings = read_briefings(model);
+  compilation.settings = model.names_of<syntax::Setting>();
+  compilation.policies = model.names_of<syntax::Policy>();
+  for (const syntax::Declaration& declaration : model.ruleset.declarations) {
+    if (declaration.word() == "rule" || declaration.word() == "action") {
+      compilation.rules.emplace_back(
+          declaration.span, fmt::format("{} {}", declaration.word(), declaration.name.text));
+    }
+  }
+  if (given.file >= 0) model.diagnostics.attempt([&] { lower_given(model, given); });
   if (model.diagnostics.has_errors()) return;
 
   compilation.premises = find_premises(model, schedule);
@@ -108,7 +117,10 @@ Compilation compile(const Request& request, Library& library) {
     try {
       diagnostics.attempt([&] {
         Model model(ruleset, library.sources(), diagnostics);
-        lower_ruleset(model, request, compilation);
+        lower_ruleset(
+            model, request,
+            request.given.empty() ? Span{} : library.sources().add("--given", request.given),
+            compilation);
       });
     } catch (const TooLarge& too_large) {
       diagnostics.add(Mistake(too_large.span,

@@ -40,6 +40,10 @@ struct Compilation {
   std::vector<Briefing> briefings;
   std::vector<Change> changes;
   std::vector<syntax::Test> tests;
+  std::vector<std::string> settings;
+  std::vector<std::string> policies;
+  /// Where each rule and action is, with what it is called, such as "rule mud".
+  std::vector<std::pair<Span, std::string>> rules;
 };
 
 /// Spans in the result point into the library's sources.

@@ -119,7 +119,12 @@ testLine
   | (AFTER (TURN NUMBER (IN name)? | name))? EXPECT expectation                # expect
   ;
 supplied: NUMBER (PLUS NUMBER)* | name | STRING;
-expectation: name? NOT? TOLD STRING | expression;
+expectation
+  : name? NOT? TOLD STRING
+  | (CHANCE | MEAN) OF expression EQUALS figure (WITHIN figure)?
+  | expression
+  ;
+figure: MINUS? NUMBER (SLASH NUMBER | PERCENT)?;
 
 // ---- Triggers
 
@@ -144,6 +149,7 @@ statement
   | REPEAT (UP TO)? sum TIMES (UNTIL expression)? block                        # repeat
   | (DEPENDING ON expression | roll) OPEN_BRACE NEWLINE? arm (NEWLINE arm)* NEWLINE? CLOSE_BRACE # match
   | TELL (EVERYONE | member) text                                              # tell
+  | SECRETLY (FOR member)? block                                               # inSecret
   | REVEAL member (COMMA member)*                                              # reveal
   | DRAW sum? FROM member INTO member                                          # drawCards
   | SHUFFLE member INTO member                                                 # shuffle
@@ -166,15 +172,17 @@ results: ~(COLON | NEWLINE | OPEN_BRACE | CLOSE_BRACE)+;
 
 expression
   : IF expression THEN expression ELSE expression                              # conditional
-  | member SECRETLY? CHOOSES ((UP TO)? count=amount)? name (FROM selection)?   # choice
-  | member MAY SECRETLY? CHOOSE name FROM selection                            # optionalChoice
   | (name IN)? logic (TO sum)? filters (OTHERWISE expression)?                 # plain
   ;
 selection: (name IN)? sum (TO sum)? filters;
 filters: (WHERE logic)? (WITH (HIGHEST | LOWEST) sum)?;
 
 logic: negation ((AND | OR) negation)*;
-negation: NOT negation | (ANY | NO) selection | comparison;
+negation: NOT negation | (ANY | NO) selection | choice | comparison;
+choice
+  : member SECRETLY? CHOOSES ((UP TO)? amount)? name (FROM selection)?
+  | member MAY SECRETLY? CHOOSE name FROM selection
+  ;
 comparison: sum (IS NOT? pattern | ORDERING sum | HOLDS sum)?;
 pattern
   : (AT LEAST | AT MOST | UP TO | OVER | UNDER | WITHIN) sum

@@ -45,3 +45,14 @@ target_link_libraries(muster_runtime
   PUBLIC muster_interpreter
   PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(muster_runtime muster_jit)
+
+add_library(muster_solver STATIC
+  solver/explore.cpp
+  solver/ground.cpp
+  solver/machine.cpp
+  solver/odds.cpp
+  solver/slice.cpp
+  solver/stations.cpp
+  solver/symmetry.cpp
+  solver/totals.cpp)
+target_link_libraries(muster_solver PUBLIC muster_ir ${GMPXX_LIBRARY} ${GMP_LIBRARY})

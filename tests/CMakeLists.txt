@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(muster_tests
   cli/command_test.cpp
+  cli/odds_test.cpp
   cli/output_test.cpp
   compiler/errors_test.cpp
   compiler/limits_test.cpp
@@ -14,10 +15,12 @@ add_executable(muster_tests
   engines/agreement_test.cpp
   engines/faults_test.cpp
   engines/known_answers_test.cpp
+  engines/solver_test.cpp
   runtime/game_test.cpp
   runtime/stream_test.cpp
   runtime/verify_test.cpp
   support/command.cpp
+  support/playable.cpp
   support/rules.cpp)
 target_link_libraries(muster_tests PRIVATE muster_tools GTest::gmock_main)
 target_compile_definitions(muster_tests PRIVATE
@@ -31,8 +34,13 @@ add_test(NAME TestsInRulesets
   COMMAND muster test rulesets examples tests/language
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-add_executable(muster_benchmark benchmarks/by_hand.cpp benchmarks/main.cpp)
-target_link_libraries(muster_benchmark PRIVATE muster_compiler muster_runtime benchmark::benchmark)
+add_executable(muster_benchmark
+  benchmarks/by_hand.cpp
+  benchmarks/main.cpp
+  benchmarks/simulating.cpp
+  benchmarks/solving.cpp)
+target_link_libraries(muster_benchmark
+  PRIVATE muster_compiler muster_runtime muster_solver benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
 # The yardstick gets every advantage that a tool writer would give it.
 set_source_files_properties(benchmarks/by_hand.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")

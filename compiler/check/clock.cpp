@@ -48,8 +48,9 @@ void end_at(const syntax::Expr& written, int32_t last, const Periods& periods,
   std::vector<int32_t>& starts = program.calendar.turn_starts;
   const auto when = [&](int32_t time) { return ir::describe_time(program.calendar, time); };
   if (last < starts.front()) {
-    throw Mistake(written.span, "The last turn comes before the first, which is at {}.",
-                  when(starts.front()));
+    throw Mistake(written.span, "The last turn comes before the first, which is at {}.{}",
+                  when(starts.front()),
+                  program.calendar.first_day ? "" : " For the next morning, add ', day 2'.");
   }
   while (starts.back() < last) {
     if (std::ssize(starts) == limits::kTurns) {

@@ -103,6 +103,15 @@ Table::Column read_column(const std::string& name, const std::vector<Name>& cell
     if (!formula && !is_blank(cell)) values.push_back(cell);
   }
   column.type = common_type(values, *context.vocabulary).value_or(Type::text());
+  const auto is_literal = [&](const Name& cell) {
+    return read_literal(*context.vocabulary, cell).has_value();
+  };
+  if (column.type.base == Type::Base::Text &&
+      std::ranges::count_if(values, is_literal) * 2 > std::ssize(values)) {
+    const Name& odd = *std::ranges::find_if_not(values, is_literal);
+    throw Mistake(odd.span, "Most of this column is values, but '{}' cannot be read as one.",
+                  odd.text);
+  }
   if (column.type.base == Type::Base::Distance) column.type.range.low = -ir::kNumberLimit;
   std::optional<int32_t> any_value;
   for (size_t at = 0; at < cells.size(); ++at) {

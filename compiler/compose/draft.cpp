@@ -98,9 +98,12 @@ void Draft::add(const Declaration& declaration) {
   const std::string key = key_of(declaration);
   if (const auto earlier = index_.find(key); earlier != index_.end() && !may_repeat(declaration)) {
     const Item& other = *earlier->second;
-    throw Mistake(
-        declaration.name.span, "'{}' is declared twice.{}", key,
-        other.layer == layer_ ? "" : " To replace the earlier one, start this with 'change'.")
+    std::string_view advice =
+        other.layer == layer_ ? "" : " To replace the earlier one, start this with 'change'.";
+    if (advice.empty() && declaration.as<syntax::Gate>() != nullptr) {
+      advice = " Join the two with 'and' or 'or'.";
+    }
+    throw Mistake(declaration.name.span, "'{}' is declared twice.{}", key, advice)
         .with_note(other.declaration.name.span, "The first is here.");
   }
   index_.emplace(key, items_.insert(items_.end(), {declaration, layer_}));
@@ -262,6 +265,12 @@ Draft::Place Draft::find(const std::string& sort, const Name& name) {
     others.push_back(entry->first.substr(sort.size()));
   }
   std::string hint = suggestion(name.text, others);
+  for (const auto& [key, place] : index_) {
+    if (hint.empty() && name && place->declaration.name.text == name.text &&
+        !key.starts_with("rule ")) {
+      hint = fmt::format(" They have '{}', which 'change' can replace.", key);
+    }
+  }
   if (hint.empty() && !others.empty()) {
     hint =
         fmt::format(" There {} {}.", others.size() == 1 ? "is only" : "are", listed(others, "and"));

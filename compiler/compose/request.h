@@ -21,6 +21,8 @@ struct Request {
   std::vector<std::string> facts;
   /// NAME=POLICY.
   std::vector<std::string> choices;
+  /// A condition on how the game ends, or one that ends in "by turn 5".
+  std::string given;
   /// The number of one of the ruleset's own tests, to apply what it is given.
   std::optional<size_t> test;
 };

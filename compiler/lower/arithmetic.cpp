@@ -2,6 +2,7 @@
 
 #include "compiler/lower/dice.h"
 #include "compiler/lower/expressions.h"
+#include "compiler/lower/names.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -183,6 +184,11 @@ Typed lower_arithmetic(Emitter& emitter, const Expr& expr, const Typed& a, const
 
 Typed lower_comparison(Emitter& emitter, const Expr& expr) {
   ir::Builder& ir = emitter.ir;
+  for (const Expr& operand : expr.operands) {
+    if (operand.kind == K::Time && expr[0].kind == K::Name && expr[0].name.text == "time") {
+      warn_if_before_play(emitter.model, operand);
+    }
+  }
   const Typed value = lower(emitter, expr[0]);
   if (expr.kind == K::Between) {
     const Value from_low = compare(emitter, value, expr[0].span, ">=", expr[1]);

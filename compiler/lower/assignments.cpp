@@ -106,6 +106,8 @@ void lower_assignment(Emitter& emitter, const Statement& statement) {
   }
   const Place place = lower_place(emitter, target);
   demand_settable(emitter, *place.field, target.span);
+  // Dice that decide a secret are rolled where only its owner sees them.
+  note_read(emitter, *place.field, place.entity.value);
   const Typed value = new_value(emitter, statement, place.field->type, [&] {
     return read_field(emitter, *place.field, place.entity, target.span);
   });

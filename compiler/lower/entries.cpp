@@ -8,6 +8,7 @@
 #include "compiler/lower/statements.h"
 #include "compiler/lower/tables.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/parser.h"
 #include "runtime/passes/dead_code.h"
 
 namespace muster {
@@ -41,6 +42,7 @@ void lower_measure(Model& model, const Declaration& declaration) {
     measure.timing = Timing::FirstTurnWhen;
     measure.format = model.program.intern({.style = ir::Format::Style::Turn});
     measure.function = finished(emitter, lower_condition(emitter, written.value));
+    model.measure_types.push_back(Type::number({1, model.program.turns, true}));
   } else {
     const Typed value = lower(emitter, written.value);
     if (value.type.base == Base::Pile || value.type.base == Base::Row) {
@@ -54,6 +56,10 @@ void lower_measure(Model& model, const Declaration& declaration) {
     }
     measure.format = model.vocabulary.format_of(value.type);
     measure.function = finished(emitter, value.value);
+    model.measure_types.push_back(value.type.or_none());
+    if (value.type.is_quantity()) {
+      model.measure_types.back().range = ir::Range::any_number().or_none();
+    }
   }
   model.program.measures.push_back(std::move(measure));
 }
@@ -170,6 +176,72 @@ void lower_query(Model& model, Schedule& schedule, const Declaration& declaratio
   }
 }
 
+/// The measure that an expression such as `arrival of Guards` names, with its subject.
+std::optional<std::pair<int32_t, int32_t>> named_measure(Model& model, const Expr& expr) {
+  const Expr& name = expr.kind == Expr::Kind::Of ? expr[0] : expr;
+  const auto& measures = model.program.measures;
+  const auto found = std::ranges::find(measures, name.name.text, &ir::Measure::name);
+  if (name.kind != Expr::Kind::Name || found == measures.end() ||
+      found->timing == ir::Measure::Timing::EachTurn) {
+    return std::nullopt;
+  }
+  if ((found->kind == ir::kNoId) == (expr.kind == Expr::Kind::Of)) return std::nullopt;
+  const auto number = static_cast<int32_t>(found - measures.begin());
+  if (found->kind == ir::kNoId) return std::pair(number, 0);
+  const Type subject = model.vocabulary.entity_type(found->kind);
+  return std::pair(number, model.constant(expr[1], &subject).value);
+}
+
+/// Either one of the ruleset's measures is asked about, or the expression becomes a measure.
+void lower_odds_expectation(Model& model, const syntax::Test::Expectation& expectation) {
+  const bool is_chance = expectation.kind == syntax::Test::Expectation::Kind::Chance;
+  if (expectation.phase) {
+    throw Mistake(expectation.phase.span,
+                  "Odds are taken after a whole turn, or when the game is over.");
+  }
+  Expr asked = expectation.condition;
+  const bool compares =
+      is_chance && (asked.kind == Expr::Kind::Compare || asked.kind == Expr::Kind::Between);
+  Expr& measured = compares ? asked.operands.front() : asked;
+  auto measure = expectation.turn ? std::nullopt : named_measure(model, measured);
+  if (!measure) {
+    const auto timing =
+        expectation.turn ? syntax::Measure::Timing::EachTurn : syntax::Measure::Timing::AtEnd;
+    lower_measure(model,
+                  {{fmt::format("expectation {}", model.program.measures.size()), expectation.span},
+                   expectation.span,
+                   syntax::Measure{timing, {}, measured}});
+    measure = {static_cast<int32_t>(model.program.measures.size()) - 1, 0};
+  }
+  const Type type = model.measure_types[measure->first];
+  if (!is_chance && type.base != Base::Number) {
+    throw Mistake(measured.span, "Only a number has a mean.");
+  }
+
+  Emitter emitter(model, "expectation", Purpose::Constant);
+  const Typed value = emitter.parameter(0, type);
+  emitter.scope = emitter.scope.with({.name = "the value", .typed = value});
+  measured = {Expr::Kind::Name, measured.span, {"the value", measured.span}};
+  Value result = value.value;
+  if (is_chance) {
+    // What never happens is not at most anything, and is no fault to ask about.
+    const bool can_be_none = asked.kind == Expr::Kind::Compare && asked.name.text == "is";
+    const Value comparable = can_be_none
+                                 ? emitter.ir.constant(1)
+                                 : emitter.ir.negate(emitter.ir.equals(value.value, ir::kNone));
+    result = emitter.ir.apply(
+        ir::Op::And,
+        {comparable, emitter.guarded(comparable, [&] { return lower_condition(emitter, asked); })});
+  }
+  model.program.entries.push_back({Role::Expectation,
+                                   "",
+                                   {},
+                                   ir::kNoId,
+                                   finished(emitter, result),
+                                   measure->first,
+                                   measure->second});
+}
+
 void check_declaration(Model& model, const Declaration& declaration) {
   if (declaration.as<syntax::Setting>() != nullptr) model.setting(declaration);
   if (declaration.as<syntax::Deck>() != nullptr) model.deck_id(declaration);
@@ -189,9 +261,29 @@ void lower_measures(Model& model) {
   const Value playing = model.program.over == ir::kNoId
                             ? emitter.ir.constant(1)
                             : emitter.ir.negate(emitter.load(model.program.over));
+  model.measure_types.push_back(Type::yes_no());
   model.program.measures.push_back({"still_playing", ir::Measure::Timing::AtEnd, ir::kNoId,
                                     finished(emitter, playing),
                                     model.vocabulary.format_of(Type::yes_no())});
+}
+
+void lower_given(Model& model, Span text) {
+  const std::string_view written = model.sources.text(text);
+  const std::string_view link = " by turn ";
+  const size_t at = std::min(written.rfind(link), written.size());
+  syntax::Measure measure{.value = syntax::parse_expression(
+                              model.sources, model.sources.span_of(text, written.substr(0, at)))};
+  Expr limit{Expr::Kind::Truth, text, {"yes", text}};
+  if (at < written.size()) {
+    measure.timing = syntax::Measure::Timing::FirstTurnWhen;
+    const Expr last = syntax::parse_expression(
+        model.sources, model.sources.span_of(text, written.substr(at + link.size())));
+    limit = {
+        Expr::Kind::Compare, text, {"<=", text}, {{Expr::Kind::Name, text, {"turn", text}}, last}};
+  }
+  measure.value = {Expr::Kind::And, text, {}, {limit, measure.value}};
+  lower_measure(model, {{std::string(written), text}, text, measure});
+  model.program.has_given = true;
 }
 
 void lower_queries(Model& model, Schedule& schedule) {
@@ -238,6 +330,10 @@ void lower_expectations(Model& model, const syntax::Test& test) {
   for (const syntax::Test::Expectation& expectation : test.expectations) {
     if (!expectation.condition) continue;
     model.diagnostics.attempt([&] {
+      if (expectation.figure) {
+        lower_odds_expectation(model, expectation);
+        return;
+      }
       Emitter emitter(model, "expectation", Purpose::Observation);
       emitter.observer = "An expectation";
       const Value holds = lower_condition(emitter, expectation.condition);

@@ -46,6 +46,9 @@ Typed lower_logic(Emitter& emitter, const Expr& expr) {
   const Value first = lower_condition(emitter, expr[0]);
   if (expr.kind == K::Not) return {Type::yes_no(), emitter.ir.negate(first)};
   const bool is_and = expr.kind == K::And;
+  if (expr[0].kind == K::Compare && expr[1].kind == K::Number) {
+    throw Mistake(expr[1].span, "To compare with several values, write 'is one of (5, 6)'.");
+  }
   const Value second = emitter.guarded(is_and ? first : emitter.ir.negate(first),
                                        [&] { return lower_condition(emitter, expr[1]); });
   return {Type::yes_no(), emitter.ir.apply(is_and ? Op::And : Op::Or, {first, second})};

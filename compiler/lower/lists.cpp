@@ -318,6 +318,10 @@ List lower_list(Emitter& emitter, const Expr& expr) {
     case K::Of: return lower_owned(emitter, expr);
     case K::Numbers: return lower_numbers(emitter, expr);
     case K::OneOf: return lower_one_of(emitter, expr);
+    case K::Arithmetic:
+      throw Mistake(
+          expr.span,
+          "A list cannot be added to. To calculate with a count or a total, put that in brackets.");
     case K::Quantity:
       if (names_dice(emitter.model, expr.name.text)) return lower_pool_faces(emitter, expr);
       break;

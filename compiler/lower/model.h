@@ -120,6 +120,8 @@ class Model {
   std::set<std::string> choices;
   /// The actions that have been checked where they are used.
   std::set<const syntax::Declaration*> performed;
+  /// The type of each of the program's measures.
+  std::vector<Type> measure_types;
   int64_t expressions_lowered = 0;
   int32_t nesting = 0;
 

@@ -10,6 +10,7 @@
 #include "compiler/lower/secrets.h"
 #include "compiler/lower/tables.h"
 #include "compiler/source/text.h"
+#include "runtime/ir/describe.h"
 
 namespace muster {
 namespace {
@@ -168,6 +169,9 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
       known.push_back(field);
     }
   }
+  if (model.kinds[ir::kSideKind].fields.contains(name.text)) {
+    return {name.span, "Say whose '{0}' this is, as in 'this side.{0}'.", name.text};
+  }
   if (name.text == "true" || name.text == "false") {
     return {name.span, "Write '{}'.", name.text == "true" ? "yes" : "no"};
   }
@@ -260,9 +264,27 @@ Typed current_time(Emitter& emitter, Span span) {
   return {Type::time(), emitter.ir.lookup(model.column("time", starts), emitter.turn())};
 }
 
+void warn_if_before_play(Model& model, const Expr& moment) {
+  const Type time = Type::time();
+  const ir::Calendar& calendar = model.program.calendar;
+  const int32_t minutes = model.constant(moment, &time).value;
+  if (calendar.turn_starts.empty() || model.ruleset.all<syntax::Play>().empty() ||
+      minutes >= calendar.turn_starts.front()) {
+    return;
+  }
+  model.diagnostics.warn(
+      moment.span,
+      fmt::format("This means {}, which is before the first turn. For a later day, add its date.",
+                  ir::describe_time(calendar, minutes)));
+}
+
 Typed lower_member(Emitter& emitter, const Expr& expr) {
   const Typed owner = lower(emitter, expr[0]);
   if (!owner.throws.empty()) return throw_part(emitter, owner, expr.name);
+  if (expr[0].kind == Expr::Kind::Text) {
+    throw Mistake(expr[0].span,
+                  "To reach the fields of a roster line, give it an 'id' and use that.");
+  }
   if (owner.type.base == Base::Pile) return pile_part(emitter, owner, expr.name);
   if (owner.type.base == Base::Row) {
     return row_cell(emitter, demand_value(emitter, owner, expr[0].span), expr.name);

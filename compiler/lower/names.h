@@ -12,6 +12,8 @@ Typed lower_call(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
 
 Typed this_side(Emitter& emitter, Span span);
 Typed current_time(Emitter& emitter, Span span);
+/// A time with no date is on the first day, which in a night game is seldom what was meant.
+void warn_if_before_play(Model& model, const syntax::Expr& moment);
 /// Whether a name means anything here, apart from being a word.
 bool is_declared(Emitter& emitter, const syntax::Name& name);
 

@@ -141,10 +141,19 @@ Typed lower_side(Emitter& emitter, const Expr& expr, std::string_view what) {
 void lower_tell(Emitter& emitter, const Statement& statement) {
   const Value side =
       statement[0] ? lower_side(emitter, statement[0], "Whoever is told").value : Value{};
+  // Dice in the text are rolled where only its audience sees them.
+  if (side) note_secret(emitter, "this message", side);
   const Saying message = lower_message(emitter, statement[1]);
   demand_may_know(emitter, side, statement.span, "Telling this");
   emitter.say(Channel::Told, side ? side : emitter.ir.constant(ir::kEveryone), message,
               statement.span);
+}
+
+void lower_in_secret(Emitter& emitter, const Statement& statement) {
+  const Typed side = statement[0] ? lower_side(emitter, statement[0], "Whoever keeps a secret")
+                                  : this_side(emitter, statement.span);
+  note_secret(emitter, "what is done secretly", side.value);
+  lower_block(emitter, statement.body);
 }
 
 void lower_perform(Emitter& emitter, const Expr& expr) {
@@ -194,6 +203,7 @@ void lower_statement(Emitter& emitter, const Statement& statement) {
     case S::Loop: lower_loop(emitter, statement); break;
     case S::Repeat: lower_repeat(emitter, statement); break;
     case S::Tell: lower_tell(emitter, statement); break;
+    case S::InSecret: lower_in_secret(emitter, statement); break;
     case S::Reveal: lower_reveal(emitter, statement); break;
     case S::DrawCards: lower_draw_cards(emitter, statement); break;
     case S::MoveCards: lower_move_cards(emitter, statement); break;

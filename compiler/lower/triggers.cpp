@@ -8,7 +8,6 @@
 #include "compiler/lower/secrets.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
-#include "runtime/ir/describe.h"
 
 namespace muster {
 namespace {
@@ -49,20 +48,6 @@ void visit_terms(const Triggers::Term& term,
                  const std::function<void(const Triggers::Term&)>& visit) {
   for (const Triggers::Term& part : term.parts) visit_terms(part, visit);
   visit(term);
-}
-
-void warn_if_outside_game(Model& model, const Expr& moment) {
-  const Type time = Type::time();
-  const ir::Calendar& calendar = model.program.calendar;
-  const int32_t minutes = model.constant(moment, &time).value;
-  if (calendar.turn_starts.empty() || model.ruleset.all<syntax::Play>().empty() ||
-      minutes >= calendar.turn_starts.front()) {
-    return;
-  }
-  model.diagnostics.warn(
-      moment.span,
-      fmt::format("This means {}, which is before the first turn. For a later day, add its date.",
-                  ir::describe_time(calendar, minutes)));
 }
 
 }  // namespace
@@ -134,7 +119,7 @@ Triggers::Term Triggers::make_term(const Expr& written, const std::string& name)
   if (written.kind == K::And || written.kind == K::Or) {
     term.parts = {make_term(written[0], name), make_term(written[1], name)};
   }
-  if (written.kind == K::AtTime) warn_if_outside_game(*model_, written[0]);
+  if (written.kind == K::AtTime) warn_if_before_play(*model_, written[0]);
   if (written.kind == K::Happening) term.happening.emplace(*model_, written);
   if (written.kind == K::Happening || written.kind == K::When) {
     term.variable = model_->add_flag(label, written.span);

@@ -62,18 +62,6 @@ Expr TreeBuilder::build(P::ExpressionContext* context) {
   if (auto* c = as<P::ConditionalContext>(context)) {
     return make(K::Conditional, c, {}, each(c->expression()));
   }
-  if (auto* c = as<P::ChoiceContext>(context)) {
-    Expr choice = make(K::Choice, c, name(c->name()),
-                       {build(c->member()), build(c->amount()), build(c->selection())});
-    choice.flags = {has(c->SECRETLY()), has(c->UP())};
-    return choice;
-  }
-  if (auto* c = as<P::OptionalChoiceContext>(context)) {
-    Expr choice =
-        make(K::Choice, c, name(c->name()), {build(c->member()), {}, build(c->selection())});
-    choice.flags = {has(c->SECRETLY()), true};
-    return choice;
-  }
   auto* c = as<P::PlainContext>(context);
   if (c == nullptr) return {};
   Expr value = build(c->logic());
@@ -83,6 +71,14 @@ Expr TreeBuilder::build(P::ExpressionContext* context) {
   }
   if (!has(c->expression())) return value;
   return make(K::Otherwise, c, {}, {std::move(value), build(c->expression())});
+}
+
+Expr TreeBuilder::build(P::ChoiceContext* context) {
+  Expr choice =
+      make(K::Choice, context, name(context->name()),
+           {build(context->member()), build(context->amount()), build(context->selection())});
+  choice.flags = {has(context->SECRETLY()), has(context->UP()) || has(context->MAY())};
+  return choice;
 }
 
 Expr TreeBuilder::build(P::PolicyAnswerContext* context) {
@@ -134,6 +130,7 @@ Expr TreeBuilder::build(P::LogicContext* context) {
 Expr TreeBuilder::build(P::NegationContext* context) {
   if (context == nullptr) return {};
   if (has(context->comparison())) return build(context->comparison());
+  if (has(context->choice())) return build(context->choice());
   if (has(context->NOT())) return make(K::Not, context, {}, {build(context->negation())});
   Expr any = make(K::Any, context, {}, {build(context->selection())});
   return has(context->NO()) ? make(K::Not, context, {}, {std::move(any)}) : any;

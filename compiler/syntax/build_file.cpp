@@ -156,6 +156,11 @@ Test::Expectation TreeBuilder::expectation(P::ExpectContext* context) {
       Expected::Holds,           span(what),         name(context->NUMBER()), name(context->name()),
       build(what->expression()), name(what->name()), quoted(what->STRING())};
   if (has(what->TOLD())) expected.kind = has(what->NOT()) ? Expected::NotTold : Expected::Told;
+  if (has(what->EQUALS())) {
+    expected.kind = has(what->CHANCE()) ? Expected::Chance : Expected::Mean;
+    expected.figure = name(what->figure(0));
+    expected.tolerance = name(what->figure(1));
+  }
   return expected;
 }
 

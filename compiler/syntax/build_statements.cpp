@@ -52,6 +52,9 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
     }
     return branch;
   }
+  if (auto* c = as<P::InSecretContext>(context)) {
+    return {S::InSecret, whole, {}, {build(c->member())}, build(c->block())};
+  }
   if (auto* c = as<P::LoopContext>(context)) {
     Expr list = build(c->expression());
     if (list.kind != K::Selection || list.name) {

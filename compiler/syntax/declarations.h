@@ -291,7 +291,7 @@ struct Test {
   };
 
   struct Expectation {
-    enum class Kind : uint8_t { Holds, Told, NotTold, Refusal };
+    enum class Kind : uint8_t { Holds, Told, NotTold, Refusal, Chance, Mean };
     Kind kind = Kind::Holds;
     Span span;
     /// With neither, it is judged when the game is over.
@@ -300,6 +300,9 @@ struct Test {
     Expr condition;
     Name audience;
     Name words;
+    /// For a chance or a mean, as written. With no tolerance it has to be exact.
+    Name figure;
+    Name tolerance;
   };
 
   Name title;

@@ -115,6 +115,32 @@ class Explainer {
     if (token.type == P::EQUALS && fits(P::IS)) {
       return Mistake(token.span, "To compare two values, write 'is'.");
     }
+    const std::string_view previous = stuck_at_ > 0 ? text(stuck_at_ - 1) : "";
+    const auto is_on_line = [&](std::string_view word) {
+      for (size_t at = line_start_; at < line_end_; ++at) {
+        if (text(at) == word) return true;
+      }
+      return false;
+    };
+    if (token.type == P::THEN && fits(P::OPEN_BRACE)) {
+      return Mistake(token.span, "What an 'if' does goes in braces, with no 'then'.");
+    }
+    if (previous == "+" && token.type == P::OPEN_BRACE) {
+      return Mistake((*tokens_)[stuck_at_ - 1].span, "Outside a table, write 'or more' for '+'.");
+    }
+    if (is_on_line("than")) {
+      return Mistake(token.span,
+                     "To compare, write 'is over', 'is under', 'is at least' or 'is at most'.");
+    }
+    if (previous == "x" && fits(P::STAR)) {
+      return Mistake((*tokens_)[stuck_at_ - 1].span, "To multiply, write '*'.");
+    }
+    if (token.type == P::PERCENT) {
+      return Mistake(token.span, "Here a chance is written with dice, as in 'd100 is at most 50'.");
+    }
+    if (token.type == P::STAR && is_on_line("rounded")) {
+      return Mistake(token.span, "To go on after 'rounded', put the division in brackets.");
+    }
     if (written == "!") return Mistake(token.span, "Write 'not' or 'is not' in place of '!'.");
     if (written == "&") return Mistake(token.span, "Write 'and' in place of '&'.");
     if (written == ";") {

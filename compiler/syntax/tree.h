@@ -134,6 +134,8 @@ struct Statement {
     Repeat,
     /// (audience, text).
     Tell,
+    /// (side), which is the side in hand if it is absent.
+    InSecret,
     /// (secrets...).
     Reveal,
     /// (count, from, into).

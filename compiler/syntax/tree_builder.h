@@ -33,6 +33,7 @@ class TreeBuilder {
   Expr build(P::SelectionContext* context);
   Expr build(P::LogicContext* context);
   Expr build(P::NegationContext* context);
+  Expr build(P::ChoiceContext* context);
   Expr build(P::ComparisonContext* context);
   Expr matches(Node* node, Expr value, P::PatternContext* pattern);
   Expr build(P::SumContext* context);

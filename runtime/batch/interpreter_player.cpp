@@ -13,6 +13,10 @@ class InterpreterPlayer final : public Player {
     for (uint64_t played = 0; played < count; ++played) {
       game_.restart({first.seed, first.number + played});
       if (game_.play() == Game::Status::Faulted) return game_.fault();
+      if (program_->has_given &&
+          !meets_given(game_.slots(program_->measures.back().variable).front())) {
+        continue;
+      }
       for (size_t measure = 0; measure < tallies.size(); ++measure) {
         const auto results = game_.slots(program_->measures[measure].variable);
         for (int32_t slot = 0; slot < std::ssize(results); ++slot) {

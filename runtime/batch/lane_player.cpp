@@ -48,12 +48,7 @@ class LanePlayer final : public Player {
         }
         return fault_;
       }
-      for (size_t measure = 0; measure < tallies.size(); ++measure) {
-        const int32_t variable = program_->measures[measure].variable;
-        for (int32_t slot = 0; slot < program_->variables[variable].size(); ++slot) {
-          tallies[measure].add(slot, slot_row(variable, slot).first(games));
-        }
-      }
+      count_group(games, tallies);
     }
     return std::nullopt;
   }
@@ -62,6 +57,23 @@ class LanePlayer final : public Player {
   std::span<int32_t> row_at(size_t row) const { return frame_.subspan(row * lanes_, lanes_); }
   std::span<int32_t> slot_row(int32_t variable, int32_t slot) const {
     return row_at(row::kSlots + layout_.first_slot[variable] + slot);
+  }
+
+  void count_group(size_t games, std::vector<Tally>& tallies) {
+    std::vector<size_t> matching;
+    for (size_t lane = 0; lane < games && program_->has_given; ++lane) {
+      if (meets_given(slot_row(program_->measures.back().variable, 0)[lane])) {
+        matching.push_back(lane);
+      }
+    }
+    for (size_t measure = 0; measure < tallies.size(); ++measure) {
+      const int32_t variable = program_->measures[measure].variable;
+      for (int32_t slot = 0; slot < program_->variables[variable].size(); ++slot) {
+        const auto values = slot_row(variable, slot);
+        if (!program_->has_given) tallies[measure].add(slot, values.first(games));
+        for (const size_t lane : matching) tallies[measure].add(slot, values.subspan(lane, 1));
+      }
+    }
   }
 
   void start_games(size_t games) {

@@ -27,7 +27,8 @@ struct Simulation {
   /// Games finished, in one unbroken range from the first even if the batch was stopped.
   uint64_t games = 0;
   Engine engine = Engine::Interpreter;
-  /// For each measure, the counts of each slot of its variable. It is empty after a fault.
+  /// For each measure, the counts of each slot of its variable, over the games that meet the
+  /// program's `given`. It is empty after a fault.
   std::vector<std::vector<Counts>> measures;
   /// The fault of the lowest game that has one.
   std::optional<Fault> fault;

@@ -183,6 +183,11 @@ void Builder::repeat(Value count, const LoopBody& body) {
   }
 }
 
+void Builder::turn_of_loop(int32_t kind, int32_t entity, int32_t loop, const Body& body) {
+  block({.op = Op::Each, .subject = kind, .detail = loop, .range = Range::exactly(entity)},
+        [&](Value) { body(); });
+}
+
 void Builder::block(Instruction opener, const LoopBody& body) {
   const Value start = push(std::move(opener));
   body(start);

@@ -54,6 +54,9 @@ class Builder {
   void each(int32_t kind, const LoopBody& body);
   void each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body);
   void repeat(Value count, const LoopBody& body);
+  /// One turn of an unrolled loop: an `Each` whose range is one entity, and whose `detail` numbers
+  /// the loop. Only the solver reads this form.
+  void turn_of_loop(int32_t kind, int32_t entity, int32_t loop, const Body& body);
 
   /// A value that is computed only if the condition holds, and is meaningless otherwise.
   Value guarded(Value condition, const std::function<Value()>& compute);

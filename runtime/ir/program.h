@@ -180,6 +180,9 @@ struct Entry {
   /// The format of the result, if there is one.
   int32_t format = kNoId;
   Function function;
+  /// For an expectation about odds: the measure and the subject whose value it takes.
+  int32_t measure = kNoId;
+  int32_t subject = 0;
 };
 
 /// Times are minutes since the midnight that begins the first day.
@@ -209,6 +212,9 @@ struct Program {
   std::vector<Step> steps;
   Function finish;
   std::vector<Measure> measures;
+  /// Whether the last measure is no result but a condition on the games that count. It is met
+  /// unless its value is 0 or none.
+  bool has_given = false;
   std::vector<Entry> entries;
 
   /// A one-slot variable that ends the game after the current step once it is 1, if rules can.
@@ -220,6 +226,8 @@ struct Program {
   std::vector<const Function*> sequence() const;
   std::vector<Function*> all_functions();
   int32_t subject_count(const Measure& measure) const;
+  /// The measures that are results.
+  size_t result_count() const { return measures.size() - (has_given ? 1 : 0); }
   int32_t intern(const Format& format);
 };
 

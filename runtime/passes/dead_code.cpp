@@ -7,22 +7,11 @@ namespace muster::ir {
 namespace {
 
 std::vector<bool> find_live(const Function& function) {
-  // What an instruction needs besides its operands: its block, its `End`, and a local's writes.
-  std::vector<std::vector<int32_t>> needs(function.code.size());
-  std::vector<int32_t> open;
+  const std::vector<std::vector<int32_t>> needs = hidden_needs(function);
   std::vector<int32_t> pending;
   for (int32_t at = 0; at < function.size(); ++at) {
-    const Instruction& instruction = function.code[at];
-    if (instruction.op == Op::End) open.pop_back();
-    if (!open.empty()) needs[at].push_back(open.back());
-    if (opens_block(instruction.op)) {
-      needs[at].push_back(instruction.end);
-      open.push_back(at);
-    } else if (instruction.op == Op::Set || instruction.op == Op::Fold) {
-      needs[instruction.operands[0].index].push_back(at);
-    } else if (has_effect(instruction.op)) {
-      pending.push_back(at);
-    }
+    const Op op = function.code[at].op;
+    if (has_effect(op) && op != Op::Set && op != Op::Fold) pending.push_back(at);
   }
 
   std::vector<bool> live(function.code.size());
@@ -38,6 +27,24 @@ std::vector<bool> find_live(const Function& function) {
 }
 
 }  // namespace
+
+std::vector<std::vector<int32_t>> hidden_needs(const Function& function) {
+  std::vector<std::vector<int32_t>> needs(function.code.size());
+  std::vector<int32_t> open;
+  for (int32_t at = 0; at < function.size(); ++at) {
+    const Instruction& instruction = function.code[at];
+    if (instruction.op == Op::End) open.pop_back();
+    if (!open.empty()) needs[at].push_back(open.back());
+    if (opens_block(instruction.op)) {
+      needs[at].push_back(instruction.end);
+      open.push_back(at);
+    }
+    if (instruction.op == Op::Set || instruction.op == Op::Fold) {
+      needs[instruction.operands[0].index].push_back(at);
+    }
+  }
+  return needs;
+}
 
 void remove_dead_code(Function& function) {
   const std::vector<bool> live = find_live(function);

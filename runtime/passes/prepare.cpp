@@ -80,10 +80,15 @@ Program prepare_for_watching(Program program) {
   return program;
 }
 
-Program prepare_for_batches(Program program) {
+Program prepare_unattended(Program program) {
   remove_audience(program);
   while (remove_idle_state(program)) {
   }
+  return program;
+}
+
+Program prepare_for_batches(Program program) {
+  program = prepare_unattended(std::move(program));
   observe_measures(program, Judging::WhereInputsChange);
   remove_unused_data(program, true);
   prove_checks(program);

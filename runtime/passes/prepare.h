@@ -1,4 +1,4 @@
-// The two ways in which a compiled program is made ready for an engine.
+// The ways in which a compiled program is made ready for an engine.
 #pragma once
 
 #include "runtime/ir/program.h"
@@ -8,7 +8,10 @@ namespace muster::ir {
 /// For one game that someone watches. Nothing is optimised, so this is the reference.
 Program prepare_for_watching(Program program);
 
-/// For many games that nobody watches or attends. Draws, faults and measures are unchanged.
+/// For games that nobody watches or attends, with the measures still apart from the steps.
+Program prepare_unattended(Program program);
+
+/// For many such games. Draws, faults and measures are unchanged.
 Program prepare_for_batches(Program program);
 
 }  // namespace muster::ir

@@ -34,7 +34,7 @@ TEST(Usage, ThatIsWrongGivesStatus2AndNoResults) {
 }
 
 TEST(Usage, OfEachCommandComesWithExamples) {
-  for (const std::string command : {"check", "run", "simulate", "test", "ir"}) {
+  for (const std::string command : {"check", "run", "simulate", "odds", "diff", "test", "ir"}) {
     EXPECT_THAT(run_muster({command, "--help"}).out, HasSubstr("Examples:\n  muster " + command));
   }
 }

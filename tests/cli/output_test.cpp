@@ -92,9 +92,10 @@ TEST(Names, StayTextInASpreadsheetAndOnATerminal) {
     if (command == "simulate") arguments.insert(arguments.end(), {"--games", "2"});
     return run_muster(arguments).out;
   };
-  EXPECT_EQ(output("simulate", "csv"),
-            "measure,subject,side,turn,value,time,probability,count\narrival,\"'=SUM(A1), "
-            "\uFFFD[2J\",Union,,1,\"6:00 AM, 31 May\",1,2\n");
+  EXPECT_EQ(
+      output("simulate", "csv"),
+      "measure,subject,side,turn,value,time,probability,cumulative,count\narrival,\"'=SUM(A1), "
+      "\uFFFD[2J\",Union,,1,\"6:00 AM, 31 May\",1,1,2\n");
   for (const char* command : {"run", "simulate"}) {
     for (const char* format : {"text", "json", "csv"}) {
       EXPECT_THAT(output(command, format),

@@ -5,6 +5,7 @@
 
 #include "runtime/interpreter/game.h"
 #include "runtime/passes/prepare.h"
+#include "tests/support/playable.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -13,52 +14,6 @@ namespace {
 /// A prime, and so no multiple of any vector width.
 constexpr uint64_t kGames = 331;
 constexpr GameId kFirst{77, 1000};
-
-struct Case {
-  std::string name;
-  Request request;
-};
-
-/// Every ruleset in the project. A system is played through the scenarios that extend it.
-std::vector<Case> all_cases() {
-  const std::set<std::string> systems{
-      "rulesets/campaign/pre_battle.rules", "rulesets/cwb/staged_reinforcements.rules",
-      "rulesets/epic/reserves.rules",       "rulesets/fow/reserves.rules",
-      "rulesets/meg/ambushes.rules",        "rulesets/meg/armies.rules",
-      "rulesets/meg/flank_marches.rules"};
-  const std::string shot = "fired on: chance=1/10, side=Union, range=3";
-  std::vector<Case> cases{
-      {"all_mods",
-       {.ruleset = "cwb/seven_pines",
-        .mods = {"examples/mods/early_alarm", "examples/mods/random_events",
-                 "examples/mods/bad_roads"},
-        .events = {shot}}},
-      {"random_events",
-       {.ruleset = "cwb/champion_hill",
-        .mods = {"examples/mods/random_events"},
-        .settings = {"hidden_staging=yes"}}},
-      {"full_entry_areas",
-       {.ruleset = "cwb/champion_hill",
-        .settings = {"entry_capacity=1"},
-        .choices = {"entry_order=random"}}},
-      {"traffic_jam",
-       {.ruleset = "examples/pre_battle",
-        .choices = {"neglected_action=random", "jammed_units=random"}}},
-      {"rushing",
-       {.ruleset = "examples/arnhem_victory",
-        .settings = {"rushing=yes"},
-        .choices = {"arrival_order=random"}}},
-      {"hesitant",
-       {.ruleset = "examples/flank_march", .settings = {"hesitant=yes", "troops=cavalry"}}}};
-  for (const char* folder : {"rulesets", "examples", "tests/language"}) {
-    for (const std::string& path : files_under(folder, ".rules")) {
-      if (!systems.contains(path) && !path.ends_with("random_events.rules")) {
-        cases.push_back({test_name(path), {.ruleset = path}});
-      }
-    }
-  }
-  return cases;
-}
 
 /// Counts games one at a time on the unoptimised program, as `muster run` plays them.
 std::vector<std::vector<Counts>> count_watched_games(const ir::Program& compiled) {
@@ -77,7 +32,7 @@ std::vector<std::vector<Counts>> count_watched_games(const ir::Program& compiled
   return counts;
 }
 
-class Engines : public ::testing::TestWithParam<Case> {};
+class Engines : public ::testing::TestWithParam<Playable> {};
 
 TEST_P(Engines, CountTheSameGames) {
   const Rules rules(GetParam().request);
@@ -102,7 +57,7 @@ TEST_P(Engines, CountTheSameGames) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Engines, ::testing::ValuesIn(all_cases()),
+INSTANTIATE_TEST_SUITE_P(On, Engines, ::testing::ValuesIn(all_playable()),
                          [](const auto& each) { return each.param.name; });
 
 TEST(Agreement, IsTestedOnEveryOperationThatABatchCanHold) {

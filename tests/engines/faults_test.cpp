@@ -2,6 +2,7 @@
 
 #include "runtime/interpreter/game.h"
 #include "runtime/passes/prepare.h"
+#include "runtime/solver/odds.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -61,6 +62,10 @@ TEST_P(Faults, NameTheSameGameAndPlaceInEveryEngine) {
   const ir::Program watched = ir::prepare_for_watching(rules.program());
   const Bytecode bytecode(watched);
   Simulator simulator(rules.program());
+  const auto reached = solve(rules.program(), {}).fault;
+  ASSERT_TRUE(reached);
+  EXPECT_THAT(std::string(rules.sources().text(reached->span)),
+              ::testing::StartsWith(GetParam().at));
   for (uint64_t seed = 1; seed <= 8; ++seed) {
     Game game(bytecode, {seed, 1});
     for (uint64_t number = 2; game.play() == Game::Status::Over && number < 100'000; ++number) {

@@ -1,8 +1,9 @@
-// Simulation against answers that were worked out without Muster.
+// Simulation and the solver against answers that were worked out without Muster.
 #include <gtest/gtest.h>
 
 #include <cmath>
 
+#include "runtime/solver/odds.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -143,6 +144,19 @@ TEST_P(KnownAnswer, IsWithinFiveStandardErrors) {
     EXPECT_NEAR(static_cast<double>(counts[value]), kGames * chance,
                 5 * std::sqrt(kGames * chance * (1 - chance)))
         << "value " << value;
+  }
+}
+
+TEST_P(KnownAnswer, ComesOutOfTheSolver) {
+  const Rules rules(GetParam().request);
+  const auto [measure, subject] =
+      find_result(rules.program(), GetParam().measure, GetParam().subject);
+  Chances chances = solve(rules.program(), {.only = std::pair(measure, subject)})
+                        .measures.at(measure)
+                        .at(subject)
+                        .at(0);
+  for (const auto& [value, chance] : GetParam().chances) {
+    EXPECT_NEAR(chances[value].value, chance, chance * 1e-12) << "value " << value;
   }
 }
 

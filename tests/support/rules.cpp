@@ -55,17 +55,23 @@ const ir::Program& Rules::program() const {
   return *compilation_.program;
 }
 
+std::pair<int32_t, int32_t> find_result(const ir::Program& program, const std::string& measure,
+                                        const std::string& subject) {
+  const auto number =
+      std::ranges::find(program.measures, measure, &ir::Measure::name) - program.measures.begin();
+  const int32_t kind = program.measures.at(number).kind;
+  if (kind == ir::kNoId) return {number, 0};
+  const auto& names = program.kinds[kind].entities;
+  return {number, std::ranges::find_if(names, [&](const std::string& name) {
+                    return name.starts_with(subject);
+                  }) - names.begin()};
+}
+
 const Counts& counts_of(const ir::Program& program, const Simulation& simulation,
                         const std::string& measure, const std::string& subject) {
   if (simulation.fault) throw std::runtime_error(simulation.fault->message);
-  const auto found = std::ranges::find(program.measures, measure, &ir::Measure::name);
-  const auto& subjects = simulation.measures.at(found - program.measures.begin());
-  if (found->kind == ir::kNoId) return subjects.front();
-  const auto& names = program.kinds[found->kind].entities;
-  return subjects.at(
-      std::ranges::find_if(names,
-                           [&](const std::string& name) { return name.starts_with(subject); }) -
-      names.begin());
+  const auto [number, entity] = find_result(program, measure, subject);
+  return simulation.measures.at(number).at(entity);
 }
 
 }  // namespace muster::testing

@@ -40,7 +40,10 @@ class Rules {
   std::string messages_;
 };
 
-/// The counts of one measure of one subject, which is named by its start.
+/// The numbers of a measure and of its subject, which is named by its start.
+std::pair<int32_t, int32_t> find_result(const ir::Program& program, const std::string& measure,
+                                        const std::string& subject = "");
+
 const Counts& counts_of(const ir::Program& program, const Simulation& simulation,
                         const std::string& measure, const std::string& subject = "");
 

@@ -74,7 +74,12 @@ CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
                       const std::string& description, const std::string& examples) {
   CLI::App& command = *app.add_subcommand(name, description);
   command.footer("Examples:\n" + examples);
-  if (name == "check" || name == "test") {
+  if (name == "diff") {
+    command.add_option("FILE", options.paths, "One ruleset or two. Changes apply to the last.")
+        ->required()
+        ->expected(1, 2)
+        ->type_name("");
+  } else if (name == "check" || name == "test") {
     command
         .add_option(
             "FILE", options.paths,
@@ -115,6 +120,38 @@ void add_vector_width(CLI::App& command, Options& options) {
                            {{"4", 4}, {"8", 8}, {"16", 16}}, "Cap the JIT's games per vector");
 }
 
+void add_questions(CLI::App& command, Options& options, bool can_sweep) {
+  command
+      .add_option("--given", options.request.given,
+                  "Count only the games where this holds at the end, or 'by turn N'")
+      ->type_name("CONDITION");
+  if (!can_sweep) return;
+  command
+      .add_option("--sweep", options.sweeps,
+                  "Repeat for each value of a setting or policy of a choice")
+      ->option_text("NAME=FROM..TO|A,B")
+      ->allow_extra_args(false);
+}
+
+void add_solver_commands(CLI::App& app, Options& options) {
+  CLI::App& odds =
+      add_command(app, options, "odds", "Work out the exact odds",
+                  "  muster odds examples/epic_reserves.rules --fractions\n"
+                  "  muster odds examples/arnhem_reserves.rules --sweep rush=no,yes\n"
+                  "  muster odds cwb/gettysburg --given 'Meade.status is arrived by turn 20'");
+  odds.add_flag("--fractions", options.solver.fractions, "Give each chance as a fraction");
+  CLI::App& diff =
+      add_command(app, options, "diff", "Compare exact odds, with the largest changes first",
+                  "  muster diff cwb/seven_pines --mod examples/mods/early_alarm.rules\n  muster "
+                  "diff old.rules new.rules");
+  for (CLI::App* command : {&odds, &diff}) {
+    add_format(*command, options, true);
+    add_questions(*command, options, command == &odds);
+    add_number(*command, "--max-states", options.solver.most_states, 1, 1'000'000'000,
+               "The most positions to hold at once (default: 500,000)");
+  }
+}
+
 void add_commands(CLI::App& app, Options& options) {
   CLI::App& check = add_command(app, options, "check",
                                 "Compile rulesets, and list their problems and assumptions",
@@ -151,6 +188,8 @@ void add_commands(CLI::App& app, Options& options) {
       {{"auto", Engine::Auto}, {"jit", Engine::Jit}, {"interpreter", Engine::Interpreter}},
       "All give the same results (default: auto, the quicker)");
   add_vector_width(simulate, options);
+  add_questions(simulate, options, true);
+  add_solver_commands(app, options);
 
   add_command(app, options, "test", "Run the tests that are written in rulesets",
               "  muster test my_battle.rules\n  muster test rulesets examples");
@@ -163,8 +202,9 @@ void add_commands(CLI::App& app, Options& options) {
 }
 
 Status run_program(int count, char** arguments) {
-  CLI::App app("Muster: the scenario rules of tabletop wargames, checked, played and simulated.",
-               "muster");
+  CLI::App app(
+      "Muster: the scenario rules of tabletop wargames, checked, played, simulated and solved.",
+      "muster");
   app.set_version_flag("--version", "muster " MUSTER_VERSION);
   app.get_formatter()->column_width(34);
   app.require_subcommand(0, 1);
@@ -186,11 +226,10 @@ Status run_program(int count, char** arguments) {
     fmt::print(stderr, "{}", app.help());
     return kWrongUsage;
   }
-  const std::map<std::string, Status (*)(const Options&)> commands{{"check", check_command},
-                                                                   {"run", run_command},
-                                                                   {"simulate", simulate_command},
-                                                                   {"test", test_command},
-                                                                   {"ir", ir_command}};
+  const std::map<std::string, Status (*)(const Options&)> commands{
+      {"check", check_command}, {"run", run_command},   {"simulate", simulate_command},
+      {"odds", odds_command},   {"diff", diff_command}, {"test", test_command},
+      {"ir", ir_command}};
   return commands.at(app.get_subcommands().front()->get_name())(options);
 }
 

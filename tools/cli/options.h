@@ -6,6 +6,7 @@
 
 #include "compiler/compose/request.h"
 #include "runtime/batch/simulator.h"
+#include "runtime/solver/odds.h"
 
 namespace muster {
 
@@ -36,6 +37,10 @@ struct Options {
   Engine engine = Engine::Auto;
   int32_t widest_vector = jit::Options{}.widest_vector;
 
+  SolverOptions solver;
+  /// NAME=FROM..TO, or NAME=A,B,C.
+  std::vector<std::string> sweeps;
+
   std::string as_side;
   bool lists_changes = false;
   bool optimised = false;
@@ -45,6 +50,8 @@ struct Options {
 Status check_command(const Options& options);
 Status run_command(const Options& options);
 Status simulate_command(const Options& options);
+Status odds_command(const Options& options);
+Status diff_command(const Options& options);
 Status test_command(const Options& options);
 Status ir_command(const Options& options);
 

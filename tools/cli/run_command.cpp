@@ -144,7 +144,7 @@ std::string as_csv(const Record& record) {
 
 Status run_command(const Options& options) {
   Library library = open_library(options);
-  const Compilation compilation = compile_to_play(options, library);
+  const Compilation compilation = compile_to_play(options.request, library);
   if (!compilation.program) return kFailed;
   const ir::Program program = ir::prepare_for_watching(*compilation.program);
   const auto& sides = program.kinds[ir::kSideKind].entities;
@@ -171,7 +171,11 @@ Status run_command(const Options& options) {
     write_output(options, as_json(record, library.sources()));
   }
   if (options.format == OutputFormat::Csv) write_output(options, as_csv(record));
-  if (!finished) {
+  if (!finished && record.side) {
+    fmt::print(stderr,
+               "muster: error: A fault stopped the game. It may show a secret, so run without --as "
+               "to see it.\n");
+  } else if (!finished) {
     print_fault(library, program, journal.refusals(game.fault()), game.fault(), options.game.seed);
   }
   return finished ? kDone : kFailed;

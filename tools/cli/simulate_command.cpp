@@ -4,11 +4,11 @@
 #include <algorithm>
 
 #include "runtime/passes/prepare.h"
+#include "tools/cli/analysis.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/workspace.h"
 #include "tools/results/journal.h"
 #include "tools/results/layout.h"
-#include "tools/results/write.h"
 
 namespace muster {
 namespace {
@@ -35,13 +35,9 @@ void explain_fault(Library& library, const ir::Program& compiled, const Fault& f
              seed, fault.game);
 }
 
-}  // namespace
-
-Status simulate_command(const Options& options) {
-  Library library = open_library(options);
-  const Compilation compilation = compile_to_play(options, library);
-  if (!compilation.program) return kFailed;
-
+Analysis simulate(const Options& options, const Request& request, Library& library) {
+  const Compilation compilation = compile_to_play(request, library);
+  if (!compilation.program) return {};
   Simulator simulator(*compilation.program, {.widest_vector = options.widest_vector});
   Simulation simulation;
   {
@@ -52,22 +48,29 @@ Status simulate_command(const Options& options) {
   }
   if (simulation.fault) {
     explain_fault(library, *compilation.program, *simulation.fault, options.game.seed);
-    return kFailed;
+    return {};
   }
-
-  Results results(simulator.program(), simulation, compilation.premises);
-  results.interrupted = simulation.games < options.games;
-  if (results.interrupted) {
-    const uint64_t next = options.game.number + simulation.games;
+  const bool interrupted = simulation.games < options.games;
+  if (interrupted) {
     fmt::print(stderr, "Stopped after {} of {} games. The rest are --first-game {} --games {}\n",
-               with_commas(simulation.games), with_commas(options.games), next,
-               options.games - simulation.games);
-    if (simulation.games == 0) return kInterrupted;
+               with_commas(simulation.games), with_commas(options.games),
+               options.game.number + simulation.games, options.games - simulation.games);
+    if (simulation.games == 0) return {std::nullopt, kInterrupted};
   }
-  if (options.format == OutputFormat::Text) write_output(options, results_as_text(results));
-  if (options.format == OutputFormat::Json) write_output(options, results_as_json(results));
-  if (options.format == OutputFormat::Csv) write_output(options, results_as_csv(results));
-  return results.interrupted ? kInterrupted : kDone;
+  Results results(compilation, simulation);
+  results.interrupted = interrupted;
+  if (results.counted == 0) {
+    fmt::print(stderr,
+               "--given:1:1: error: This condition was met in none of the {} games. It is "
+               "impossible, or too rare: 'muster odds' can tell which.\n",
+               with_commas(results.games));
+    return {};
+  }
+  return {std::move(results), interrupted ? kInterrupted : kDone};
 }
+
+}  // namespace
+
+Status simulate_command(const Options& options) { return analyse_and_write(options, simulate); }
 
 }  // namespace muster

@@ -39,8 +39,8 @@ void print_diagnostics(Library& library, const std::vector<Diagnostic>& diagnost
   }
 }
 
-Compilation compile_to_play(const Options& options, Library& library) {
-  Compilation compilation = compile(options.request, library);
+Compilation compile_to_play(const Request& request, Library& library) {
+  Compilation compilation = compile(request, library);
   print_diagnostics(library, compilation.diagnostics);
   if (compilation.program && compilation.unplayable) {
     print_diagnostics(library, {*compilation.unplayable});

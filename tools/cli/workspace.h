@@ -17,7 +17,7 @@ Library open_library(const Options& options);
 void print_diagnostics(Library& library, const std::vector<Diagnostic>& diagnostics);
 
 /// Compiles the ruleset and prints its problems. It has a program only if games can be played.
-Compilation compile_to_play(const Options& options, Library& library);
+Compilation compile_to_play(const Request& request, Library& library);
 
 /// Prints a fault, or the refusals that stand for it, with the game and the turn.
 void print_fault(Library& library, const ir::Program& program, std::vector<Diagnostic> reasons,

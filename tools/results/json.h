@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compiler/compilation.h"
+#include "tools/results/results.h"
 
 namespace muster {
 
@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 inline constexpr int kJsonFormat = 1;
 
 Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t value);
+Json distribution_as_json(const Results& results, const Distribution& distribution);
 Json premises_as_json(const std::vector<Premise>& premises);
 Json position_as_json(const Sources& sources, Span span);
 

@@ -58,31 +58,82 @@ double Distribution::standard_deviation() const {
   return std::sqrt(squares / expectation(outcomes, [](int32_t) { return 1.0; }));
 }
 
-Results::Results(const ir::Program& prepared, const Simulation& simulation,
-                 std::vector<Premise> rests_on)
-    : program(&prepared),
-      first(simulation.first),
-      games(simulation.games),
-      engine(simulation.engine),
-      premises(std::move(rests_on)) {
-  for (size_t number = 0; number < prepared.measures.size(); ++number) {
-    const ir::Measure& measure = prepared.measures[number];
-    const int32_t width = prepared.variables[measure.variable].width;
-    for (int32_t slot = 0; slot < prepared.subject_count(measure) * width; ++slot) {
-      Distribution distribution{
-          &measure,
-          slot / width,
-          measure.timing == ir::Measure::Timing::EachTurn ? (slot % width) + 1 : 0,
-          {}};
-      for (const auto& [value, count] : simulation.measures[number][slot]) {
-        distribution.outcomes.push_back(
-            {value, static_cast<double>(count) / static_cast<double>(games), count});
+std::optional<mpq_class> Distribution::exact_mean() const {
+  mpq_class sum;
+  mpq_class share;
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.fraction || !is_number(outcome)) continue;
+    sum += *outcome.fraction * outcome.value;
+    share += *outcome.fraction;
+  }
+  return share == 0 ? std::nullopt : std::optional<mpq_class>(sum / share);
+}
+
+Results::Results(const Compilation& compilation)
+    : program(std::make_shared<const ir::Program>(compilation.program.value_or(ir::Program{}))),
+      premises(compilation.premises) {}
+
+void Results::add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes) {
+  if (!outcomes.empty() && outcomes.front().value == ir::kNone) {
+    std::ranges::rotate(outcomes, outcomes.begin() + 1);
+  }
+  const bool of_each_turn = program->measures[measure].timing == ir::Measure::Timing::EachTurn;
+  distributions.push_back(
+      {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes)});
+}
+
+Results::Results(const Compilation& compilation, const Simulation& simulation)
+    : Results(compilation) {
+  first = simulation.first;
+  games = counted = simulation.games;
+  engine = simulation.engine;
+  if (program->has_given) {
+    counted = 0;
+    for (const auto& [value, count] : simulation.measures.back().front()) counted += count;
+    given = {static_cast<double>(counted) / static_cast<double>(games), std::nullopt};
+  }
+  for (size_t measure = 0; measure < program->result_count(); ++measure) {
+    const int32_t width =
+        program->measures[measure].timing == ir::Measure::Timing::EachTurn ? program->turns : 1;
+    for (int32_t slot = 0; slot < program->subject_count(program->measures[measure]) * width;
+         ++slot) {
+      std::vector<Outcome> outcomes;
+      for (const auto& [value, count] : simulation.measures[measure][slot]) {
+        outcomes.push_back(
+            {value, static_cast<double>(count) / static_cast<double>(counted), count, {}});
       }
-      std::ranges::stable_partition(
-          distribution.outcomes, [](const Outcome& outcome) { return outcome.value != ir::kNone; });
-      distributions.push_back(std::move(distribution));
+      add(measure, slot / width, (slot % width) + 1, std::move(outcomes));
     }
   }
+}
+
+Results::Results(const Compilation& compilation, const Odds& odds) : Results(compilation) {
+  is_exact = true;
+  given = odds.given;
+  for (size_t measure = 0; measure < odds.measures.size(); ++measure) {
+    for (int32_t subject = 0; subject < std::ssize(odds.measures[measure]); ++subject) {
+      int32_t turn = 0;
+      for (const Chances& chances : odds.measures[measure][subject]) {
+        std::vector<Outcome> outcomes;
+        for (const auto& [value, chance] : chances) {
+          outcomes.push_back({value, chance.value, 0, chance.fraction});
+        }
+        add(measure, subject, ++turn, std::move(outcomes));
+      }
+    }
+  }
+  for (const Odds::Unsolved& left : odds.unsolved) {
+    may_fault |= left.measure == ir::kNoId;
+    if (left.measure != ir::kNoId) {
+      unsolved.push_back({&program->measures[left.measure], left.subject, 0, {}});
+    }
+  }
+}
+
+std::string Results::title_of(const Distribution& distribution) const {
+  const auto subject = subject_of(distribution);
+  return distribution.measure->name + (subject ? " of " + *subject : "") +
+         (distribution.turn > 0 ? ", turn " + std::to_string(distribution.turn) : "");
 }
 
 std::optional<std::string> Results::subject_of(const Distribution& distribution) const {
@@ -100,7 +151,8 @@ std::optional<std::string> Results::side_of(const Distribution& distribution) co
 }
 
 double Results::margin(double chance) const {
-  const auto n = static_cast<double>(games);
+  if (is_exact) return 0;
+  const auto n = static_cast<double>(counted);
   const double z = kStandardErrors;
   return z * std::sqrt((chance * (1 - chance) / n) + (z * z / (4 * n * n))) / (1 + (z * z / n));
 }

@@ -1,19 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compiler/compilation.h"
 #include "runtime/batch/simulator.h"
+#include "runtime/solver/odds.h"
 
 namespace muster {
 
 struct Outcome {
   int32_t value = ir::kNone;
   double probability = 0;
+  /// From a simulation, and from exact odds with fractions.
   uint64_t count = 0;
+  std::optional<mpq_class> fraction;
 };
 
 /// One measure of one subject.
@@ -32,12 +36,14 @@ struct Distribution {
   int32_t quantile(double share) const;
   /// Over the games that have a number, if any do.
   std::optional<double> mean() const;
+  std::optional<mpq_class> exact_mean() const;
   double standard_deviation() const;
 };
 
 struct Results {
-  /// From a simulation with no fault.
-  Results(const ir::Program& prepared, const Simulation& simulation, std::vector<Premise> rests_on);
+  /// These take a compilation with a program, and what came of it with no fault.
+  Results(const Compilation& compilation, const Simulation& simulation);
+  Results(const Compilation& compilation, const Odds& odds);
 
   const ir::Format& format_of(const Distribution& distribution) const {
     return program->formats[distribution.measure->format];
@@ -47,15 +53,36 @@ struct Results {
   std::optional<std::string> side_of(const Distribution& distribution) const;
 
   /// Half the width of the 95% Wilson interval of a chance, which is not zero even at 0% or 100%.
+  /// Exact odds have none.
   double margin(double chance) const;
 
-  const ir::Program* program;
-  GameId first;
-  uint64_t games = 0;
-  Engine engine = Engine::Interpreter;
-  bool interrupted = false;
+  /// Such as "arrival of Guards, turn 3".
+  std::string title_of(const Distribution& distribution) const;
+
+  std::shared_ptr<const ir::Program> program;
   std::vector<Distribution> distributions;
   std::vector<Premise> premises;
+  /// The chance of the condition that the results are limited to, if there is one.
+  std::optional<Chance> given;
+  /// Its place in a sweep, as names and values.
+  std::vector<std::pair<std::string, std::string>> swept;
+
+  bool is_exact = false;
+  /// The measures that were too large to solve, with no outcomes.
+  std::vector<Distribution> unsolved;
+  /// Whether it was too much to rule out every fault.
+  bool may_fault = false;
+
+  GameId first;
+  uint64_t games = 0;
+  /// Those of the games that met the condition.
+  uint64_t counted = 0;
+  Engine engine = Engine::Interpreter;
+  bool interrupted = false;
+
+ private:
+  explicit Results(const Compilation& compilation);
+  void add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes);
 };
 
 /// A result is within this many standard errors of the truth 19 times in 20.

@@ -9,7 +9,20 @@ namespace muster {
 
 std::string results_as_text(const Results& results);
 std::string results_as_json(const Results& results);
-std::string results_as_csv(const Results& results);
+
+/// Several results, of one sweep. One that is of no sweep has no extra columns.
+std::string sweep_as_text(const std::vector<Results>& runs);
+std::string sweep_as_json(const std::vector<Results>& runs);
+std::string results_as_csv(const std::vector<Results>& runs);
+
+/// The title, how the results were come by, and what they leave out.
+std::string results_heading(const Results& results);
+/// A chance that is not quite certain never rounds to 0% or 100%.
+std::string percent(double chance);
+/// The mean of a number, and of the turn on which something happens.
+inline bool has_mean(const ir::Format& format) {
+  return format.style == ir::Format::Style::Number || format.style == ir::Format::Style::Turn;
+}
 
 /// A list under the heading, or nothing if there are none.
 std::string premises_as_text(const std::vector<Premise>& premises, std::string_view heading);

@@ -13,6 +13,44 @@ Json optional_text(const std::optional<std::string>& text) {
   return text ? Json(*text) : Json(nullptr);
 }
 
+Json document_of(const Results& results) {
+  const ir::Program& program = *results.program;
+  Json document{{"format", kJsonFormat},
+                {"method", results.is_exact ? "exact" : "simulation"},
+                {"ruleset", program.title}};
+  if (results.is_exact) {
+    document["may_fault"] = results.may_fault;
+    document["unsolved"] = Json::array();
+    for (const Distribution& left : results.unsolved) {
+      document["unsolved"].push_back(
+          {{"name", left.measure->name}, {"subject", optional_text(results.subject_of(left))}});
+    }
+  } else {
+    document.update({{"games", results.games},
+                     {"seed", results.first.seed},
+                     {"first_game", results.first.number},
+                     {"interrupted", results.interrupted}});
+  }
+  if (results.given) {
+    document["given"] = {{"condition", program.measures.back().name},
+                         {"probability", results.given->value}};
+    if (!results.is_exact) document["given"]["count"] = results.counted;
+    if (results.given->fraction) document["given"]["fraction"] = results.given->fraction->get_str();
+  }
+  document["turns"] = program.turns;
+  for (const int32_t start : program.calendar.turn_starts) {
+    document["turn_times"].push_back(ir::describe_time(program.calendar, start));
+  }
+  document["rests_on"] = premises_as_json(results.premises);
+  Json& measures = document["measures"] = Json::array();
+  for (const Distribution& distribution : results.distributions) {
+    measures.push_back(distribution_as_json(results, distribution));
+  }
+  return document;
+}
+
+}  // namespace
+
 Json distribution_as_json(const Results& results, const Distribution& distribution) {
   const ir::Format& format = results.format_of(distribution);
   Json entry{{"name", distribution.measure->name},
@@ -20,16 +58,24 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
   if (const auto side = results.side_of(distribution)) entry["side"] = *side;
   if (distribution.turn > 0) entry["turn"] = distribution.turn;
   if (format.style == Style::Number && !format.unit.empty()) entry["unit"] = format.unit;
+  if (const auto mean = has_mean(format) ? distribution.mean() : std::nullopt) {
+    entry["mean"] = *mean / format.scale;
+  }
   Json& outcomes = entry["outcomes"] = Json::array();
+  double so_far = 0;
   for (const Outcome& outcome : distribution.outcomes) {
-    outcomes.push_back({{"value", value_as_json(*results.program, format, outcome.value)},
-                        {"probability", outcome.probability},
-                        {"count", outcome.count}});
+    Json written{{"value", value_as_json(*results.program, format, outcome.value)},
+                 {"probability", outcome.probability}};
+    if (!results.is_exact) written["count"] = outcome.count;
+    if (outcome.fraction) written["fraction"] = outcome.fraction->get_str();
+    so_far += outcome.probability;
+    if (format.style == Style::Turn && outcome.value != ir::kNone) {
+      written["cumulative"] = std::min(so_far, 1.0);
+    }
+    outcomes.push_back(std::move(written));
   }
   return entry;
 }
-
-}  // namespace
 
 Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t value) {
   if (value == ir::kNone) return nullptr;
@@ -78,23 +124,15 @@ std::string json_text(const Json& document) {
   return text + "}\n";
 }
 
-std::string results_as_json(const Results& results) {
-  const ir::Program& program = *results.program;
-  Json document{{"format", kJsonFormat},
-                {"method", "simulation"},
-                {"ruleset", program.title},
-                {"games", results.games},
-                {"seed", results.first.seed},
-                {"first_game", results.first.number},
-                {"interrupted", results.interrupted},
-                {"turns", program.turns}};
-  for (const int32_t start : program.calendar.turn_starts) {
-    document["turn_times"].push_back(ir::describe_time(program.calendar, start));
-  }
-  document["rests_on"] = premises_as_json(results.premises);
-  Json& measures = document["measures"] = Json::array();
-  for (const Distribution& distribution : results.distributions) {
-    measures.push_back(distribution_as_json(results, distribution));
+std::string results_as_json(const Results& results) { return json_text(document_of(results)); }
+
+std::string sweep_as_json(const std::vector<Results>& runs) {
+  Json document{{"format", kJsonFormat}, {"method", "sweep"}, {"runs", Json::array()}};
+  for (const Results& run : runs) {
+    Json entry{{"swept", Json::object()}};
+    for (const auto& [name, value] : run.swept) entry["swept"][name] = value;
+    entry.update(document_of(run));
+    document["runs"].push_back(std::move(entry));
   }
   return json_text(document);
 }

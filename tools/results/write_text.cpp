@@ -21,28 +21,14 @@ using Group = std::span<const Distribution>;
 constexpr size_t kMostColumns = 12;
 constexpr int32_t kMostTurnRows = 24;
 
-/// A chance that is not quite certain never rounds to 0% or 100%.
-std::string percent(double chance) {
-  if (chance <= 0) return "-";
-  if (chance >= 1) return "100%";
-  if (chance < 0.0005) return "<0.1%";
-  return chance >= 0.9995 ? ">99.9%" : fmt::format("{:.1f}%", chance * 100);
-}
-
 class TextWriter {
  public:
-  explicit TextWriter(const Results& results) : results_(&results), program_(results.program) {}
+  explicit TextWriter(const Results& results)
+      : results_(&results), program_(results.program.get()) {}
 
   std::string write() {
-    const uint64_t first = results_->first.number;
-    std::string text = fmt::format("{}\n{} game{} of seed {}", printable(program_->title),
-                                   with_commas(results_->games), results_->games == 1 ? "" : "s",
-                                   results_->first.seed);
-    if (first != 1 || results_->interrupted) {
-      text += fmt::format(", numbers {} to {}", first, first + results_->games - 1);
-    }
-    text += results_->engine == Engine::Jit ? ", on the JIT\n" : ", on the interpreter\n";
-    if (program_->measures.empty()) {
+    std::string text = results_heading(*results_);
+    if (program_->result_count() == 0) {
       return text + "\nThese rules measure nothing. Add a line such as: measure length = turn\n";
     }
 
@@ -51,19 +37,23 @@ class TextWriter {
       text += "\n" + write_measure(rest.first(count));
       rest = rest.subspan(count);
     }
-    text += "\n" +
-            wrapped("", fmt::format(
-                            "Sampling error, 19 times in 20: a chance is within {:.2g} points of "
-                            "the truth, or within the \u00B1 beside it.{}",
-                            results_->margin(0.5) * 100,
-                            has_doubt_ ? " A ~ marks a percentile that more games could still move."
-                                       : ""));
+    if (!results_->is_exact) {
+      text +=
+          "\n" +
+          wrapped("", fmt::format("Sampling error, 19 times in 20: a chance is within {:.2g} "
+                                  "points of the truth, or within the \u00B1 beside it.{}",
+                                  results_->margin(0.5) * 100,
+                                  has_doubt_
+                                      ? " A ~ marks a percentile that more games could still move."
+                                      : ""));
+    }
     return text + premises_as_text(results_->premises, "\nThese results rest on:");
   }
 
  private:
   std::string write_measure(Group group) {
     const ir::Measure& measure = *group.front().measure;
+    if (group.front().outcomes.front().fraction) return write_fractions(group);
     if (measure.timing == ir::Measure::Timing::EachTurn) return write_turn_by_turn(group);
     if (measure.timing == ir::Measure::Timing::AtEnd) return write_final_values(group);
     if (!program_->calendar.turn_starts.empty() ||
@@ -73,15 +63,41 @@ class TextWriter {
 
     Cells header{"by turn"};
     for (int32_t turn = 1; turn <= program_->turns; ++turn) header.push_back(std::to_string(turn));
-    header.emplace_back("never");
+    header.insert(header.end(), {"never", "mean"});
     return write_rows(group, header, [&](const Distribution& distribution) {
       Cells cells;
       for (int32_t turn = 1; turn <= program_->turns; ++turn) {
         cells.push_back(percent(distribution.chance_up_to(turn)));
       }
       cells.push_back(percent(distribution.chance_of(ir::kNone)));
+      cells.push_back(mean_of(distribution));
       return cells;
     });
+  }
+
+  /// Fractions can be far wider than a page, so each has a line to itself.
+  std::string write_fractions(Group group) const {
+    std::string text;
+    for (const Distribution& distribution : group) {
+      const ir::Format& format = results_->format_of(distribution);
+      text += printable(results_->title_of(distribution)) + "\n";
+      mpq_class so_far;
+      for (const Outcome& outcome : distribution.outcomes) {
+        const mpq_class chance = outcome.fraction.value_or(0);
+        so_far += chance;
+        const bool accumulates = format.style == Style::Turn && outcome.value != ir::kNone;
+        text += fmt::format("  {}: {} ({}){}\n",
+                            printable(ir::describe(*program_, format, outcome.value)),
+                            chance.get_str(), percent(outcome.probability),
+                            accumulates ? ", by then " + so_far.get_str() : "");
+      }
+      const auto mean = has_mean(format) ? distribution.exact_mean() : std::nullopt;
+      if (mean) {
+        text += fmt::format("  mean: {} ({})\n", mpq_class(*mean / format.scale).get_str(),
+                            mean_of(distribution));
+      }
+    }
+    return text;
   }
 
   std::string write_final_values(Group group) {
@@ -115,7 +131,7 @@ class TextWriter {
 
     TextTable table;
     for (const Distribution& distribution : group) {
-      table.add_heading(title_of(distribution));
+      table.add_heading(results_->title_of(distribution));
       for (const Outcome& outcome : distribution.outcomes) {
         table.add(
             {"  " + ir::describe(*program_, format, outcome.value), percent(outcome.probability)});
@@ -125,16 +141,17 @@ class TextWriter {
   }
 
   std::string write_percentiles(Group group, const std::string& none_heading) {
-    const bool has_mean = results_->format_of(group.front()).style == Style::Number;
+    const Style style = results_->format_of(group.front()).style;
+    const bool shows_mean = style == Style::Number || (style == Style::Turn && results_->is_exact);
     Cells header{"", "10th percentile", "median", "90th percentile"};
-    if (has_mean) header.emplace_back("mean");
+    if (shows_mean) header.emplace_back(style == Style::Turn ? "mean turn" : "mean");
     if (!none_heading.empty()) header.push_back(none_heading);
     return write_rows(group, header, [&](const Distribution& distribution) {
       Cells cells{percentile(distribution, 0.1), percentile(distribution, 0.5),
                   percentile(distribution, 0.9)};
-      if (has_mean) cells.push_back(mean_of(distribution));
+      if (shows_mean) cells.push_back(mean_of(distribution));
       const double chance = distribution.chance_of(ir::kNone);
-      const bool is_seen_both_ways = chance > 0 && chance < 1;
+      const bool is_seen_both_ways = chance > 0 && chance < 1 && !results_->is_exact;
       if (!none_heading.empty()) {
         cells.push_back(is_seen_both_ways
                             ? fmt::format("{} \u00B1{:.2f}", percent(chance),
@@ -150,7 +167,7 @@ class TextWriter {
     const Style style = results_->format_of(group.front()).style;
     TextTable table;
     for (size_t first = 0; first < group.size(); first += turns) {
-      table.add_heading(title_of(group[first]));
+      table.add_heading(results_->title_of({group[first].measure, group[first].subject, 0, {}}));
       table.add(style == Style::YesNo ? Cells{"", "yes"}
                                       : Cells{"", "10th percentile", "median", "90th percentile",
                                               style == Style::Number ? "mean" : ""});
@@ -200,11 +217,6 @@ class TextWriter {
     return table.text();
   }
 
-  std::string title_of(const Distribution& distribution) const {
-    const auto subject = results_->subject_of(distribution);
-    return distribution.measure->name + (subject ? " of " + *subject : "");
-  }
-
   std::string percentile(const Distribution& distribution, double share) {
     const int32_t value = distribution.quantile(share);
     const double margin = results_->margin(share);
@@ -224,11 +236,12 @@ class TextWriter {
     if (!mean) return "-";
     const double scale = results_->format_of(distribution).scale;
     const double counted =
-        static_cast<double>(results_->games) * (1 - distribution.chance_of(ir::kNone));
+        static_cast<double>(results_->counted) * (1 - distribution.chance_of(ir::kNone));
     const double margin =
         kStandardErrors * distribution.standard_deviation() / std::sqrt(counted) / scale;
-    return margin == 0 ? fmt::format("{:.3f}", *mean / scale)
-                       : fmt::format("{:.3f} \u00B1{:.3f}", *mean / scale, std::max(margin, 0.001));
+    return results_->is_exact || margin == 0
+               ? fmt::format("{:.3f}", *mean / scale)
+               : fmt::format("{:.3f} \u00B1{:.3f}", *mean / scale, std::max(margin, 0.001));
   }
 
   const Results* results_;
@@ -237,6 +250,43 @@ class TextWriter {
 };
 
 }  // namespace
+
+std::string percent(double chance) {
+  // Floating point can leave a certainty this far short of 1.
+  constexpr double kRounding = 1e-13;
+  if (chance <= 0) return "-";
+  if (chance >= 1 - kRounding) return "100%";
+  if (chance < 0.0005) return "<0.1%";
+  return chance >= 0.9995 ? ">99.9%" : fmt::format("{:.1f}%", chance * 100);
+}
+
+std::string results_heading(const Results& results) {
+  std::string text = printable(results.program->title) + "\n";
+  if (results.is_exact) {
+    text += "Exact odds\n";
+  } else {
+    const uint64_t first = results.first.number;
+    text += fmt::format("{} game{} of seed {}", with_commas(results.games),
+                        results.games == 1 ? "" : "s", results.first.seed);
+    if (first != 1 || results.interrupted) {
+      text += fmt::format(", numbers {} to {}", first, first + results.games - 1);
+    }
+    text += results.engine == Engine::Jit ? ", on the JIT\n" : ", on the interpreter\n";
+  }
+  if (results.given) {
+    text += fmt::format("Given {}, which is so in {} of games\n",
+                        printable(results.program->measures.back().name),
+                        percent(results.given->value));
+  }
+  if (!results.unsolved.empty()) {
+    text += fmt::format("{} of the results could not be solved, and are left out.\n",
+                        results.unsolved.size());
+  }
+  if (results.may_fault) {
+    text += "They hold only if no game meets a fault, which could not be ruled out.\n";
+  }
+  return text;
+}
 
 std::string results_as_text(const Results& results) { return TextWriter(results).write(); }
 

@@ -4,6 +4,7 @@
 
 #include "compiler/source/text.h"
 #include "runtime/passes/prepare.h"
+#include "tools/rule_tests/expected_odds.h"
 #include "tools/rule_tests/scripted_chance.h"
 
 namespace muster {
@@ -41,13 +42,14 @@ class TestGame {
     chance_.follow(game_);
     auto entry = program.entries.begin();
     for (const Expectation& expectation : test.expectations) {
-      if (expectation.kind == Kind::Holds) {
+      if (expectation.condition) {
         entry = std::find_if(entry, program.entries.end(), [](const ir::Entry& each) {
           return each.role == ir::Entry::Role::Expectation;
         });
       }
-      if (expectation.kind != Kind::Refusal) {
-        pending_.push_back({&expectation, expectation.kind == Kind::Holds ? &*entry++ : nullptr});
+      const ir::Entry* own = expectation.condition ? &*entry++ : nullptr;
+      if (expectation.kind != Kind::Refusal && !expectation.figure) {
+        pending_.push_back({&expectation, own});
       }
     }
   }
@@ -167,8 +169,11 @@ TestResult run_rule_test(const Request& request, Library& library) {
     }
     return result;
   }
-  const ir::Program program = ir::prepare_for_watching(std::move(*compilation.program));
-  return TestGame(program, test).play();
+  const ir::Program program = ir::prepare_for_watching(*compilation.program);
+  TestResult result = TestGame(program, test).play();
+  std::ranges::copy(judge_expected_odds(*compilation.program, test),
+                    std::back_inserter(result.problems));
+  return result;
 }
 
 }  // namespace muster

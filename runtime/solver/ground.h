@@ -1,0 +1,51 @@
+#pragma once
+
+#include <exception>
+#include <span>
+#include <vector>
+
+#include "runtime/ir/builder.h"
+
+namespace muster::solver {
+
+/// The solver has met its limit.
+struct TooManyStates : std::exception {};
+
+/// Unrolls the loops over entities, so that nearly every access names one slot and can be traced.
+/// Each turn of such a loop stays a block of its own, as `Builder::turn_of_loop` describes.
+class Grounder {
+ public:
+  explicit Grounder(const ir::Program& program) : program_(&program) {}
+
+  /// For each kind, the entities that its loops visit. A kind with no entry has them all.
+  std::vector<std::vector<bool>> visited;
+
+  /// `only`, if it is given, limits the loop that `only_in` opens to one entity.
+  ir::Function ground(const ir::Function& function, std::span<const int32_t> arguments = {},
+                      int32_t only_in = ir::kNoId, int32_t only = 0);
+
+ private:
+  const ir::Program* program_;
+  int32_t loops_ = 0;
+  int64_t instructions_ = 0;
+};
+
+/// The values that an index can have, which are often far fewer than its range allows.
+class Reach {
+ public:
+  Reach(const ir::Program& program, const ir::Function& function)
+      : program_(&program), function_(&function) {}
+
+  /// In ascending order.
+  const std::vector<int32_t>& of(ir::Value value);
+
+ private:
+  std::vector<int32_t> find(ir::Value value);
+  std::vector<int32_t> combinations(const ir::Instruction& instruction);
+
+  const ir::Program* program_;
+  const ir::Function* function_;
+  std::map<ir::Value, std::vector<int32_t>> known_;
+};
+
+}  // namespace muster::solver

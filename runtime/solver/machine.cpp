@@ -1,0 +1,351 @@
+#include "runtime/solver/machine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/solver/slice.h"
+
+namespace muster::solver {
+
+using ir::Op;
+using Timing = ir::Measure::Timing;
+
+class Assembler {
+ public:
+  Assembler(Machine& machine, const ir::Program& program, const ir::SlotLayout& layout,
+            const Question& question)
+      : machine_(&machine), program_(&program), layout_(&layout), question_(&question) {
+    for (const auto* observer : {&question.measure, &question.given}) {
+      if (*observer) observers_.push_back({&**observer, new_cell(ir::kNone)});
+    }
+    for (const ir::Function& part : question.parts) {
+      can_fault_ |= std::ranges::count(part.code, Op::Check, &ir::Instruction::op) > 0;
+    }
+  }
+
+  void assemble() {
+    const auto& parts = question_->parts;
+    add_part(0);
+    const int32_t to_first_turn = emit({.action = Action::JumpUnless, .a = constant(0)});
+    const int32_t turn_start = here();
+    std::vector<int32_t> to_finish;
+    const auto leave_if_over = [&] {
+      to_finish.push_back(emit({.action = Action::JumpIf, .a = slot_cell(program_->over, 0)}));
+    };
+    if (program_->over != ir::kNoId) leave_if_over();
+    bool may_have_changed = true;
+    for (size_t place = 1; place + 1 < parts.size(); ++place) {
+      add_part(place);
+      may_have_changed |= !parts[place].code.empty();
+      if (program_->over != ir::kNoId && !parts[place].code.empty()) leave_if_over();
+      if (!program_->steps[place - 1].assumed && std::exchange(may_have_changed, false)) {
+        judge(Timing::FirstTurnWhen);
+      }
+    }
+    to_finish.push_back(emit({.action = Action::JumpIf,
+                              .a = compute(Op::Equal, Machine::kTurn, constant(program_->turns))}));
+    judge(Timing::EachTurn);
+    const int32_t to_next_turn = emit({.action = Action::JumpUnless, .a = constant(0)});
+
+    for (const int32_t jump : to_finish) land(jump);
+    add_part(parts.size() - 1);
+    for (const Timing timing : {Timing::FirstTurnWhen, Timing::EachTurn, Timing::AtEnd}) {
+      judge(timing);
+    }
+    conclude();
+    // This comes last, so that every game has finished the turn before any starts the next.
+    land(to_first_turn);
+    land(to_next_turn);
+    emit({.action = Action::NextTurn, .target = turn_start});
+  }
+
+ private:
+  using Action = Machine::Action;
+  using Code = Machine::Code;
+
+  struct Observing {
+    const Question::Observer* observer;
+    int32_t cell;
+  };
+
+  int32_t here() const { return static_cast<int32_t>(machine_->code.size()); }
+  int32_t emit(Code code) { return ir::append(machine_->code, std::move(code)); }
+  void land(int32_t jump) { machine_->code[jump].target = here(); }
+  int32_t new_cell(int32_t initial = 0) { return ir::append(machine_->initial, initial); }
+  void copy(int32_t into, int32_t from) {
+    emit({.action = Action::Copy, .result = into, .a = from});
+  }
+
+  int32_t compute(Op op, int32_t a, int32_t b) {
+    const int32_t result = new_cell();
+    emit({.op = op, .result = result, .a = a, .b = b});
+    return result;
+  }
+
+  int32_t constant(int32_t number) {
+    const auto [entry, is_new] = constants_.try_emplace(number);
+    if (is_new) entry->second = new_cell(number);
+    return entry->second;
+  }
+
+  int32_t slot_cell(int32_t variable, int32_t index) {
+    const int32_t slot = layout_->first_slot[variable] + index;
+    const auto [entry, is_new] = slot_cells_.try_emplace(slot);
+    if (!is_new) return entry->second;
+    entry->second = new_cell(layout_->initial[slot]);
+    if (is_swappable(variable)) {
+      auto& [entity_class, cells] = machine_->entity_cells_[index];
+      entity_class = question_->symmetry.classes[index];
+      cells[variable] = entry->second;
+    }
+    return entry->second;
+  }
+
+  bool is_swappable(int32_t variable) const {
+    return question_->symmetry.kind != ir::kNoId &&
+           program_->variables[variable].kind == question_->symmetry.kind;
+  }
+
+  void add_part(size_t place) {
+    add_function(question_->parts[place]);
+    if (std::ranges::count(question_->noting_places, place) == 0) return;
+    Code note{.action = Action::Note, .result = Machine::kHistory, .a = Machine::kHistory};
+    for (const int32_t slot : question_->shared_slots) {
+      const auto variable =
+          static_cast<int32_t>(std::ranges::upper_bound(layout_->first_slot, slot) -
+                               layout_->first_slot.begin()) -
+          1;
+      note.table.push_back(slot_cell(variable, slot - layout_->first_slot[variable]));
+    }
+    emit(note);
+  }
+
+  /// Without a `given`, a value is counted as soon as it is known, and need not be carried along.
+  void judge(Timing timing) {
+    const bool counts_at_once = !question_->given;
+    for (const auto& [observer, cell] : observers_) {
+      if (observer->timing != timing) continue;
+      std::vector<int32_t> skips;
+      if (timing == Timing::FirstTurnWhen) {
+        skips.push_back(emit(
+            {.action = Action::JumpUnless, .a = compute(Op::Equal, cell, constant(ir::kNone))}));
+      }
+      if (timing == Timing::EachTurn && !counts_at_once) {
+        skips.push_back(emit({.action = Action::JumpUnless,
+                              .a = compute(Op::Equal, Machine::kTurn, constant(question_->turn))}));
+      }
+      const int32_t value = add_function(observer->function);
+      if (timing == Timing::FirstTurnWhen) {
+        skips.push_back(emit({.action = Action::JumpUnless, .a = value}));
+        copy(cell,
+             counts_at_once || cell != observers_.front().cell ? constant(1) : Machine::kTurn);
+      } else if (!counts_at_once) {
+        copy(cell, value);
+      }
+      if (counts_at_once) {
+        emit({.action = Action::Observe,
+              .a = timing == Timing::FirstTurnWhen ? Machine::kTurn : value,
+              .c = constant(timing == Timing::EachTurn ? 1 : 0)});
+      }
+      if (counts_at_once && timing == Timing::FirstTurnWhen && !can_fault_) {
+        emit({.action = Action::Stop});
+      }
+      for (const int32_t skip : skips) land(skip);
+    }
+  }
+
+  /// A measure of each turn also counts, for turn 0, the turn on which the game ended.
+  void conclude() {
+    std::optional<int32_t> skip;
+    if (question_->measure) {
+      int32_t value = observers_.front().cell;
+      if (question_->given) {
+        skip = emit({.action = Action::JumpUnless,
+                     .a = compute(Op::Less, constant(0), observers_.back().cell)});
+      } else if (question_->measure->timing == Timing::EachTurn) {
+        value = Machine::kTurn;
+      } else {
+        skip = emit({.action = Action::JumpUnless,
+                     .a = question_->measure->timing == Timing::AtEnd
+                              ? constant(0)
+                              : compute(Op::Equal, value, constant(ir::kNone))});
+      }
+      emit({.action = Action::Observe, .a = value, .c = constant(0)});
+    }
+    if (skip) land(*skip);
+    emit({.action = Action::Stop});
+  }
+
+  /// Gives the cell of its result.
+  int32_t add_function(const ir::Function& function) {
+    function_ = &function;
+    reach_.emplace(*program_, function);
+    cells_.assign(function.code.size(), Machine::kUnused);
+    uses_.assign(function.code.size(), {});
+    for (int32_t at = 0; at < function.size(); ++at) {
+      for (const ir::Value operand : function.code[at].operands) uses_[operand.index].push_back(at);
+    }
+    add_range(0, function.size());
+    return function.code.empty() || function.code.back().op != Op::Result
+               ? Machine::kUnused
+               : operand(function.code.back(), 0);
+  }
+
+  int32_t operand(const ir::Instruction& instruction, size_t number) {
+    if (number >= instruction.operands.size()) return Machine::kUnused;
+    const ir::Instruction& source = (*function_)[instruction.operands[number]];
+    if (source.op == Op::Turn) return Machine::kTurn;
+    return source.op == Op::Constant ? constant(source.subject)
+                                     : cells_[instruction.operands[number].index];
+  }
+
+  void add_range(int32_t from, int32_t to) {
+    for (int32_t at = from; at < to; ++at) {
+      const ir::Instruction& instruction = function_->code[at];
+      if (instruction.op == Op::Each) {
+        at = add_loop(at, to);
+      } else if (instruction.op == Op::If) {
+        const int32_t skip = emit({.action = Action::JumpUnless, .a = operand(instruction, 0)});
+        add_range(at + 1, instruction.end);
+        land(skip);
+        at = instruction.end;
+      } else if (instruction.op == Op::Repeat) {
+        const int32_t counter = cells_[at] = new_cell();
+        copy(counter, constant(0));
+        const int32_t head = here();
+        const int32_t leave = emit({.action = Action::JumpUnless,
+                                    .a = compute(Op::Less, counter, operand(instruction, 0))});
+        add_range(at + 1, instruction.end);
+        emit({.op = Op::Add, .result = counter, .a = counter, .b = constant(1)});
+        emit({.action = Action::JumpUnless, .a = constant(0), .target = head});
+        land(leave);
+        at = instruction.end;
+      } else {
+        add_instruction(at);
+      }
+    }
+  }
+
+  /// Where order is of no account, a class is finished before the next is begun, which keeps the
+  /// games that are halfway through far fewer.
+  int32_t add_loop(int32_t first, int32_t to) {
+    const auto& code = function_->code;
+    std::vector<int32_t> turns;
+    for (int32_t at = first;
+         at < to && code[at].op == Op::Each && code[at].detail == code[first].detail;
+         at = code[at].end + 1) {
+      turns.push_back(at);
+    }
+    const int32_t last = code[turns.back()].end;
+    const bool swaps = code[first].subject == question_->symmetry.kind;
+    if (swaps) {
+      std::ranges::stable_sort(
+          turns, {}, [&](int32_t at) { return question_->symmetry.classes[code[at].range.low]; });
+    }
+    for (const int32_t at : turns) {
+      if (swaps) in_turn_of_ = code[at].range.low;
+      add_range(at + 1, code[at].end);
+      if (swaps) done_.push_back(in_turn_of_);
+    }
+    if (swaps) {
+      in_turn_of_ = ir::kNoId;
+      done_.clear();
+    }
+    return last;
+  }
+
+  void add_instruction(int32_t at) {
+    const ir::Instruction& instruction = function_->code[at];
+    const Op op = instruction.op;
+    if (op == Op::Constant || op == Op::Turn || op == Op::Result) return;
+    Code code{.op = op,
+              .a = operand(instruction, 0),
+              .b = operand(instruction, 1),
+              .c = operand(instruction, 2),
+              .source = &instruction};
+    if (ir::yields_value(op)) code.result = cells_[at] = new_cell();
+    const auto is_pinning = [&](int32_t cell) {
+      return std::ranges::count(machine_->pinning_cells_, cell) > 0;
+    };
+    if ((op == Op::Draw && is_swappable(instruction.subject)) ||
+        ((op == Op::Maximum || op == Op::Check) && is_pinning(code.a))) {
+      machine_->pinning_cells_.push_back(code.result);
+    }
+
+    if (op == Op::Local || op == Op::Get) {
+      code = {.action = Action::Copy,
+              .result = code.result,
+              .a = op == Op::Local ? constant(instruction.subject) : code.a};
+    }
+    if (op == Op::Set) code = {.action = Action::Copy, .result = code.a, .a = code.b};
+    if (op == Op::Fold) {
+      code = {
+          .op = static_cast<Op>(instruction.detail), .result = code.a, .a = code.a, .b = code.b};
+    }
+    if (op == Op::Load || op == Op::Store || op == Op::Draw) resolve_slots(instruction, code);
+    if (op == Op::Roll) resolve_roll(at, code);
+    if (op == Op::Roll || op == Op::Draw) {
+      code.in_turn_of = in_turn_of_;
+      code.done = done_;
+    }
+    emit(std::move(code));
+  }
+
+  void resolve_slots(const ir::Instruction& instruction, Code& code) {
+    const int32_t first = layout_->first_slot[instruction.subject];
+    const std::vector<int32_t> slots = slots_touched(*layout_, *reach_, instruction);
+    if (slots.size() == 1 && instruction.op != Op::Draw) {
+      const int32_t cell = slot_cell(instruction.subject, slots.front() - first);
+      code = instruction.op == Op::Load
+                 ? Code{.action = Action::Copy, .result = code.result, .a = cell}
+                 : Code{.action = Action::Copy, .result = cell, .a = code.b};
+      return;
+    }
+    code.action = instruction.op == Op::Load ? Action::Load : Action::Store;
+    if (instruction.op == Op::Draw) code.action = Action::Draw;
+    code.table.resize(std::ranges::max(slots) - first + 1, Machine::kUnused);
+    for (const int32_t slot : slots) {
+      code.table[slot - first] = slot_cell(instruction.subject, slot - first);
+    }
+  }
+
+  void resolve_roll(int32_t at, Code& code) {
+    code.action = Action::Roll;
+    const auto is_total = [&](int32_t use) { return function_->code[use].op == Op::Total; };
+    code.c = constant(std::ranges::all_of(uses_[at], is_total) ? 0 : 1);
+    if (uses_[at].size() != 1 || !is_total(uses_[at].front()) ||
+        uses_[uses_[at].front()].size() != 1) {
+      return;
+    }
+    const ir::Instruction& use = function_->code[uses_[uses_[at].front()].front()];
+    if (use.op != Op::Band ||
+        (use.operands[0].index > at && (*function_)[use.operands[0]].op != Op::Constant)) {
+      return;
+    }
+    code.band = &use;
+    code.a = operand(use, 0);
+  }
+
+  Machine* machine_;
+  const ir::Program* program_;
+  const ir::SlotLayout* layout_;
+  const Question* question_;
+  std::vector<Observing> observers_;
+  bool can_fault_ = false;
+  std::map<int32_t, int32_t> constants_;
+  std::map<int32_t, int32_t> slot_cells_;
+
+  const ir::Function* function_ = nullptr;
+  std::optional<Reach> reach_;
+  std::vector<int32_t> cells_;
+  std::vector<std::vector<int32_t>> uses_;
+  int32_t in_turn_of_ = ir::kNoId;
+  std::vector<int32_t> done_;
+};
+
+Machine::Machine(const ir::Program& program, const ir::SlotLayout& layout,
+                 const Question& question) {
+  Assembler(*this, program, layout, question).assemble();
+}
+
+}  // namespace muster::solver

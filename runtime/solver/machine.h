@@ -1,0 +1,109 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/ir/layout.h"
+#include "runtime/solver/symmetry.h"
+
+namespace muster::solver {
+
+/// What is asked of a slice.
+struct Question {
+  struct Observer {
+    ir::Measure::Timing timing;
+    ir::Function function;
+  };
+
+  /// The slice's part of each function of the sequence.
+  std::vector<ir::Function> parts;
+  /// With no measure, the question is only whether a check can fail.
+  std::optional<Observer> measure;
+  std::optional<Observer> given;
+  /// With a `given`, a measure of each turn is asked about one turn at a time.
+  int32_t turn = 0;
+  Symmetry symmetry;
+  /// Slots whose history is told apart in the answer, and the functions after which it is noted.
+  std::vector<int32_t> shared_slots;
+  std::vector<int32_t> noting_places;
+};
+
+/// A whole game as one list of instructions over numbered cells, which stand for slots and values.
+class Machine {
+ public:
+  enum class Action : uint8_t {
+    /// The IR's operation, on cells a, b and c.
+    Compute,
+    Copy,
+    /// These reach a slot through `table`, by the index in a.
+    Load,
+    Store,
+    /// To `target` if a is 0, or if it is not.
+    JumpUnless,
+    JumpIf,
+    /// Games wait at these three, so that equal ones can merge.
+    Roll,
+    Draw,
+    NextTurn,
+    /// Counts the game as having the value a, for this turn if c is 1.
+    Observe,
+    /// Replaces the history in the result with one that ends in the cells of `table`.
+    Note,
+    Stop,
+  };
+
+  struct Code {
+    Action action = Action::Compute;
+    ir::Op op = ir::Op::Nothing;
+    int32_t result = 0;
+    int32_t a = 0;
+    int32_t b = 0;
+    int32_t c = 0;
+    int32_t target = 0;
+    std::vector<int32_t> table;
+    const ir::Instruction* source = nullptr;
+    /// For a roll whose total is only looked up in one row of a table: that look-up. Its row is in
+    /// a.
+    const ir::Instruction* band = nullptr;
+    /// Where games wait: the entity whose turn of a loop it is, and those whose turn is over.
+    int32_t in_turn_of = ir::kNoId;
+    std::vector<int32_t> done;
+  };
+
+  /// What a waiting game has to keep: its live cells. Those of entities that can be swapped come
+  /// first, in groups, and are kept sorted.
+  struct Station {
+    struct Group {
+      int32_t entities;
+      int32_t cells_each;
+    };
+    std::vector<int32_t> cells;
+    std::vector<Group> groups;
+  };
+
+  /// These cells exist in every machine.
+  static constexpr int32_t kUnused = 0;
+  static constexpr int32_t kTurn = 1;
+  static constexpr int32_t kHistory = 2;
+
+  Machine(const ir::Program& program, const ir::SlotLayout& layout, const Question& question);
+
+  /// The same for machines that give the same answers.
+  std::vector<int32_t> key() const;
+  /// By the index of their code. Throws `TooManyStates`.
+  std::map<int32_t, Station> stations() const;
+
+  std::vector<Code> code;
+  std::vector<int32_t> initial{0, 0, 0};
+
+ private:
+  friend class Assembler;
+
+  /// For each entity that can be swapped, its class and its cells by variable.
+  std::map<int32_t, std::pair<int32_t, std::map<int32_t, int32_t>>> entity_cells_;
+  /// Cells that can hold the number of such an entity, and so pin them all in place.
+  std::vector<int32_t> pinning_cells_;
+};
+
+}  // namespace muster::solver

@@ -1,0 +1,54 @@
+// Exact odds: all games at once.
+#pragma once
+
+#include <gmpxx.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/game/fault.h"
+
+namespace muster {
+
+struct Chance {
+  double value = 0;
+  /// Only if fractions were asked for.
+  std::optional<mpq_class> fraction;
+};
+
+/// By value, in ascending order with `ir::kNone` first. What cannot happen is left out.
+using Chances = std::map<int32_t, Chance>;
+
+struct SolverOptions {
+  bool fractions = false;
+  /// The most different positions to keep at once. Time and memory are bounded in proportion.
+  uint64_t most_states = 500'000;
+  /// To solve one measure of one subject and nothing else.
+  std::optional<std::pair<int32_t, int32_t>> only;
+};
+
+struct Odds {
+  /// Something that had too many positions. It has no odds at all.
+  struct Unsolved {
+    /// `ir::kNoId` if it is the question of whether a check can fail.
+    int32_t measure = ir::kNoId;
+    int32_t subject = 0;
+    /// The code that makes entities depend on each other, or else the check.
+    ir::Span cause;
+  };
+
+  /// For each measure and subject, its chances: one set, or one for each turn. An unsolved one has
+  /// none.
+  std::vector<std::vector<std::vector<Chances>>> measures;
+  std::vector<Unsolved> unsolved;
+  /// A fault that some game reaches, with no game number. There are then no odds.
+  std::optional<Fault> fault;
+  /// The chance of the program's `given`, once that is known. If it is 0 there are no odds.
+  std::optional<Chance> given;
+};
+
+Odds solve(const ir::Program& compiled, const SolverOptions& options);
+
+}  // namespace muster

@@ -1,0 +1,116 @@
+#include "runtime/solver/slice.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "runtime/passes/dead_code.h"
+
+namespace muster::solver {
+
+using ir::Op;
+
+std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, Reach& reach,
+                                   const ir::Instruction& instruction) {
+  std::vector<int32_t> slots;
+  if (instruction.op != Op::Load && instruction.op != Op::Store && instruction.op != Op::Draw) {
+    return slots;
+  }
+  const std::vector<int32_t>& indices = reach.of(instruction.operands[0]);
+  if (indices.empty()) throw TooManyStates();
+  for (const int32_t index : indices) {
+    for (int32_t offset = 0; offset < (instruction.op == Op::Draw ? instruction.detail : 1);
+         ++offset) {
+      slots.push_back(layout.first_slot[instruction.subject] + index + offset);
+    }
+  }
+  return slots;
+}
+
+Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
+    : program_(&program),
+      layout_(program),
+      functions_(std::move(grounded)),
+      stores_(layout_.initial.size()),
+      slot_marks_(stores_.size()) {
+  for (int32_t place = 0; place < std::ssize(functions_); ++place) {
+    const ir::Function& function = functions_[place];
+    reaches_.emplace_back(program, function);
+    site_marks_.emplace_back(function.code.size());
+    needs_.push_back(ir::hidden_needs(function));
+    for (int32_t at = 0; at < function.size(); ++at) {
+      if (function.code[at].op != Op::Store) continue;
+      for (const int32_t slot : slots_of({place, at})) stores_[slot].push_back({place, at});
+    }
+  }
+}
+
+std::vector<int32_t> Slicer::slots_of(Site site) {
+  return slots_touched(layout_, reaches_[site.place], (*this)[site]);
+}
+
+std::vector<int32_t> Slicer::slots_read_by(const ir::Function& function) const {
+  Reach reach(*program_, function);
+  std::vector<int32_t> slots;
+  for (const ir::Instruction& instruction : function.code) {
+    std::ranges::copy(slots_touched(layout_, reach, instruction), std::back_inserter(slots));
+  }
+  return slots;
+}
+
+Slice Slicer::slice(std::vector<int32_t> slots, std::vector<Site> sites) {
+  ++slices_;
+  if (program_->over != ir::kNoId) slots.push_back(layout_.first_slot[program_->over]);
+  Slice found;
+  while (!slots.empty() || !sites.empty()) {
+    if (!slots.empty()) {
+      const int32_t slot = slots.back();
+      slots.pop_back();
+      if (std::exchange(slot_marks_[slot], slices_) == slices_) continue;
+      found.slots.push_back(slot);
+      sites.insert(sites.end(), stores_[slot].begin(), stores_[slot].end());
+      continue;
+    }
+    const Site site = sites.back();
+    sites.pop_back();
+    if (std::exchange(site_marks_[site.place][site.index], slices_) == slices_) continue;
+    found.sites.push_back(site);
+    for (const int32_t index : needs_[site.place][site.index]) sites.push_back({site.place, index});
+    for (const ir::Value operand : (*this)[site].operands) {
+      sites.push_back({site.place, operand.index});
+    }
+    if ((*this)[site].op != Op::Store) slots = slots_of(site);
+  }
+  std::ranges::sort(found.slots);
+  std::ranges::sort(found.sites);
+  return found;
+}
+
+std::vector<ir::Function> Slicer::extract(const Slice& slice) const {
+  std::vector<ir::Function> parts(functions_.size());
+  std::vector<std::unordered_map<int32_t, int32_t>> new_index(functions_.size());
+  for (const Site site : slice.sites) {
+    new_index[site.place][site.index] = ir::append(parts[site.place].code, (*this)[site]);
+  }
+  for (size_t place = 0; place < parts.size(); ++place) {
+    for (ir::Instruction& instruction : parts[place].code) {
+      for (ir::Value& operand : instruction.operands) {
+        operand.index = new_index[place][operand.index];
+      }
+      if (ir::opens_block(instruction.op)) instruction.end = new_index[place][instruction.end];
+    }
+  }
+  return parts;
+}
+
+std::vector<Site> Slicer::checks() const {
+  std::vector<Site> sites;
+  for (int32_t place = 0; place < std::ssize(functions_); ++place) {
+    for (int32_t at = 0; at < functions_[place].size(); ++at) {
+      if (functions_[place].code[at].op == Op::Check) sites.push_back({place, at});
+    }
+  }
+  return sites;
+}
+
+}  // namespace muster::solver

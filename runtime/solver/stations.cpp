@@ -1,0 +1,130 @@
+// What a machine's waiting games have to remember, and what makes two machines the same.
+#include <algorithm>
+#include <set>
+
+#include "runtime/solver/ground.h"
+#include "runtime/solver/machine.h"
+
+namespace muster::solver {
+namespace {
+
+using Action = Machine::Action;
+using Bits = std::vector<uint64_t>;
+
+/// 256 MB of liveness.
+constexpr size_t kMostLivenessWords = size_t{1} << 25U;
+
+bool has(const Bits& bits, int32_t cell) { return ((bits[cell / 64] >> (cell % 64U)) & 1U) != 0; }
+void add(Bits& bits, int32_t cell) { bits[cell / 64] |= uint64_t{1} << (cell % 64U); }
+void drop(Bits& bits, int32_t cell) { bits[cell / 64] &= ~(uint64_t{1} << (cell % 64U)); }
+
+/// For each instruction, the cells whose values can still matter when it is reached.
+std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_written) {
+  const size_t words = (machine.initial.size() + 63) / 64;
+  if (words * machine.code.size() > kMostLivenessWords) throw TooManyStates();
+  std::vector<Bits> live(machine.code.size(), Bits(words));
+  Bits now(words);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto at = static_cast<int32_t>(machine.code.size()) - 1; at >= 0; --at) {
+      const Machine::Code& code = machine.code[at];
+      const bool jumps = code.action == Action::JumpUnless || code.action == Action::JumpIf ||
+                         code.action == Action::NextTurn;
+      const bool always_jumps =
+          code.action == Action::NextTurn || (code.action == Action::JumpUnless &&
+                                              !is_written[code.a] && machine.initial[code.a] == 0);
+      std::ranges::fill(now, 0);
+      if (code.action != Action::Stop && !always_jumps) now = live[at + 1];
+      if (jumps) std::ranges::transform(now, live[code.target], now.begin(), std::bit_or{});
+
+      const bool is_plain = code.action == Action::Copy || code.action == Action::Load ||
+                            (code.action == Action::Compute && code.op != ir::Op::Check);
+      if (!is_plain || has(now, code.result)) {
+        drop(now, code.result);
+        for (const int32_t cell :
+             {code.a, code.b, code.c,
+              code.action == Action::Observe ? Machine::kHistory : Machine::kUnused}) {
+          add(now, cell);
+        }
+        for (const int32_t cell :
+             code.action == Action::Store ? std::vector<int32_t>{} : code.table) {
+          add(now, cell);
+        }
+      }
+      changed |= now != live[at];
+      live[at] = now;
+    }
+  }
+  return live;
+}
+
+}  // namespace
+
+std::vector<int32_t> Machine::key() const {
+  std::vector<int32_t> key = initial;
+  for (const Code& each : code) {
+    key.insert(key.end(),
+               {static_cast<int32_t>(each.action), static_cast<int32_t>(each.op), each.result,
+                each.a, each.b, each.c, each.target, static_cast<int32_t>(each.table.size())});
+    key.insert(key.end(), each.table.begin(), each.table.end());
+    if (each.source == nullptr) continue;
+    const bool is_check = each.op == ir::Op::Check;
+    const ir::Range range = each.source->range;
+    if (is_check) key.insert(key.end(), {range.low, range.high, range.optional ? 1 : 0});
+    if (!is_check) key.insert(key.end(), {each.source->subject, each.source->detail});
+  }
+  return key;
+}
+
+std::map<int32_t, Machine::Station> Machine::stations() const {
+  std::vector<bool> is_written(initial.size());
+  for (const Code& each : code) {
+    is_written[each.result] = true;
+    if (each.action != Action::Store) continue;
+    for (const int32_t cell : each.table) is_written[cell] = true;
+  }
+  is_written[kTurn] = true;
+  const std::vector<Bits> live = find_live(*this, is_written);
+  is_written[kUnused] = is_written[kTurn] = false;
+
+  std::map<int32_t, Station> stations;
+  for (int32_t at = 0; at < std::ssize(code); ++at) {
+    const Code& waiting = code[at];
+    if (waiting.action != Action::Roll && waiting.action != Action::Draw &&
+        waiting.action != Action::NextTurn) {
+      continue;
+    }
+    const auto is_kept = [&](int32_t cell) { return is_written[cell] && has(live[at], cell); };
+    const bool is_pinned = std::ranges::any_of(pinning_cells_, is_kept);
+    // Entities can swap if they are of one class, on one side of the loop's place, and keep the
+    // same fields.
+    std::map<std::vector<int32_t>, std::vector<int32_t>> groups;
+    for (const auto& [entity, held] : entity_cells_) {
+      if (is_pinned || entity == waiting.in_turn_of) continue;
+      std::vector<int32_t> likeness{held.first,
+                                    static_cast<int32_t>(std::ranges::count(waiting.done, entity))};
+      std::vector<int32_t> cells;
+      for (const auto& [variable, cell] : held.second) {
+        if (!is_kept(cell)) continue;
+        likeness.push_back(variable);
+        cells.push_back(cell);
+      }
+      std::ranges::copy(cells, std::back_inserter(groups[likeness]));
+    }
+
+    Station& station = stations[at];
+    for (const auto& [likeness, cells] : groups) {
+      const auto each = static_cast<int32_t>(likeness.size()) - 2;
+      if (std::ssize(cells) <= each) continue;
+      station.groups.push_back({static_cast<int32_t>(cells.size()) / each, each});
+      station.cells.insert(station.cells.end(), cells.begin(), cells.end());
+    }
+    const std::set grouped(station.cells.begin(), station.cells.end());
+    for (int32_t cell = 0; cell < std::ssize(initial); ++cell) {
+      if (is_kept(cell) && !grouped.contains(cell)) station.cells.push_back(cell);
+    }
+  }
+  return stations;
+}
+
+}  // namespace muster::solver

@@ -1,0 +1,310 @@
+#include "runtime/solver/symmetry.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace muster::solver {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+bool is_access(Op op) { return op == Op::Load || op == Op::Store || op == Op::Draw; }
+
+bool is_field_of(const ir::Program& program, const ir::Instruction& instruction, int32_t kind) {
+  return is_access(instruction.op) && program.variables[instruction.subject].kind == kind;
+}
+
+/// Numbers the signatures, so that each entity has the first one with its own.
+std::vector<int32_t> first_with_each(const std::vector<std::vector<int32_t>>& signatures) {
+  std::map<std::vector<int32_t>, int32_t> firsts;
+  std::vector<int32_t> classes;
+  classes.reserve(signatures.size());
+  for (const auto& signature : signatures) {
+    classes.push_back(firsts.try_emplace(signature, classes.size()).first->second);
+  }
+  return classes;
+}
+
+std::vector<std::vector<int32_t>> starting_values(const ir::Program& program, int32_t kind,
+                                                  const std::set<int32_t>& variables,
+                                                  const std::set<int32_t>& columns) {
+  std::vector<std::vector<int32_t>> signatures(program.kinds[kind].size());
+  for (size_t entity = 0; entity < signatures.size(); ++entity) {
+    for (const int32_t variable : variables) {
+      signatures[entity].push_back(program.variables[variable].initial[entity]);
+    }
+    for (const int32_t column : columns) {
+      const auto& values = program.columns[column].values;
+      signatures[entity].push_back(entity < values.size() ? values[entity] : 0);
+    }
+  }
+  return signatures;
+}
+
+/// Whether code that has the entity as `self` keeps to that entity, up to `end`.
+bool keeps_to_itself(const ir::Program& program, const ir::Function& function, int32_t kind,
+                     Value self, int32_t end, std::set<int32_t>& variables,
+                     std::set<int32_t>& columns) {
+  for (int32_t at = self.index + 1; at < end; ++at) {
+    const ir::Instruction& instruction = function.code[at];
+    const bool is_own = is_field_of(program, instruction, kind);
+    const bool indexes = is_own || instruction.op == Op::Lookup;
+    const auto uses = std::ranges::count(instruction.operands, self);
+    if (uses > (indexes && instruction.operands[0] == self ? 1 : 0)) return false;
+    if (is_own && (uses == 0 || instruction.op == Op::Draw ||
+                   program.variables[instruction.subject].width != 1)) {
+      return false;
+    }
+    if (instruction.op == Op::Store && !is_own) return false;
+    if ((instruction.op == Op::Set || instruction.op == Op::Fold) &&
+        instruction.operands[0].index < self.index) {
+      return false;
+    }
+    if (instruction.op == Op::Each && instruction.subject == kind) return false;
+    if (uses > 0) (is_own ? variables : columns).insert(instruction.subject);
+  }
+  return true;
+}
+
+class SymmetryFinder {
+ public:
+  SymmetryFinder(const ir::Program& program, int32_t kind)
+      : program_(&program), kind_(kind), code_(program.kinds[kind].size()) {}
+
+  /// Returns false if order matters.
+  bool examine(const ir::Function& function) {
+    function_ = &function;
+    picked_.assign(function.code.size(), false);
+    for (int32_t at = 0; at < function.size(); ++at) {
+      const ir::Instruction& instruction = function.code[at];
+      if (instruction.op == Op::Each && instruction.subject == kind_) {
+        if (!examine_loop(at)) return false;
+        continue;
+      }
+      if (!follow_pick(at)) return false;
+      if (!is_field_of(*program_, instruction, kind_)) continue;
+      variables_.insert(instruction.subject);
+      const Value index = instruction.operands[0];
+      if (program_->variables[instruction.subject].width != 1) return false;
+      if (instruction.op == Op::Draw || picked_[index.index]) continue;
+      if (function[index].op != Op::Constant) return false;
+      singled_out_.insert(function[index].subject);
+    }
+    return true;
+  }
+
+  std::vector<int32_t> classes() const {
+    auto signatures = starting_values(*program_, kind_, variables_, columns_);
+    for (int32_t entity = 0; entity < std::ssize(signatures); ++entity) {
+      signatures[entity].insert(signatures[entity].end(), code_[entity].begin(),
+                                code_[entity].end());
+      signatures[entity].push_back(singled_out_.contains(entity) || code_[entity].empty() ? entity
+                                                                                          : -1);
+    }
+    return first_with_each(signatures);
+  }
+
+ private:
+  /// A randomly picked entity may be an index, or be tested for none. Any other use of it could
+  /// tell entities apart.
+  bool follow_pick(int32_t at) {
+    const ir::Instruction& instruction = function_->code[at];
+    const auto is_picked = [&](Value operand) { return picked_[operand.index]; };
+    picked_[at] = instruction.op == Op::Draw && is_field_of(*program_, instruction, kind_);
+    if (std::ranges::none_of(instruction.operands, is_picked)) return true;
+    const ir::Range last = (*function_)[instruction.operands.back()].range;
+    const bool only_first = std::ranges::count_if(instruction.operands, is_picked) == 1 &&
+                            is_picked(instruction.operands[0]);
+    switch (instruction.op) {
+      case Op::Equal: return only_first && last.only_none();
+      case Op::Maximum: return picked_[at] = only_first && last == ir::Range::exactly(0);
+      case Op::Check:
+        return picked_[at] =
+                   instruction.range.contains(ir::Range::indices(program_->kinds[kind_].size()));
+      case Op::Lookup: columns_.insert(instruction.subject); return true;
+      default: return only_first && is_field_of(*program_, instruction, kind_);
+    }
+  }
+
+  /// Takes all turns of the loop that starts at `at`, and leaves `at` on its last instruction.
+  bool examine_loop(int32_t& at) {
+    const auto& code = function_->code;
+    const int32_t first = at;
+    flags_.clear();
+    loaded_.clear();
+    std::map<Value, int32_t> folds;
+    for (;
+         at < function_->size() && code[at].op == Op::Each && code[at].detail == code[first].detail;
+         at = code[at].end + 1) {
+      const int32_t entity = code[at].range.low;
+      for (int32_t inner = at + 1; inner < code[at].end; ++inner) {
+        const ir::Instruction& instruction = code[inner];
+        const bool reaches_out =
+            !instruction.operands.empty() && instruction.operands[0].index < first;
+        if (reaches_out && (instruction.op == Op::Get || instruction.op == Op::Set)) return false;
+        if (reaches_out && instruction.op == Op::Fold &&
+            folds.try_emplace(instruction.operands[0], instruction.detail).first->second !=
+                instruction.detail) {
+          return false;
+        }
+        if (!follow_pick(inner) || picked_[inner] || !commutes(instruction, entity)) return false;
+      }
+      const std::vector<int32_t> signature =
+          signature_of(*program_, *function_, at + 1, code[at].end, kind_, entity);
+      code_[entity].insert(code_[entity].end(),
+                           {code[first].detail, static_cast<int32_t>(signature.size())});
+      code_[entity].insert(code_[entity].end(), signature.begin(), signature.end());
+    }
+    --at;
+    return std::ranges::none_of(flags_,
+                                [&](const auto& flag) { return loaded_.contains(flag.first); });
+  }
+
+  /// Beyond its own slots, a turn may only set a flag that the loop does not read, to one value.
+  bool commutes(const ir::Instruction& instruction, int32_t entity) {
+    if (instruction.op == Op::Each && instruction.subject == kind_) return false;
+    if (!is_access(instruction.op)) return true;
+    const ir::Range index = (*function_)[instruction.operands[0]].range;
+    if (is_field_of(*program_, instruction, kind_)) {
+      variables_.insert(instruction.subject);
+      return instruction.op != Op::Draw && program_->variables[instruction.subject].width == 1 &&
+             index == ir::Range::exactly(entity);
+    }
+    if (instruction.op != Op::Store) {
+      loaded_.insert(instruction.subject);
+      return true;
+    }
+    const ir::Range value = (*function_)[instruction.operands[1]].range;
+    return value.is_single() &&
+           flags_.try_emplace(instruction.subject, value.low).first->second == value.low;
+  }
+
+  const ir::Program* program_;
+  int32_t kind_;
+  const ir::Function* function_ = nullptr;
+  std::vector<bool> picked_;
+  std::vector<std::vector<int32_t>> code_;
+  std::set<int32_t> variables_;
+  std::set<int32_t> columns_;
+  std::set<int32_t> singled_out_;
+  /// Of the loop in hand, by variable.
+  std::map<int32_t, int32_t> flags_;
+  std::set<int32_t> loaded_;
+};
+
+}  // namespace
+
+std::optional<std::vector<int32_t>> first_equals(const ir::Program& program, int32_t kind) {
+  std::set<int32_t> variables;
+  std::set<int32_t> columns;
+  std::vector<const ir::Function*> functions = program.sequence();
+  for (const ir::Measure& measure : program.measures) {
+    const auto self = std::ranges::find(measure.function.code, Op::Parameter, &ir::Instruction::op);
+    if (measure.kind != kind) {
+      functions.push_back(&measure.function);
+      continue;
+    }
+    const auto index = static_cast<int32_t>(self - measure.function.code.begin());
+    const ir::Function before{"", {measure.function.code.begin(), self}};
+    if (std::ranges::any_of(before.code,
+                            [&](const auto& each) {
+                              return is_field_of(program, each, kind) || each.op == Op::Each ||
+                                     each.op == Op::Local;
+                            }) ||
+        !keeps_to_itself(program, measure.function, kind, {index}, measure.function.size(),
+                         variables, columns)) {
+      return std::nullopt;
+    }
+  }
+  for (const ir::Function* function : functions) {
+    for (int32_t at = 0; at < function->size(); ++at) {
+      const ir::Instruction& instruction = function->code[at];
+      if (is_field_of(program, instruction, kind)) return std::nullopt;
+      if (instruction.op != Op::Each || instruction.subject != kind) continue;
+      if (!keeps_to_itself(program, *function, kind, {at}, instruction.end, variables, columns)) {
+        return std::nullopt;
+      }
+      if (!instruction.operands.empty()) columns.insert(instruction.detail);
+      at = instruction.end;
+    }
+  }
+  return first_with_each(starting_values(program, kind, variables, columns));
+}
+
+std::vector<int32_t> signature_of(const ir::Program& program, const ir::Function& function,
+                                  int32_t from, int32_t to, int32_t kind, int32_t entity) {
+  enum Operand : uint8_t { kSelf, kConstant, kInside, kOutside };
+  std::vector<int32_t> signature;
+  // Constants are left out of the numbering, since an entity's own number may double as one.
+  std::map<int32_t, int32_t> numbers;
+  for (int32_t at = from; at < to; ++at) {
+    const ir::Instruction& instruction = function.code[at];
+    if (instruction.op == Op::Constant) continue;
+    numbers.emplace(at, numbers.size());
+    const bool is_turn = instruction.op == Op::Each;
+    signature.insert(signature.end(),
+                     {static_cast<int32_t>(instruction.op), is_turn ? 0 : instruction.subject,
+                      is_turn ? 0 : instruction.detail});
+    if (instruction.op == Op::Check) {
+      signature.insert(signature.end(), {instruction.range.low, instruction.range.high,
+                                         instruction.range.optional ? 1 : 0});
+    }
+    for (const Value& operand : instruction.operands) {
+      const ir::Instruction& source = function[operand];
+      const bool is_index =
+          &operand == instruction.operands.data() && is_field_of(program, instruction, kind);
+      if (source.op == Op::Constant) {
+        const bool is_self = is_index && source.subject == entity;
+        signature.insert(signature.end(),
+                         {is_self ? kSelf : kConstant, is_self ? 0 : source.subject});
+      } else {
+        signature.insert(signature.end(),
+                         {operand.index < from ? kOutside : kInside,
+                          operand.index < from ? operand.index : numbers[operand.index]});
+      }
+    }
+  }
+  return signature;
+}
+
+Symmetry find_symmetry(const ir::Program& program, std::span<const ir::Function* const> functions) {
+  std::map<int32_t, std::set<int32_t>> visited;
+  for (const ir::Function* function : functions) {
+    for (const ir::Instruction& instruction : function->code) {
+      if (instruction.op == Op::Each) visited[instruction.subject].insert(instruction.range.low);
+    }
+  }
+  Symmetry best;
+  size_t most_gained = 0;
+  for (const auto& [kind, entities] : visited) {
+    SymmetryFinder finder(program, kind);
+    if (entities.size() < 2 || !std::ranges::all_of(functions, [&](const ir::Function* function) {
+          return finder.examine(*function);
+        })) {
+      continue;
+    }
+    std::vector<int32_t> classes = finder.classes();
+    const size_t gained = classes.size() - std::set(classes.begin(), classes.end()).size();
+    if (gained > most_gained) best = {kind, std::move(classes)};
+    most_gained = std::max(most_gained, gained);
+  }
+  return best;
+}
+
+ir::Span find_tie(std::span<const ir::Function> functions) {
+  ir::Span fallback;
+  for (const ir::Function& function : functions) {
+    for (const ir::Instruction& instruction : function.code) {
+      if (instruction.op == Op::Draw ||
+          (instruction.op == Op::Fold && instruction.span.file >= 0)) {
+        return instruction.span;
+      }
+      if (instruction.op == Op::Store && fallback.file < 0) fallback = instruction.span;
+    }
+  }
+  return fallback;
+}
+
+}  // namespace muster::solver

@@ -1,0 +1,156 @@
+#include "runtime/solver/totals.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/passes/copy.h"
+
+namespace muster::solver {
+
+using ir::Op;
+
+std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& measure,
+                               int32_t subject) {
+  if (measure.timing == ir::Measure::Timing::FirstTurnWhen || program.has_given) {
+    return std::nullopt;
+  }
+  Total total;
+  total.program_ = &program;
+  total.measure_ = &measure;
+  total.subject_ = subject;
+  const ir::Function& function = measure.function;
+  for (int32_t at = 0; at < function.size(); ++at) {
+    const ir::Instruction& instruction = function.code[at];
+    const bool is_inside = total.loop_ != ir::kNoId && at <= function.code[total.loop_].end;
+    const bool uses_sum =
+        total.sum_ && !instruction.operands.empty() && instruction.operands[0] == total.sum_;
+    if (is_inside) {
+      if (uses_sum &&
+          (instruction.op != Op::Fold || static_cast<Op>(instruction.detail) != Op::Add)) {
+        return std::nullopt;
+      }
+    } else if (instruction.op == Op::Local && !total.sum_ && instruction.subject == 0) {
+      total.sum_ = {at};
+    } else if (instruction.op == Op::Each && total.sum_ && total.loop_ == ir::kNoId) {
+      total.loop_ = at;
+    } else if (instruction.op == Op::Turn ||
+               !(ir::is_pure(instruction.op) || instruction.op == Op::Result ||
+                 (instruction.op == Op::Get && total.loop_ != ir::kNoId))) {
+      return std::nullopt;
+    }
+  }
+  return total.loop_ == ir::kNoId ? std::nullopt : std::optional(total);
+}
+
+std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder& grounder,
+                                                                        Slicer& slicer) const {
+  ir::Function sum = measure_->function;
+  sum.code.resize(sum.code[loop_].end + 1);
+  const ir::Value result{
+      ir::append(sum.code, {.op = Op::Get, .operands = {sum_}, .range = sum[sum_].range})};
+  sum.code.push_back({.op = Op::Result, .operands = {result}, .range = sum[sum_].range});
+  const int32_t kind = sum.code[loop_].subject;
+
+  std::vector<std::pair<Slice, Question>> terms;
+  std::map<int32_t, int32_t> slot_users;
+  std::map<Site, int32_t> site_users;
+  for (int32_t entity = 0; entity < program_->kinds[kind].size(); ++entity) {
+    Question question{
+        .measure = {{measure_->timing, grounder.ground(sum, std::array{subject_}, loop_, entity)}}};
+    Slice slice = slicer.slice(slicer.slots_read_by(question.measure->function));
+    for (const int32_t slot : slice.slots) ++slot_users[slot];
+    for (const Site site : slice.sites) ++site_users[site];
+    terms.emplace_back(std::move(slice), std::move(question));
+  }
+
+  std::vector<int32_t> shared;
+  for (const auto& [slot, users] : slot_users) {
+    const size_t variable = std::ranges::upper_bound(slicer.layout().first_slot, slot) -
+                            slicer.layout().first_slot.begin() - 1;
+    if (users > 1 && program_->variables[variable].kind == kind) return std::nullopt;
+    if (users > 1) shared.push_back(slot);
+  }
+  // A shared draw may reach the entities only through shared slots, which the history then holds.
+  std::set<int32_t> noting;
+  for (const auto& [site, users] : site_users) {
+    if (users > 1 && (slicer[site].op == Op::Roll || slicer[site].op == Op::Draw)) {
+      noting.insert(site.place);
+    }
+  }
+  for (const auto& [site, users] : site_users) {
+    if (slicer[site].op != Op::Store || !noting.contains(site.place)) continue;
+    for (const int32_t slot : slicer.slots_of(site)) {
+      if (slot_users.contains(slot) && !std::ranges::binary_search(shared, slot)) {
+        return std::nullopt;
+      }
+    }
+  }
+  for (auto& [slice, question] : terms) {
+    if (noting.empty()) break;
+    slice.slots.insert(slice.slots.end(), shared.begin(), shared.end());
+    slice = slicer.slice(slice.slots);
+    question.shared_slots = shared;
+    question.noting_places.assign(noting.begin(), noting.end());
+  }
+  return terms;
+}
+
+int32_t Total::value_for(int32_t sum) const {
+  ir::Function after = measure_->function;
+  std::fill(after.code.begin() + loop_, after.code.begin() + after.code[loop_].end + 1,
+            ir::Instruction{});
+  ir::Builder builder(*program_, "total");
+  const ir::Value result = ir::copy_into(
+      builder, after, std::array{builder.constant(subject_)},
+      [&](const ir::Instruction& instruction) {
+        return instruction.op == Op::Get ? std::optional(builder.constant(sum)) : std::nullopt;
+      });
+  return builder.range(result).low;
+}
+
+template <class Number>
+Observations<Number> Total::combine(const std::vector<const Observations<Number>*>& terms,
+                                    uint64_t most_states) const {
+  using Sums = std::map<int32_t, Number>;
+  const bool of_each_turn = measure_->timing == ir::Measure::Timing::EachTurn;
+  Observations<Number> totals;
+  std::map<std::pair<int32_t, int32_t>, Number> occasions;
+  for (const auto& [observation, chance] : *terms.front()) {
+    // For a measure of each turn, turn 0 says when the game ends, which every term has alike.
+    if (of_each_turn && observation.turn == 0) {
+      totals[{0, 0, observation.value}] += chance;
+    } else {
+      occasions[{observation.turn, observation.history}] += chance;
+    }
+  }
+
+  std::map<int32_t, int32_t> values;
+  for (const auto& [occasion, likelihood] : occasions) {
+    const auto [turn, history] = occasion;
+    if (likelihood == 0) continue;
+    Sums sums{{0, likelihood}};
+    for (const Observations<Number>* term : terms) {
+      Sums longer;
+      for (auto part = term->lower_bound({turn, history, ir::kNone});
+           part != term->end() && part->first.turn == turn && part->first.history == history;
+           ++part) {
+        const Number share = part->second / likelihood;
+        for (const auto& [sum, chance] : sums) longer[sum + part->first.value] += chance * share;
+      }
+      if (longer.size() > most_states) throw TooManyStates();
+      sums = std::move(longer);
+    }
+    for (const auto& [sum, chance] : sums) {
+      if (!values.contains(sum)) values[sum] = value_for(sum);
+      totals[{turn, 0, values[sum]}] += chance;
+    }
+  }
+  return totals;
+}
+
+template Observations<double> Total::combine(const std::vector<const Observations<double>*>&,
+                                             uint64_t) const;
+template Observations<mpq_class> Total::combine(const std::vector<const Observations<mpq_class>*>&,
+                                                uint64_t) const;
+
+}  // namespace muster::solver

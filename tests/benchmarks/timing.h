@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "runtime/ir/program.h"
+
+namespace muster::benchmarks {
+
+using Contestants = std::map<std::string, std::function<double()>>;
+
+/// The median nanoseconds that each takes, over repetitions that are taken in turns.
+std::map<std::string, double> race(const Contestants& contestants);
+
+ir::Program compile_text(const std::string& text);
+
+/// These print their figures. The first returns whether its contestants gave the same odds.
+bool time_simulating();
+void time_solving();
+
+}  // namespace muster::benchmarks
