@@ -86,8 +86,10 @@ class LanePlayer final : public Player {
     playing_ = games;
     for (const ir::Stream purpose : streams_) {
       const size_t first_row = row::kStreams + (4 * static_cast<size_t>(purpose));
-      for (size_t lane = 0; lane < games; ++lane) {
-        const RandomStream stream = RandomStream::of({first_.seed, first_.number + lane}, purpose);
+      for (size_t lane = 0; lane < lanes_; ++lane) {
+        // A spare lane repeats the first game, and so cannot be the lowest to fault.
+        const RandomStream stream =
+            RandomStream::of({first_.seed, first_.number + (lane < games ? lane : 0)}, purpose);
         for (size_t word = 0; word < 4; ++word) {
           row_at(first_row + word)[lane] = static_cast<int32_t>(stream.state.at(word));
         }

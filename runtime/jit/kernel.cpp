@@ -34,7 +34,9 @@ class KernelWriter {
         varying_(find_varying(function)),
         chance_(lanes, function),
         values_(function.code.size()),
-        mask_(lanes.as_mask(lanes.load_row(lanes.constant(row::kActive)))) {}
+        mask_(program.over == ir::kNoId
+                  ? lanes.spread({lanes.ir().getTrue()})
+                  : lanes.as_mask(lanes.load_row(lanes.constant(row::kActive)))) {}
 
   void write() {
     write_range(0, function_.size());

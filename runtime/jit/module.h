@@ -20,7 +20,7 @@ struct Options {
 /// The memory of a group of games is a list of rows, each with one 32-bit number for each lane.
 /// It is aligned to `kFrameAlignment`.
 namespace row {
-/// Not 0 where a lane is playing.
+/// Not 0 where a lane is playing. If no rule ends the game, every lane plays and this is not read.
 inline constexpr int32_t kActive = 0;
 /// All zeros at first. A fault sets 1 for lanes that failed the check, and the values checked.
 inline constexpr int32_t kFaulted = 1;

@@ -22,7 +22,7 @@ namespace {
 /// times as long over them.
 constexpr const char* kPasses =
     "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
-    "rotate,licm),adce)";
+    "rotate,licm),dse,adce)";
 
 /// Each extra vector repeats the code, so a long program runs fewer to keep compilation short.
 constexpr int32_t kInstructionBudget = 6000;

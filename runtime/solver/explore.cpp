@@ -95,7 +95,9 @@ struct RealWeights {
 /// Puts the entities of each group in order. They are nearly so already.
 void sort_groups(std::span<int32_t> row, const std::vector<Machine::Station::Group>& groups) {
   for (const auto& [entities, each] : groups) {
-    for (int32_t next = 1; next < entities; ++next) {
+    const auto singles = row.first(entities);
+    if (each == 1 && !std::ranges::is_sorted(singles)) std::ranges::sort(singles);
+    for (int32_t next = 1; next < entities && each > 1; ++next) {
       for (int32_t at = next; at > 0; --at) {
         const auto earlier = row.subspan((at - 1) * each, each);
         const auto later = row.subspan(at * each, each);

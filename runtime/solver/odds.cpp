@@ -28,7 +28,7 @@ class Solver {
     for (int32_t measure = 0; measure < std::ssize(odds_->measures); ++measure) {
       for (int32_t subject = 0; subject < std::ssize(odds_->measures[measure]); ++subject) {
         const bool is_wanted = !options_->only || *options_->only == std::pair(measure, subject);
-        if (is_wanted && odds_->measures[measure][subject].empty()) solve_measure(measure, subject);
+        if (is_wanted && odds_->of(measure, subject).empty()) solve_measure(measure, subject);
       }
     }
     for (const Site check : slicer_->checks()) {
@@ -89,8 +89,10 @@ class Solver {
     twins_.clear();
     tie_ = {};
     try {
-      if (subjects[first].empty()) subjects[first] = tabulate(measure, observe(measure, first));
-      if (first != subject) subjects[subject] = subjects[first];
+      if (subjects[first] == 0) {
+        subjects[first] = ir::append(odds_->tables, tabulate(measure, observe(measure, first)));
+      }
+      subjects[subject] = subjects[first];
       for (const int32_t twin : twins_) subjects[twin] = subjects[first];
     } catch (const TooManyStates&) {
       odds_->unsolved.push_back({number, subject, tie_});

@@ -39,9 +39,15 @@ struct Odds {
     ir::Span cause;
   };
 
-  /// For each measure and subject, its chances: one set, or one for each turn. An unsolved one has
-  /// none.
-  std::vector<std::vector<std::vector<Chances>>> measures;
+  /// One set of chances, or one for each turn. An unsolved measure has none.
+  const std::vector<Chances>& of(size_t measure, size_t subject) const {
+    return tables[measures.at(measure).at(subject)];
+  }
+
+  /// For each measure and subject, the number of its table. Subjects that are alike share one.
+  std::vector<std::vector<size_t>> measures;
+  /// The first is empty.
+  std::vector<std::vector<Chances>> tables{{}};
   std::vector<Unsolved> unsolved;
   /// A fault that some game reaches, with no game number. There are then no odds.
   std::optional<Fault> fault;

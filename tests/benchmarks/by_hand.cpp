@@ -14,38 +14,29 @@ namespace {
 constexpr int kLastTurn = 144;
 constexpr uint32_t kWordsPerThrow = UINT32_MAX / 36;
 
-struct Stage {
-  int forces;
-  uint32_t further_below;
-  uint32_t nearer_from;
-};
-
-constexpr std::array<Stage, 5> kStages{{{0, 0, 0},
-                                        {7, kWordsPerThrow, 21 * kWordsPerThrow},
-                                        {12, kWordsPerThrow, 26 * kWordsPerThrow},
-                                        {17, kWordsPerThrow, 33 * kWordsPerThrow},
-                                        {14, 0, 35 * kWordsPerThrow}}};
+constexpr std::array<int, 5> kForcesAtStage{0, 7, 12, 17, 14};
+constexpr std::array<uint32_t, 5> kNearerFrom{0, 21 * kWordsPerThrow, 26 * kWordsPerThrow,
+                                              33 * kWordsPerThrow, 35 * kWordsPerThrow};
 
 /// The turn on which a force enters, or 0 for never.
 int arrival_from(int stage, RandomStream& stream) {
-  for (int turn = 2; turn <= kLastTurn; ++turn) {
+  int turn = 1;
+  while (stage > 0 && turn < kLastTurn) {
     const uint32_t word = stream.next_word();
-    const Stage& now = kStages[stage];
-    if (word >= now.nearer_from) {
-      if (--stage == 0) return turn;
-    } else if (word < now.further_below) {
-      ++stage;
-    }
+    // Arithmetic in place of branches, which the processor could not predict.
+    const int further = static_cast<int>(word < kWordsPerThrow) & static_cast<int>(stage < 4);
+    stage += further - static_cast<int>(word >= kNearerFrom[stage]);
+    ++turn;
   }
-  return 0;
+  return stage == 0 ? turn : 0;
 }
 
 }  // namespace
 
 double gettysburg_by_hand(int64_t games) {
   std::vector<int> starts;
-  for (int stage = 1; stage < std::ssize(kStages); ++stage) {
-    starts.insert(starts.end(), kStages[stage].forces, stage);
+  for (int stage = 1; stage < std::ssize(kForcesAtStage); ++stage) {
+    starts.insert(starts.end(), kForcesAtStage[stage], stage);
   }
   std::vector<std::array<int64_t, kLastTurn + 1>> arrivals(starts.size());
   RandomStream stream = RandomStream::of({}, ir::Stream::Rules);

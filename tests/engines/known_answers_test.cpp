@@ -151,10 +151,8 @@ TEST_P(KnownAnswer, ComesOutOfTheSolver) {
   const Rules rules(GetParam().request);
   const auto [measure, subject] =
       find_result(rules.program(), GetParam().measure, GetParam().subject);
-  Chances chances = solve(rules.program(), {.only = std::pair(measure, subject)})
-                        .measures.at(measure)
-                        .at(subject)
-                        .at(0);
+  Chances chances =
+      solve(rules.program(), {.only = std::pair(measure, subject)}).of(measure, subject).at(0);
   for (const auto& [value, chance] : GetParam().chances) {
     EXPECT_NEAR(chances[value].value, chance, chance * 1e-12) << "value " << value;
   }

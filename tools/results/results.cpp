@@ -113,7 +113,7 @@ Results::Results(const Compilation& compilation, const Odds& odds) : Results(com
   for (size_t measure = 0; measure < odds.measures.size(); ++measure) {
     for (int32_t subject = 0; subject < std::ssize(odds.measures[measure]); ++subject) {
       int32_t turn = 0;
-      for (const Chances& chances : odds.measures[measure][subject]) {
+      for (const Chances& chances : odds.of(measure, subject)) {
         std::vector<Outcome> outcomes;
         for (const auto& [value, chance] : chances) {
           outcomes.push_back({value, chance.value, 0, chance.fraction});

@@ -40,7 +40,7 @@ mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
   const Odds odds =
       solve(program, {.fractions = true, .only = std::pair(entry.measure, entry.subject)});
   if (odds.fault) throw Mistake(odds.fault->span, "Some games stop here: {}", odds.fault->message);
-  const std::vector<Chances>& turns = odds.measures[entry.measure][entry.subject];
+  const std::vector<Chances>& turns = odds.of(entry.measure, entry.subject);
   if (turns.empty()) {
     throw Mistake(expectation.span,
                   "This has too many positions to solve exactly. Give the test a smaller roster.");
