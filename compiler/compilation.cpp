@@ -1,6 +1,7 @@
 #include "compiler/compilation.h"
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/compose/compose.h"
 #include "compiler/lower/entries.h"
@@ -84,7 +85,8 @@ void lower_ruleset(Model& model, const Request& request, Span given, Compilation
   compilation.settings = model.names_of<syntax::Setting>();
   compilation.policies = model.names_of<syntax::Policy>();
   for (const syntax::Declaration& declaration : model.ruleset.declarations) {
-    if (declaration.word() == "rule" || declaration.word() == "action") {
+    if (std::ranges::count(std::array{"rule", "action", "define", "assume"}, declaration.word()) >
+        0) {
       compilation.rules.emplace_back(
           declaration.span, fmt::format("{} {}", declaration.word(), declaration.name.text));
     }

@@ -42,7 +42,8 @@ struct Compilation {
   std::vector<syntax::Test> tests;
   std::vector<std::string> settings;
   std::vector<std::string> policies;
-  /// Where each rule and action is, with what it is called, such as "rule mud".
+  /// Where each rule, action, definition and assumption is, with what it is called, such as "rule
+  /// mud".
   std::vector<std::pair<Span, std::string>> rules;
 };
 

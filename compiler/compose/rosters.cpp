@@ -39,6 +39,23 @@ struct CsvReader {
   }
 };
 
+/// Spreadsheets in many countries save with semicolons. The header shows which sign was used.
+char separator_of(std::string_view bytes) {
+  const size_t start = std::min(bytes.find_first_not_of("\r\n"), bytes.size());
+  const std::string_view header = bytes.substr(start, bytes.find_first_of("\r\n", start) - start);
+  return std::ranges::max({',', ';', '\t'}, {},
+                          [&](char sign) { return std::ranges::count(header, sign); });
+}
+
+/// A spreadsheet keeps the separators of columns that were once used.
+void drop_empty_columns(syntax::Grid& grid) {
+  if (grid.empty()) return;
+  while (!grid.front().back()) grid.front().pop_back();
+  for (std::vector<Name>& row : grid) {
+    while (row.size() > grid.front().size() && !row.back()) row.pop_back();
+  }
+}
+
 syntax::Declaration read_line(const Name& kind, const Name& owner, const std::vector<Name>& header,
                               const std::vector<Name>& cells) {
   const Span whole = joined(cells.front().span, cells.back().span);
@@ -79,6 +96,7 @@ syntax::Grid read_csv(const Sources& sources, Span text) {
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT_FINI);
   const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
+  csv_set_delim(&parser, separator_of(bytes));
   CsvReader reader{&sources, {text.file, text.begin, text.begin}, {}, {}};
   for (const char& byte : bytes) {
     csv_parse(&parser, &byte, 1, CsvReader::end_cell, CsvReader::end_row, &reader);
@@ -88,6 +106,7 @@ syntax::Grid read_csv(const Sources& sources, Span text) {
   if (csv_fini(&parser, CsvReader::end_cell, CsvReader::end_row, &reader) != 0) {
     throw Mistake(reader.cell, "This cell's quotation mark is never closed.");
   }
+  drop_empty_columns(reader.grid);
   if (reader.grid.empty()) {
     throw Mistake(text, "This roster is empty. It needs at least a header that names its columns.");
   }

@@ -20,7 +20,11 @@ template <class Number>
 class Solver {
  public:
   Solver(const ir::Program& program, const SolverOptions& options, Odds& odds)
-      : program_(&program), options_(&options), odds_(&odds), grounder_(program) {}
+      : program_(&program),
+        options_(&options),
+        odds_(&odds),
+        grounder_(program),
+        most_states_(options.most_states) {}
 
   void solve() {
     slicer_.emplace(*program_, ground_sequence());
@@ -33,6 +37,11 @@ class Solver {
     }
     for (const Site check : slicer_->checks()) {
       if (checked_.contains(check)) continue;
+      // Once there is a doubt the results are qualified anyway, so a further one gets little
+      // effort.
+      if (!odds_->unsolved.empty()) {
+        most_states_ = std::max<uint64_t>(options_->most_states / 20, 1);
+      }
       try {
         answer(slice_for(check), {});
       } catch (const TooManyStates&) {
@@ -187,9 +196,7 @@ class Solver {
     auto known = answers_.find(key);
     if (known == answers_.end()) {
       try {
-        known = answers_
-                    .emplace(key,
-                             explore<Number>(*program_, machine, options_->most_states, histories_))
+        known = answers_.emplace(key, explore<Number>(*program_, machine, most_states_, histories_))
                     .first;
       } catch (const TooManyStates&) {
         if (slice.slots.size() > kFewSlots) too_large_.push_back(slice.slots);
@@ -229,6 +236,7 @@ class Solver {
   const SolverOptions* options_;
   Odds* odds_;
   Grounder grounder_;
+  uint64_t most_states_;
   std::optional<Slicer> slicer_;
   std::vector<std::vector<int32_t>> equals_;
   std::optional<Question::Observer> given_;

@@ -294,17 +294,14 @@ Symmetry find_symmetry(const ir::Program& program, std::span<const ir::Function*
 }
 
 ir::Span find_tie(std::span<const ir::Function> functions) {
-  ir::Span fallback;
-  for (const ir::Function& function : functions) {
-    for (const ir::Instruction& instruction : function.code) {
-      if (instruction.op == Op::Draw ||
-          (instruction.op == Op::Fold && instruction.span.file >= 0)) {
-        return instruction.span;
-      }
-      if (instruction.op == Op::Store && fallback.file < 0) fallback = instruction.span;
+  // A pick or a deck is the likeliest tie, then a sum or a search over a roster.
+  for (const Op op : {Op::Draw, Op::Fold, Op::Set, Op::Store}) {
+    for (const ir::Function& function : functions) {
+      const auto found = std::ranges::find(function.code, op, &ir::Instruction::op);
+      if (found != function.code.end()) return found->span;
     }
   }
-  return fallback;
+  return {};
 }
 
 }  // namespace muster::solver

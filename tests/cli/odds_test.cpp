@@ -51,8 +51,9 @@ TEST(Odds, PastTheLimitNameTheRuleAndStillGiveTheRest) {
       run_muster({"odds", "cwb/champion_hill", "--mod", "examples/mods/random_events.rules",
                   "--max-states", "2000", "--format", "json"});
   EXPECT_EQ(finished.status, 1);
-  EXPECT_THAT(finished.err, ContainsRegex("The measure arrival of .* cannot be solved within 2,000 "
-                                          "positions. The rule random_events ties"));
+  EXPECT_THAT(finished.err,
+              ContainsRegex("The measure arrival of .* cannot be solved within 2,000 "
+                            "positions.*tied together here, in 'rule random_events'"));
   EXPECT_THAT(
       finished.err,
       HasSubstr("muster simulate cwb/champion_hill --mod examples/mods/random_events.rules"));

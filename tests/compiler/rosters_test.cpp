@@ -21,6 +21,13 @@ TEST(Roster, FromAFileReplacesTheKindsOwn) {
   EXPECT_THAT(rules.program().kinds[1].sides, ElementsAre(1, 0));
 }
 
+TEST(Roster, CanHaveSemicolonsOrTabsAndSpareSeparators) {
+  for (const char* csv :
+       {"name;side;stage;;\nHill, AP;Union;1;;\n", "name\tside\tstage\nHill, AP\tUnion\t1\t\n"}) {
+    EXPECT_THAT(with_roster(csv).program().kinds[1].entities, ElementsAre("Hill, AP"));
+  }
+}
+
 TEST(Roster, MayHaveNoLines) {
   const Rules rules = with_roster("name,side,stage\n");
   EXPECT_EQ(Simulator(rules.program()).simulate({{}, 3, Engine::Jit}).games, 3U);

@@ -75,7 +75,7 @@ std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const i
       const bool holds_cause =
           span.file == cause.file && span.begin <= cause.begin && cause.end <= span.end;
       if (holds_cause && measure != ir::kNoId) {
-        message += fmt::format(" The {} ties its parts together here.", name);
+        message += fmt::format(" Its parts are tied together here, in '{}'.", name);
       }
     }
     messages.push_back({.span = cause, .message = message});
