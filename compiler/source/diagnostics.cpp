@@ -61,8 +61,9 @@ bool Diagnostics::attempt(const std::function<void()>& work) {
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
   std::vector<Diagnostic> sorted = all_;
-  std::ranges::stable_sort(sorted, {}, [](const Diagnostic& diagnostic) {
-    return std::pair(static_cast<uint32_t>(diagnostic.span.file), diagnostic.span.begin);
+  std::ranges::sort(sorted, {}, [](const Diagnostic& diagnostic) {
+    return std::tuple(static_cast<uint32_t>(diagnostic.span.file), diagnostic.span.begin,
+                      diagnostic.message);
   });
   return sorted;
 }

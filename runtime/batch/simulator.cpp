@@ -112,6 +112,7 @@ Engine Simulator::quicker_engine(const Batch& batch) {
       return Engine::Interpreter;
     }
   }
+  if (played == batch.games) return Engine::Interpreter;
   const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
 
   Seconds compiling = kJitStartTime;

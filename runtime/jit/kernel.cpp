@@ -218,7 +218,7 @@ class KernelWriter {
     const Lanes divisor = l_.maximum(number(instruction, 1), l_.constant(1));
     const Lanes dividend = number(instruction, 0);
     auto& ir = l_.ir();
-    const Lanes truncated = l_.zip(dividend, divisor, [&](llvm::Value* a, llvm::Value* b) {
+    Lanes truncated = l_.zip(dividend, divisor, [&](llvm::Value* a, llvm::Value* b) {
       if (range(instruction, 1).is_single() || !a->getType()->isVectorTy()) {
         return ir.CreateSDiv(a, b);
       }

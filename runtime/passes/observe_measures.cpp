@@ -149,12 +149,11 @@ class MeasureObserver {
     });
     for (size_t index = 0; index < measures.size(); ++index) {
       const Measure& measure = measures[index];
-      if (watches[index] == Watch::AtPhaseEnd) {
+      if (watches[index] == Watch::AtPhaseEnd ||
+          (measure.timing == Timing::EachTurn && closes_turn)) {
         judge(builder, measure);
       } else if (measure.timing == Timing::FirstTurnWhen && opens_turn) {
         builder.when(builder.equals(turn(builder), 1), [&] { judge(builder, measure); });
-      } else if (measure.timing == Timing::EachTurn && closes_turn) {
-        judge(builder, measure);
       }
     }
     rules = builder.finish();

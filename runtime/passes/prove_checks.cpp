@@ -81,9 +81,9 @@ class Prover {
   }
 
   static const Known* recall(const Memory& memory, int32_t place) {
-    const auto found = std::find_if(memory.rbegin(), memory.rend(),
-                                    [&](const auto& entry) { return entry.first == place; });
-    return found == memory.rend() ? nullptr : &found->second;
+    const Known* latest = nullptr;
+    for (const auto& entry : memory) latest = entry.first == place ? &entry.second : latest;
+    return latest;
   }
 
   void follow(int32_t from, int32_t to, Memory memory, int32_t branchings) {

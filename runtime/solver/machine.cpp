@@ -1,6 +1,7 @@
 #include "runtime/solver/machine.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "runtime/solver/slice.h"
@@ -179,7 +180,7 @@ class Assembler {
   /// Gives the cell of its result.
   int32_t add_function(const ir::Function& function) {
     function_ = &function;
-    reach_.emplace(*program_, function);
+    reach_ = std::make_unique<Reach>(*program_, function);
     cells_.assign(function.code.size(), Machine::kUnused);
     uses_.assign(function.code.size(), {});
     for (int32_t at = 0; at < function.size(); ++at) {
@@ -239,8 +240,9 @@ class Assembler {
     const int32_t last = code[turns.back()].end;
     const bool swaps = code[first].subject == question_->symmetry.kind;
     if (swaps) {
-      std::ranges::stable_sort(
-          turns, {}, [&](int32_t at) { return question_->symmetry.classes[code[at].range.low]; });
+      std::ranges::sort(turns, {}, [&](int32_t at) {
+        return std::pair(question_->symmetry.classes[code[at].range.low], at);
+      });
     }
     for (const int32_t at : turns) {
       if (swaps) in_turn_of_ = code[at].range.low;
@@ -336,7 +338,7 @@ class Assembler {
   std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;
-  std::optional<Reach> reach_;
+  std::unique_ptr<Reach> reach_;
   std::vector<int32_t> cells_;
   std::vector<std::vector<int32_t>> uses_;
   int32_t in_turn_of_ = ir::kNoId;

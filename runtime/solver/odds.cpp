@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <set>
 
 #include "runtime/passes/prepare.h"
@@ -27,7 +28,7 @@ class Solver {
         most_states_(options.most_states) {}
 
   void solve() {
-    slicer_.emplace(*program_, ground_sequence());
+    slicer_ = std::make_unique<Slicer>(*program_, ground_sequence());
     if (program_->has_given && !solve_given()) return;
     for (int32_t measure = 0; measure < std::ssize(odds_->measures); ++measure) {
       for (int32_t subject = 0; subject < std::ssize(odds_->measures[measure]); ++subject) {
@@ -237,7 +238,7 @@ class Solver {
   Odds* odds_;
   Grounder grounder_;
   uint64_t most_states_;
-  std::optional<Slicer> slicer_;
+  std::unique_ptr<Slicer> slicer_;
   std::vector<std::vector<int32_t>> equals_;
   std::optional<Question::Observer> given_;
   Number given_chance_ = 0;

@@ -24,6 +24,8 @@ std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& me
     const bool is_inside = total.loop_ != ir::kNoId && at <= function.code[total.loop_].end;
     const bool uses_sum =
         total.sum_ && !instruction.operands.empty() && instruction.operands[0] == total.sum_;
+    const bool can_stand_outside = ir::is_pure(instruction.op) || instruction.op == Op::Result ||
+                                   (instruction.op == Op::Get && total.loop_ != ir::kNoId);
     if (is_inside) {
       if (uses_sum &&
           (instruction.op != Op::Fold || static_cast<Op>(instruction.detail) != Op::Add)) {
@@ -33,9 +35,7 @@ std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& me
       total.sum_ = {at};
     } else if (instruction.op == Op::Each && total.sum_ && total.loop_ == ir::kNoId) {
       total.loop_ = at;
-    } else if (instruction.op == Op::Turn ||
-               !(ir::is_pure(instruction.op) || instruction.op == Op::Result ||
-                 (instruction.op == Op::Get && total.loop_ != ir::kNoId))) {
+    } else if (instruction.op == Op::Turn || !can_stand_outside) {
       return std::nullopt;
     }
   }

@@ -51,7 +51,7 @@ std::string Journal::text(std::optional<int32_t> side) const {
       audience =
           fmt::format(" [{} only]", program_->kinds[ir::kSideKind].entities[speech.audience]);
     }
-    text += fmt::format("    {}\n", printable(mark + speech.text + audience));
+    text += fmt::format("    {}\n", printable(fmt::format("{}{}{}", mark, speech.text, audience)));
     last = &line;
   }
   return text;

@@ -197,8 +197,8 @@ class TextWriter {
     for (const Distribution& distribution : group) rows.push_back(&distribution);
     const bool by_side = measure.kind != ir::kNoId && measure.kind != ir::kSideKind;
     if (by_side) {
-      std::ranges::stable_sort(rows, {}, [&](const Distribution* row) {
-        return program_->kinds[measure.kind].sides[row->subject];
+      std::ranges::sort(rows, {}, [&](const Distribution* row) {
+        return std::pair(program_->kinds[measure.kind].sides[row->subject], row->subject);
       });
     }
 

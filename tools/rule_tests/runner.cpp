@@ -92,11 +92,11 @@ class TestGame {
     }
     if (expectation.turn.text != std::to_string(game_.turn())) return false;
     if (game_.step() == nullptr) return is_over && !expectation.phase;
-    const auto last =
-        std::find_if(program_->steps.rbegin(), program_->steps.rend(), [&](const ir::Step& step) {
-          return !expectation.phase || step.phase == expectation.phase.text;
-        });
-    return last != program_->steps.rend() && &*last == game_.step();
+    const ir::Step* last = nullptr;
+    for (const ir::Step& step : program_->steps) {
+      if (!expectation.phase || step.phase == expectation.phase.text) last = &step;
+    }
+    return last == game_.step();
   }
 
   void judge(const Pending& pending) {
