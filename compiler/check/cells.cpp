@@ -162,9 +162,11 @@ std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& c
                 : std::nullopt;
 }
 
+bool is_blank(const Name& cell) { return !cell || is_dash(cell.text); }
+
 int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
                    std::string_view what) {
-  if (type.range.optional && (!cell || is_dash(cell.text))) return ir::kNone;
+  if (type.range.optional && is_blank(cell)) return ir::kNone;
   const auto value = read_any(vocabulary, cell, type);
   if (!value || (*value < ir::kFirstWord && !type.range.contains(*value))) {
     throw unreadable(vocabulary, cell, type, what);

@@ -13,6 +13,9 @@ namespace muster {
 /// cell that is none of those gives nothing.
 std::optional<Constant> read_literal(const Vocabulary& vocabulary, const syntax::Name& cell);
 
+/// Whether a cell is empty, or holds only a dash.
+bool is_blank(const syntax::Name& cell);
+
 /// A value of the type, in which a bare number takes the type's unit. Throws `Mistake`, which
 /// calls the value `what`.
 int32_t read_value(Vocabulary& vocabulary, const syntax::Name& cell, const Type& type,

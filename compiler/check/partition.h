@@ -30,7 +30,6 @@ class Partition {
   /// The cell that says `otherwise`, or `auto`.
   std::optional<int32_t> rest() const { return rest_; }
   std::optional<int32_t> automatic() const { return automatic_; }
-  bool is_empty() const { return runs_.empty() && !rest_ && !automatic_; }
 
  private:
   struct Run {

@@ -10,10 +10,7 @@ namespace {
 
 using syntax::Name;
 
-bool is_blank(const Name& cell) {
-  return !cell || cell.text == "-" || cell.text == "\u2013" || cell.text == "\u2014" ||
-         cell.text == "none";
-}
+bool is_none(const Name& cell) { return is_blank(cell) || cell.text == "none"; }
 
 /// A cell in braces, or one that starts with dice, such as `d6+1`.
 std::optional<Span> formula_in(const Name& cell) {
@@ -100,7 +97,7 @@ Table::Column read_column(const std::string& name, const std::vector<Name>& cell
     const auto formula = formula_in(cell);
     column.formulas.push_back(formula ? syntax::parse_expression(*context.sources, *formula)
                                       : syntax::Expr{});
-    if (!formula && !is_blank(cell)) values.push_back(cell);
+    if (!formula && !is_none(cell)) values.push_back(cell);
   }
   column.type = common_type(values, *context.vocabulary).value_or(Type::text());
   const auto is_literal = [&](const Name& cell) {
@@ -115,7 +112,7 @@ Table::Column read_column(const std::string& name, const std::vector<Name>& cell
   if (column.type.base == Type::Base::Distance) column.type.range.low = -ir::kNumberLimit;
   std::optional<int32_t> any_value;
   for (size_t at = 0; at < cells.size(); ++at) {
-    const bool has_value = !column.formulas[at] && !is_blank(cells[at]);
+    const bool has_value = !column.formulas[at] && !is_none(cells[at]);
     column.values.push_back(
         has_value ? read_value(*context.vocabulary, cells[at], column.type, "This cell")
                   : ir::kNone);

@@ -142,10 +142,7 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
       throw Mistake(expr.span, "A new {} needs '{}'.", expr.name.text, name);
     }
   }
-  const Value group =
-      expr[0] ? lower_as(emitter, expr[0], model.vocabulary.entity_type(ir::kSideKind), "Its owner")
-                    .value
-              : ir.constant(0);
+  const Value group = expr[0] ? lower_side(emitter, expr[0], "Its owner").value : ir.constant(0);
   demand_may_know(emitter, {}, expr.span, "Making this");
   const Value rank = emitter.check(
       ir.load(kind.made, group), ir::Range::indices(kind.group_size), expr.span,

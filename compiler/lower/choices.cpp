@@ -102,8 +102,7 @@ Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const 
 Typed lower_chooser(Emitter& emitter, const Expr& choice) {
   emitter.model.choices.insert(choice.name.text);
   emitter.demand_rule(choice.span, "put a choice");
-  return lower_as(emitter, choice[0], emitter.model.vocabulary.entity_type(ir::kSideKind),
-                  "Whoever chooses");
+  return lower_side(emitter, choice[0], "Whoever chooses");
 }
 
 }  // namespace

@@ -45,9 +45,7 @@ class Delay {
                                       .value
                                 : end_of_delay(emitter, length)});
     if (statement[1]) {
-      counted_side_ = keep(
-          emitter,
-          lower_as(emitter, statement[1], model_->vocabulary.entity_type(ir::kSideKind), "This"));
+      counted_side_ = keep(emitter, lower_side(emitter, statement[1], "This"));
     }
     if (emitter.scope.side) side_ = keep(emitter, *emitter.scope.side);
     for (const std::string& name : names_in(statement.body)) {

@@ -67,9 +67,8 @@ void lower_measure(Model& model, const Declaration& declaration) {
 /// A function with the parameters of a definition, and `this side` after them if it is used.
 class Query {
  public:
-  Query(Schedule& schedule, const Declaration& declaration)
-      : emitter(schedule.emitter_for(ir::kNoId, Purpose::Rule)),
-        entry_{Role::Query, declaration.name.text} {}
+  Query(Schedule& schedule, const std::string& name)
+      : emitter(schedule.emitter_for(ir::kNoId, Purpose::Rule)), entry_{Role::Query, name} {}
 
   Typed add_parameter(const std::string& name, const Type& type) {
     Model& model = emitter.model;
@@ -149,15 +148,15 @@ void lower_table_query(Query& query, const Declaration& declaration) {
 
 void lower_query(Model& model, Schedule& schedule, const Declaration& declaration) {
   if (declaration.as<syntax::Table>() != nullptr) {
-    Query query(schedule, declaration);
+    Query query(schedule, declaration.name.text);
     lower_table_query(query, declaration);
   } else if (const auto* function = declaration.as<syntax::Function>()) {
-    Query query(schedule, declaration);
+    Query query(schedule, declaration.name.text);
     query.bind(function->parameters);
     query.emitter.expanding = {&declaration};
     query.publish_value_of(function->value);
   } else if (const auto* action = declaration.as<syntax::Action>()) {
-    Query query(schedule, declaration);
+    Query query(schedule, declaration.name.text);
     query.bind(action->parameters);
     query.emitter.expanding = {&declaration};
     if (!model.performed.contains(&declaration)) {
@@ -165,9 +164,7 @@ void lower_query(Model& model, Schedule& schedule, const Declaration& declaratio
     }
   } else if (const auto* field = declaration.as<syntax::Field>();
              field != nullptr && field->role == syntax::Field::Role::Derived) {
-    Declaration named = {
-        {field->kind.text + "." + declaration.name.text, {}}, declaration.span, {}};
-    Query query(schedule, named);
+    Query query(schedule, field->kind.text + "." + declaration.name.text);
     const Typed subject = query.add_parameter(
         lower_case(field->kind.text), model.vocabulary.entity_type(model.kind(field->kind)));
     query.emitter.scope = Scope{}.about(subject);

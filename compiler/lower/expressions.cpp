@@ -166,6 +166,10 @@ Value lower_condition(Emitter& emitter, const Expr& expr) {
   return lower_as(emitter, expr, Type::yes_no(), "A condition").value;
 }
 
+Typed lower_side(Emitter& emitter, const Expr& expr, std::string_view what) {
+  return lower_as(emitter, expr, emitter.model.vocabulary.entity_type(ir::kSideKind), what);
+}
+
 Typed lower_number(Emitter& emitter, const Expr& expr) {
   return lower_as(emitter, expr, Type::number(), "This");
 }

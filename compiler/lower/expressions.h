@@ -18,6 +18,7 @@ Typed lower(Emitter& emitter, const syntax::Expr& expr, const Type* hint = nullp
 /// sentence.
 Typed lower_as(Emitter& emitter, const syntax::Expr& expr, const Type& type, std::string_view what);
 ir::Value lower_condition(Emitter& emitter, const syntax::Expr& expr);
+Typed lower_side(Emitter& emitter, const syntax::Expr& expr, std::string_view what);
 /// A whole number that is not none.
 Typed lower_number(Emitter& emitter, const syntax::Expr& expr);
 

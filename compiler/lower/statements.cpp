@@ -134,10 +134,6 @@ void lower_repeat(Emitter& emitter, const Statement& statement) {
   });
 }
 
-Typed lower_side(Emitter& emitter, const Expr& expr, std::string_view what) {
-  return lower_as(emitter, expr, emitter.model.vocabulary.entity_type(ir::kSideKind), what);
-}
-
 void lower_tell(Emitter& emitter, const Statement& statement) {
   const Value side =
       statement[0] ? lower_side(emitter, statement[0], "Whoever is told").value : Value{};

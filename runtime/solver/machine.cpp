@@ -112,10 +112,7 @@ class Assembler {
     if (std::ranges::count(question_->noting_places, place) == 0) return;
     Code note{.action = Action::Note, .result = Machine::kHistory, .a = Machine::kHistory};
     for (const int32_t slot : question_->shared_slots) {
-      const auto variable =
-          static_cast<int32_t>(std::ranges::upper_bound(layout_->first_slot, slot) -
-                               layout_->first_slot.begin()) -
-          1;
+      const int32_t variable = variable_of(*layout_, slot);
       note.table.push_back(slot_cell(variable, slot - layout_->first_slot[variable]));
     }
     emit(note);

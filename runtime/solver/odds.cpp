@@ -165,10 +165,11 @@ class Solver {
              own[instruction.operands[0]].range != ir::Range::exactly(subject);
     };
     if (std::ranges::any_of(own.code, is_about_another)) return;
+    const std::vector<int32_t> own_signature = signature(own, subject);
     for (int32_t other = subject + 1; other < std::ssize(symmetry.classes); ++other) {
       if (symmetry.classes[other] != symmetry.classes[subject]) continue;
       const ir::Function theirs = observer_of(measure, other).function;
-      if (signature(theirs, other) == signature(own, subject) &&
+      if (signature(theirs, other) == own_signature &&
           std::ranges::includes(slice.slots, sorted(slicer_->slots_read_by(theirs)))) {
         twins_.push_back(other);
       }

@@ -27,6 +27,11 @@ std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, Reach& reach,
   return slots;
 }
 
+int32_t variable_of(const ir::SlotLayout& layout, int32_t slot) {
+  const auto next = std::ranges::upper_bound(layout.first_slot, slot);
+  return static_cast<int32_t>(next - layout.first_slot.begin()) - 1;
+}
+
 Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
     : program_(&program),
       layout_(program),

@@ -61,4 +61,7 @@ class Slicer {
 std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, Reach& reach,
                                    const ir::Instruction& instruction);
 
+/// The variable that a slot belongs to.
+int32_t variable_of(const ir::SlotLayout& layout, int32_t slot);
+
 }  // namespace muster::solver

@@ -65,10 +65,9 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
 
   std::vector<int32_t> shared;
   for (const auto& [slot, users] : slot_users) {
-    const size_t variable = std::ranges::upper_bound(slicer.layout().first_slot, slot) -
-                            slicer.layout().first_slot.begin() - 1;
-    if (users > 1 && program_->variables[variable].kind == kind) return std::nullopt;
-    if (users > 1) shared.push_back(slot);
+    if (users == 1) continue;
+    if (program_->variables[variable_of(slicer.layout(), slot)].kind == kind) return std::nullopt;
+    shared.push_back(slot);
   }
   // A shared draw may reach the entities only through shared slots, which the history then holds.
   std::set<int32_t> noting;
@@ -77,6 +76,7 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
       noting.insert(site.place);
     }
   }
+  if (noting.empty()) return terms;
   for (const auto& [site, users] : site_users) {
     if (slicer[site].op != Op::Store || !noting.contains(site.place)) continue;
     for (const int32_t slot : slicer.slots_of(site)) {
@@ -86,7 +86,6 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
     }
   }
   for (auto& [slice, question] : terms) {
-    if (noting.empty()) break;
     slice.slots.insert(slice.slots.end(), shared.begin(), shared.end());
     slice = slicer.slice(slice.slots);
     question.shared_slots = shared;

@@ -27,7 +27,11 @@ inline bool has_mean(const ir::Format& format) {
 /// A list under the heading, or nothing if there are none.
 std::string premises_as_text(const std::vector<Premise>& premises, std::string_view heading);
 
-/// A measured value as a CSV cell: a plain number where it is one, and empty for none.
-std::string value_as_csv(const ir::Program& program, const ir::Format& format, int32_t value);
+/// Whether JSON and CSV write a value, which is not none, as a number and not as words.
+inline bool is_plain_number(const ir::Format& format, int32_t value) {
+  using Style = ir::Format::Style;
+  return value < ir::kFirstWord && (format.style == Style::Number || format.style == Style::Turn ||
+                                    format.style == Style::Duration);
+}
 
 }  // namespace muster

@@ -11,6 +11,12 @@ namespace {
 
 using Style = ir::Format::Style;
 
+std::string value_as_csv(const ir::Program& program, const ir::Format& format, int32_t value) {
+  if (value == ir::kNone) return "";
+  if (!is_plain_number(format, value)) return csv_text(ir::describe(program, format, value));
+  return fmt::format("{:.10g}", static_cast<double>(value) / format.scale);
+}
+
 std::string lines_of(const Results& results, const Distribution& distribution,
                      const std::string& swept) {
   const ir::Program& program = *results.program;
@@ -38,16 +44,6 @@ std::string lines_of(const Results& results, const Distribution& distribution,
 }
 
 }  // namespace
-
-std::string value_as_csv(const ir::Program& program, const ir::Format& format, int32_t value) {
-  if (value == ir::kNone) return "";
-  const bool is_number = format.style == Style::Number || format.style == Style::Turn ||
-                         format.style == Style::Duration;
-  if (is_number && value < ir::kFirstWord) {
-    return fmt::format("{:.10g}", static_cast<double>(value) / format.scale);
-  }
-  return csv_text(ir::describe(program, format, value));
-}
 
 std::string results_as_csv(const std::vector<Results>& runs) {
   std::string text;

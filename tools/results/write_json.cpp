@@ -80,9 +80,7 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
 Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t value) {
   if (value == ir::kNone) return nullptr;
   if (format.style == Style::YesNo) return value == 1;
-  const bool is_number = format.style == Style::Number || format.style == Style::Turn ||
-                         format.style == Style::Duration;
-  if (!is_number || value >= ir::kFirstWord) return ir::describe(program, format, value);
+  if (!is_plain_number(format, value)) return ir::describe(program, format, value);
   return value % format.scale == 0 ? Json(value / format.scale)
                                    : Json(static_cast<double>(value) / format.scale);
 }
