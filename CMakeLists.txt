@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
 # LLVM's package runs checks that need the C compiler.
-project(Muster VERSION 0.1.0 LANGUAGES C CXX)
+project(Muster VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "A compiler and runtime for the scenario rules of tabletop wargames")
 
 option(MUSTER_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+# As a part of another project, this holds for Muster's own folders only.
+if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 endif()
@@ -19,24 +21,26 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-# Programs load the JIT module from here.
-set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+# An installed copy keeps using the libraries that it was built with, wherever those are.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(GNUInstallDirs)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(GMPXX_LIBRARY gmpxx REQUIRED)
 
 add_library(muster_settings INTERFACE)
 target_include_directories(muster_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(muster_settings INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
   $<$<BOOL:${MUSTER_WARNINGS_AS_ERRORS}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 gives these falsely inside std::string, as in its bug 105651.
@@ -46,7 +50,10 @@ endif()
 add_subdirectory(runtime)
 add_subdirectory(grammar)
 add_subdirectory(compiler)
+add_subdirectory(services)
+add_subdirectory(api)
 add_subdirectory(tools)
+add_subdirectory(packaging)
 if(MUSTER_TESTS)
   enable_testing()
   add_subdirectory(tests)

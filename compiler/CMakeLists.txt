@@ -1,6 +1,7 @@
 add_library(muster_compiler STATIC
   check/cells.cpp
   check/clock.cpp
+  check/glossary.cpp
   check/moments.cpp
   check/partition.cpp
   check/table.cpp
@@ -27,20 +28,24 @@ add_library(muster_compiler STATIC
   lower/delays.cpp
   lower/dice.cpp
   lower/emitter.cpp
-  lower/entries.cpp
+  lower/expectations.cpp
   lower/expressions.cpp
   lower/happenings.cpp
   lower/lists.cpp
+  lower/measures.cpp
   lower/model.cpp
   lower/model_kinds.cpp
   lower/names.cpp
+  lower/outlining.cpp
   lower/premises.cpp
+  lower/queries.cpp
   lower/rule_order.cpp
   lower/schedule.cpp
   lower/secrets.cpp
   lower/statements.cpp
   lower/tables.cpp
   lower/triggers.cpp
+  source/csv.cpp
   source/diagnostics.cpp
   source/sources.cpp
   source/text.cpp
@@ -56,4 +61,4 @@ add_library(muster_compiler STATIC
 target_compile_options(muster_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_compiler
   PUBLIC muster_ir
-  PRIVATE muster_grammar muster_interpreter ${UTF8PROC_LIBRARY} ${CSV_LIBRARY})
+  PRIVATE muster_grammar muster_interpreter ${UTF8PROC_LIBRARY})

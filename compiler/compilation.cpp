@@ -4,9 +4,12 @@
 #include <array>
 
 #include "compiler/compose/compose.h"
-#include "compiler/lower/entries.h"
+#include "compiler/lower/expectations.h"
 #include "compiler/lower/expressions.h"
+#include "compiler/lower/measures.h"
+#include "compiler/lower/outlining.h"
 #include "compiler/lower/premises.h"
+#include "compiler/lower/queries.h"
 #include "compiler/source/limits.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
@@ -29,10 +32,7 @@ class RequirementChecker final : public Host {
     Game game(bytecode, {}, this);
     for (const ir::Entry& entry : model_->program.entries) {
       if (!is_requirement(entry)) continue;
-      const Kind* kind =
-          entry.parameters.empty()
-              ? nullptr
-              : &model_->kinds[model_->program.formats[entry.parameters.front().format].subject];
+      const Kind* kind = entry.subject == ir::kNoId ? nullptr : &model_->kinds[entry.subject];
       int32_t subjects = kind == nullptr ? 1 : static_cast<int32_t>(kind->lines.size());
       if (kind != nullptr && kind->made != ir::kNoId) subjects = kind->first_spare;
       for (int32_t subject = 0; subject < subjects; ++subject) {
@@ -44,7 +44,10 @@ class RequirementChecker final : public Host {
     }
   }
 
-  void hear(const Speech& speech) override { report(speech.span, speech.text); }
+  void hear(const ir::Instruction& say, std::span<const int32_t> operands) override {
+    const ir::Program& program = model_->program;
+    report(say.span, ir::describe(program, program.messages[say.subject], operands.subspan(1)));
+  }
 
  private:
   void report(Span requirement, const std::string& message) {
@@ -74,7 +77,7 @@ std::optional<Diagnostic> why_unplayable(const Model& model) {
       .diagnostic;
 }
 
-void lower_ruleset(Model& model, const Request& request, Span given, Compilation& compilation) {
+void lower_ruleset(Model& model, const Request& request, Compilation& compilation) {
   Schedule schedule(model);
   schedule.lower();
   lower_measures(model);
@@ -82,7 +85,6 @@ void lower_ruleset(Model& model, const Request& request, Span given, Compilation
   lower_queries(model, schedule);
   if (request.test) lower_expectations(model, model.ruleset.tests.at(*request.test));
   compilation.briefings = read_briefings(model);
-  compilation.settings = model.names_of<syntax::Setting>();
   compilation.policies = model.names_of<syntax::Policy>();
   for (const syntax::Declaration& declaration : model.ruleset.declarations) {
     if (std::ranges::count(std::array{"rule", "action", "define", "assume"}, declaration.word()) >
@@ -91,7 +93,9 @@ void lower_ruleset(Model& model, const Request& request, Span given, Compilation
           declaration.span, fmt::format("{} {}", declaration.word(), declaration.name.text));
     }
   }
-  if (given.file >= 0) model.diagnostics.attempt([&] { lower_given(model, given); });
+  if (!request.given.empty()) {
+    model.diagnostics.attempt([&] { lower_given(model, compilation.given); });
+  }
   if (model.diagnostics.has_errors()) return;
 
   compilation.premises = find_premises(model, schedule);
@@ -104,7 +108,9 @@ void lower_ruleset(Model& model, const Request& request, Span given, Compilation
   if (!model.needs_sides || !model.ruleset.all<syntax::Sides>().empty()) {
     RequirementChecker(model).check_all();
   }
-  if (!model.diagnostics.has_errors()) compilation.program = std::move(model.program);
+  if (model.diagnostics.has_errors()) return;
+  compilation.outline = finish_outline(model);
+  compilation.program = std::move(model.program);
 }
 
 }  // namespace
@@ -113,16 +119,14 @@ Compilation compile(const Request& request, Library& library) {
   Compilation compilation;
   Diagnostics diagnostics;
   const Ruleset ruleset = compose(request, library, diagnostics);
+  if (!request.given.empty()) compilation.given = library.sources().add("--given", request.given);
   compilation.changes = ruleset.changes;
   compilation.tests = ruleset.tests;
   if (!diagnostics.has_errors()) {
     try {
       diagnostics.attempt([&] {
         Model model(ruleset, library.sources(), diagnostics);
-        lower_ruleset(
-            model, request,
-            request.given.empty() ? Span{} : library.sources().add("--given", request.given),
-            compilation);
+        lower_ruleset(model, request, compilation);
       });
     } catch (const TooLarge& too_large) {
       diagnostics.add(Mistake(too_large.span,

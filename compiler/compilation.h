@@ -7,6 +7,7 @@
 #include "compiler/compose/library.h"
 #include "compiler/compose/request.h"
 #include "compiler/compose/ruleset.h"
+#include "compiler/outline.h"
 #include "runtime/ir/program.h"
 
 namespace muster {
@@ -36,11 +37,14 @@ struct Compilation {
   /// Why no game can be played, if the ruleset is a system that needs a scenario.
   std::optional<Diagnostic> unplayable;
 
+  /// The text of the request's condition.
+  Span given;
+  /// It is complete only if there is a program.
+  Outline outline;
   std::vector<Premise> premises;
   std::vector<Briefing> briefings;
   std::vector<Change> changes;
   std::vector<syntax::Test> tests;
-  std::vector<std::string> settings;
   std::vector<std::string> policies;
   /// Where each rule, action, definition and assumption is, with what it is called, such as "rule
   /// mud".

@@ -12,33 +12,43 @@ add_library(muster_ir STATIC
   passes/observe_measures.cpp
   passes/prepare.cpp
   passes/prove_checks.cpp
-  passes/unused_data.cpp)
+  passes/unused_data.cpp
+  rows/columns.cpp
+  rows/row_program.cpp)
 target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 
 add_library(muster_interpreter STATIC
   game/stream.cpp
   interpreter/bytecode.cpp
   interpreter/game.cpp)
-target_include_directories(muster_interpreter SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(muster_interpreter PUBLIC muster_ir)
 
 add_library(muster_jit MODULE
   jit/bands.cpp
   jit/chance.cpp
+  jit/game_kernel.cpp
   jit/kernel.cpp
   jit/lanes.cpp
   jit/orc.cpp
+  jit/philox.cpp
+  jit/row_kernel.cpp
   jit/uniformity.cpp)
 target_include_directories(muster_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(muster_jit PRIVATE muster_ir LLVM)
-target_link_options(muster_jit PRIVATE -Wl,--no-undefined)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/jit.symbols "{ global: muster_jit_compilers; local: *; };")
+target_link_options(muster_jit PRIVATE
+  -Wl,--no-undefined -Wl,--version-script=${CMAKE_CURRENT_BINARY_DIR}/jit.symbols)
+set_target_properties(muster_jit PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/muster)
 
 add_library(muster_runtime STATIC
   batch/interpreter_player.cpp
   batch/lane_player.cpp
   batch/simulator.cpp
   batch/tally.cpp
-  jit/loader.cpp)
+  installation.cpp
+  jit/loader.cpp
+  rows/evaluator.cpp)
 target_compile_definitions(muster_runtime PRIVATE
   MUSTER_JIT_MODULE="$<TARGET_FILE_NAME:muster_jit>")
 target_link_libraries(muster_runtime

@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 include(GoogleTest)
 
 add_executable(muster_tests
+  cli/batch_test.cpp
   cli/command_test.cpp
   cli/odds_test.cpp
   cli/output_test.cpp
@@ -19,6 +20,8 @@ add_executable(muster_tests
   runtime/game_test.cpp
   runtime/stream_test.cpp
   runtime/verify_test.cpp
+  services/query_test.cpp
+  services/session_test.cpp
   support/command.cpp
   support/playable.cpp
   support/rules.cpp)
@@ -30,17 +33,39 @@ target_compile_options(muster_tests PRIVATE -O0)
 add_dependencies(muster_tests muster)
 gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
+add_executable(muster_api_tests api/c_api_test.cpp)
+target_link_libraries(muster_api_tests PRIVATE Muster::muster muster_settings GTest::gmock_main)
+target_compile_definitions(muster_api_tests PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_options(muster_api_tests PRIVATE -O0)
+gtest_discover_tests(muster_api_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+# Building the examples here puts them under the warnings and the linter.
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embedding examples)
+target_link_libraries(arrival_odds PRIVATE muster_settings)
+target_link_libraries(seven_pines PRIVATE muster_settings)
+
+# Debian's packages are for Debian's own Python, whatever else is on the path.
+find_program(MUSTER_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+foreach(path IN LISTS python_tests)
+  cmake_path(GET path STEM name)
+  add_test(NAME Python.${name} COMMAND ${MUSTER_PYTHON} -B -m pytest -q -p no:cacheprovider ${path})
+  set_tests_properties(Python.${name} PROPERTIES
+    ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python TIMEOUT 600)
+endforeach()
+
 add_test(NAME TestsInRulesets
   COMMAND muster test rulesets examples tests/language
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_executable(muster_benchmark
   benchmarks/by_hand.cpp
+  benchmarks/hosting.cpp
   benchmarks/main.cpp
   benchmarks/simulating.cpp
   benchmarks/solving.cpp)
 target_link_libraries(muster_benchmark
-  PRIVATE muster_compiler muster_runtime muster_solver benchmark::benchmark)
+  PRIVATE muster_compiler muster_runtime muster_solver Muster::muster benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
 # The yardstick gets every advantage that a tool writer would give it.
 set_source_files_properties(benchmarks/by_hand.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")

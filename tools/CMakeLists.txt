@@ -1,25 +1,19 @@
 add_library(muster_tools STATIC
-  results/difference.cpp
-  results/journal.cpp
-  results/layout.cpp
-  results/results.cpp
-  results/write_csv.cpp
-  results/write_json.cpp
-  results/write_sweep.cpp
-  results/write_text.cpp
   rule_tests/expected_odds.cpp
   rule_tests/runner.cpp
   rule_tests/scripted_chance.cpp)
-target_link_libraries(muster_tools
-  PUBLIC muster_compiler muster_runtime muster_solver nlohmann_json::nlohmann_json)
+target_link_libraries(muster_tools PUBLIC muster_services)
 
 add_executable(muster
   cli/analysis.cpp
   cli/check_command.cpp
+  cli/eval_command.cpp
   cli/ir_command.cpp
   cli/main.cpp
   cli/odds_commands.cpp
+  cli/output.cpp
   cli/progress.cpp
+  cli/row_reader.cpp
   cli/run_command.cpp
   cli/simulate_command.cpp
   cli/test_command.cpp

@@ -30,6 +30,7 @@ void Vocabulary::add_entity(int32_t kind, const std::string& id, const std::stri
                             int32_t side) {
   const int32_t entity = ir::append(program_->kinds[kind].entities, name);
   program_->kinds[kind].sides.push_back(side);
+  names_[kind].ids.push_back(id);
   if (!id.empty()) names_[kind].by_id[id] = entity;
   names_[kind].by_name.emplace(name, entity);
 }

@@ -15,6 +15,11 @@ class Vocabulary {
  public:
   Vocabulary(ir::Program& program, Units declared_units);
 
+  /// A copy for a copy of the program.
+  Vocabulary(Vocabulary other, ir::Program& program) : Vocabulary(std::move(other)) {
+    program_ = &program;
+  }
+
   int32_t add_kind(const std::string& name);
   /// The id may be empty.
   void add_entity(int32_t kind, const std::string& id, const std::string& name,
@@ -26,6 +31,10 @@ class Vocabulary {
   Type entity_type(int32_t kind) const;
 
   int32_t intern(const std::string& text);
+  bool knows_text(const std::string& text) const { return texts_.contains(text); }
+  int32_t text_count() const { return static_cast<int32_t>(texts_.size()); }
+  /// The id of an entity, or nothing.
+  std::string id_of(int32_t kind, int32_t entity) const { return names_[kind].ids[entity]; }
 
   /// Such as "a distance in cm", for messages.
   std::string describe(const Type& type) const;
@@ -44,6 +53,7 @@ class Vocabulary {
 
  private:
   struct Names {
+    std::vector<std::string> ids;
     std::map<std::string, int32_t> by_id;
     std::multimap<std::string, int32_t> by_name;
   };

@@ -57,9 +57,8 @@ class Composer {
   };
 
   Entry* find(const std::filesystem::path& path) {
-    const auto found = std::ranges::find(entries_, Library::identity(path), [](const Entry& entry) {
-      return Library::identity(entry.document->path);
-    });
+    const auto found =
+        std::ranges::find(entries_, path, [](const Entry& entry) { return entry.document->path; });
     return found == entries_.end() ? nullptr : &*found;
   }
 
@@ -88,7 +87,7 @@ class Composer {
         if (const Entry* other = find(path)) {
           rest_on(entry.layer, other->layer);
         } else {
-          awaited_.emplace(Library::identity(path), followed.span);
+          awaited_.emplace(path, followed.span);
         }
       });
     }
@@ -125,8 +124,7 @@ class Composer {
     if (find(document.path) != nullptr) {
       throw Mistake({}, "'{}' is part of these rules already.", name);
     }
-    if (const auto follower = awaited_.find(Library::identity(document.path));
-        follower != awaited_.end()) {
+    if (const auto follower = awaited_.find(document.path); follower != awaited_.end()) {
       throw Mistake(follower->second, "This mod follows '{}', so that one has to be given first.",
                     name);
     }

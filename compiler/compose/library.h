@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "compiler/compose/bundle.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/syntax/declarations.h"
 
@@ -22,16 +24,26 @@ class Library {
     std::vector<Diagnostic> problems;
   };
 
-  /// The folders in which rulesets are found by name.
-  explicit Library(std::vector<std::filesystem::path> search_path = {})
-      : search_path_(std::move(search_path)) {}
+  /// Gives the text of a path, if the host has such a file.
+  using Loader = std::function<std::optional<std::string>(const std::string&)>;
+
+  /// Takes the folders in which rulesets are found by name. With a loader, those are the only
+  /// places on disk that are read.
+  explicit Library(std::vector<std::filesystem::path> search_path = {}, Loader loader = {})
+      : search_path_(std::move(search_path)), loader_(std::move(loader)) {}
+  /// A library that has nothing but what is in the bundle.
+  static Library from(Bundle bundle);
+
+  /// From now on it has only what it has read. What it has parsed is let go.
+  void close();
 
   /// Makes a text available as though it were a file.
   void provide(const std::filesystem::path& path, std::string text);
 
-  /// Looks for a ruleset, with or without `.rules`, in `folder` and then on the search path.
-  /// These throw `Mistake` at the name's span.
-  std::filesystem::path find(const syntax::Name& name, const std::filesystem::path& folder) const;
+  /// Looks for a ruleset, with or without `.rules`, in `folder` and then on the search path. One
+  /// file always gets the same path, however it is reached. These throw `Mistake` at the name's
+  /// span.
+  std::filesystem::path find(const syntax::Name& name, const std::filesystem::path& folder);
   const Document& open(const syntax::Name& name, const std::filesystem::path& folder);
   Span read(const std::filesystem::path& path, Span asked_at);
 
@@ -39,14 +51,24 @@ class Library {
   static std::filesystem::path identity(const std::filesystem::path& path);
 
   Sources& sources() { return sources_; }
+  const Sources& sources() const { return sources_; }
+  const Bundle& bundle() const { return bundle_; }
 
  private:
-  std::vector<std::string> names_in(const std::filesystem::path& folder,
-                                    bool with_subfolders) const;
+  /// Asks the loader the first time.
+  const std::string* in_memory(const std::filesystem::path& path);
+  bool may_use_disk(const std::filesystem::path& path) const;
+  std::string fetch(const std::filesystem::path& path, Span asked_at);
+  Mistake missing(const syntax::Name& name, const std::filesystem::path& folder) const;
 
   std::vector<std::filesystem::path> search_path_;
+  Loader loader_;
+  bool is_closed_ = false;
   Sources sources_;
-  std::map<std::filesystem::path, std::string> provided_;
+  Bundle bundle_;
+  /// These two are by identity.
+  std::map<std::filesystem::path, std::optional<std::string>> provided_;
+  std::map<std::filesystem::path, std::filesystem::path> spellings_;
   std::map<std::filesystem::path, Document> documents_;
 };
 

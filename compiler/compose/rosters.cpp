@@ -1,11 +1,9 @@
 #include "compiler/compose/rosters.h"
 
-#include <csv.h>
-
 #include <algorithm>
-#include <memory>
 #include <set>
 
+#include "compiler/source/csv.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -13,39 +11,6 @@ namespace {
 
 using syntax::Expr;
 using syntax::Name;
-
-/// libcsv reports no positions, so it is fed a byte at a time while this keeps count.
-struct CsvReader {
-  const Sources* sources;
-  Span cell;
-  std::vector<Name> row;
-  syntax::Grid grid;
-
-  static void end_cell(void* data, size_t size, void* self) {
-    auto& reader = *static_cast<CsvReader*>(self);
-    std::string_view written = reader.sources->text(reader.cell);
-    written.remove_prefix(std::min(written.find_first_not_of("\r\n"), written.size()));
-    const std::string_view contents =
-        size == 0 ? "" : std::string_view(static_cast<const char*>(data), size);
-    reader.row.push_back(
-        {normalised(trimmed(contents)), reader.sources->span_of(reader.cell, trimmed(written))});
-    reader.cell.begin = reader.cell.end + 1;
-  }
-
-  static void end_row(int /*terminator*/, void* self) {
-    auto& reader = *static_cast<CsvReader*>(self);
-    if (std::ranges::any_of(reader.row, &Name::operator bool)) reader.grid.push_back(reader.row);
-    reader.row.clear();
-  }
-};
-
-/// Spreadsheets in many countries save with semicolons. The header shows which sign was used.
-char separator_of(std::string_view bytes) {
-  const size_t start = std::min(bytes.find_first_not_of("\r\n"), bytes.size());
-  const std::string_view header = bytes.substr(start, bytes.find_first_of("\r\n", start) - start);
-  return std::ranges::max({',', ';', '\t'}, {},
-                          [&](char sign) { return std::ranges::count(header, sign); });
-}
 
 /// A spreadsheet keeps the separators of columns that were once used.
 void drop_empty_columns(syntax::Grid& grid) {
@@ -93,24 +58,26 @@ syntax::Grid read_csv(const Sources& sources, Span text) {
     throw Mistake(sources.span_of(text, bytes.substr(*bad, 1)),
                   "This is not UTF-8 text. Save the file as 'CSV UTF-8'.");
   }
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT_FINI);
-  const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator_of(bytes));
-  CsvReader reader{&sources, {text.file, text.begin, text.begin}, {}, {}};
-  for (const char& byte : bytes) {
-    csv_parse(&parser, &byte, 1, CsvReader::end_cell, CsvReader::end_row, &reader);
-    ++reader.cell.end;
+  const char separator = separator_of(bytes);
+  syntax::Grid grid;
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const CsvRow row = first_csv_row(rest, separator);
+    std::vector<Name> cells;
+    cells.reserve(row.cells.size());
+    for (const CsvRow::Cell& cell : row.cells) {
+      cells.push_back(
+          {normalised(trimmed(cell.text)), sources.span_of(text, trimmed(cell.written))});
+    }
+    if (row.is_open)
+      throw Mistake(cells.back().span, "This cell's quotation mark is never closed.");
+    if (std::ranges::any_of(cells, &Name::operator bool)) grid.push_back(std::move(cells));
+    rest.remove_prefix(row.written.size());
   }
-  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  if (csv_fini(&parser, CsvReader::end_cell, CsvReader::end_row, &reader) != 0) {
-    throw Mistake(reader.cell, "This cell's quotation mark is never closed.");
-  }
-  drop_empty_columns(reader.grid);
-  if (reader.grid.empty()) {
+  drop_empty_columns(grid);
+  if (grid.empty()) {
     throw Mistake(text, "This roster is empty. It needs at least a header that names its columns.");
   }
-  return reader.grid;
+  return grid;
 }
 
 std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owner,

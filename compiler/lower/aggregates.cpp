@@ -2,6 +2,7 @@
 
 #include "compiler/lower/expressions.h"
 #include "compiler/lower/lists.h"
+#include "compiler/lower/secrets.h"
 
 namespace muster {
 
@@ -128,6 +129,7 @@ Typed pick(Emitter& emitter, const List& list, const Expr& how) {
     ir.store(weights, member.value, copies);
   });
   if (ir.known(ir.get(any)) == 0) return {list.member.or_none(), ir.constant(ir::kNone)};
+  emitter.announce_chance(who_knows(emitter), how.span);
   ir.at(how.span);
   const Typed picked{list.member.or_none(),
                      ir.emit({.op = Op::Draw,

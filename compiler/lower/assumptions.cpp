@@ -73,6 +73,14 @@ ir::Range turns_of(Model& model, const syntax::Assumption& assumption) {
   return turns;
 }
 
+Value is_unattended(Emitter& emitter) {
+  Model& model = emitter.model;
+  if (model.program.attended == ir::kNoId) {
+    model.program.attended = model.add_flag("attended", model.ruleset.start);
+  }
+  return emitter.ir.negate(emitter.load(model.program.attended));
+}
+
 }  // namespace
 
 void Schedule::add_assumption(const syntax::Assumption& assumption) {
@@ -89,7 +97,10 @@ void Schedule::add_assumption(const syntax::Assumption& assumption) {
     add_piece(step < 0 ? step : step - 1, Purpose::Assumption, [&](Emitter& emitter) {
       if (!assumption.is_rule) emitter.scope = {};
       emitter.ir.at(assumption.body.empty() ? Span{} : assumption.body.front().span);
-      emitter.ir.when(is_among(emitter, emitter.turn(), {turns}), [&] {
+      Value applies = is_among(emitter, emitter.turn(), {turns});
+      // The set-up and the finish have no step of assumptions for an attended game to skip.
+      if (step < 0) applies = emitter.ir.apply(Op::And, {applies, is_unattended(emitter)});
+      emitter.ir.when(applies, [&] {
         emitter.ir.when(assumption.ways ? comes_up(emitter, assumption) : emitter.ir.constant(1),
                         [&] { lower_block(emitter, assumption.body); });
       });

@@ -108,6 +108,7 @@ Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span
   const Value owner = knower(emitter, into);
   demand_may_know(emitter, owner, span, "Drawing this card");
   refill_if_empty(emitter, from, span);
+  emitter.announce_chance(owner ? owner : ir.constant(ir::kEveryone), span);
   ir.at(span);
   Value card = ir.emit({.op = Op::Draw,
                         .operands = {from.value},

@@ -76,6 +76,10 @@ Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const 
   const int32_t id = ir::append(
       model.program.choices, {choice.name.text, legal, model.vocabulary.format_of(options.member),
                               choice.flags.may_decline});
+  std::vector<Outline::Choice>& outlined = model.outline.choices;
+  if (std::ranges::count(outlined, choice.name.text, &Outline::Choice::name) == 0) {
+    outlined.push_back({{choice.name.text, options.member}, choice.flags.may_decline});
+  }
   const Value chosen = emitter.guarded(has_options, [&] {
     // The policy's reasons are the side's own, but its answer is as public as the choice is.
     const size_t before_policy = emitter.secrets.size();

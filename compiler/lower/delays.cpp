@@ -215,6 +215,7 @@ void lower_later(Emitter& emitter, const Statement& statement) {
   for (const int32_t step : due_steps(emitter, statement)) {
     Emitter later = emitter.schedule->emitter_for(step, Purpose::Rule);
     later.expanding = emitter.expanding;
+    later.rule = emitter.rule;
     later.ir.at(statement.span);
     later.ir.when(later.ir.constant(delay.is_dead() ? 0 : 1), [&] { delay.work_through(later); });
     emitter.schedule->add_delayed(step, later.ir.finish());

@@ -5,6 +5,7 @@
 
 #include "compiler/lower/expressions.h"
 #include "compiler/lower/lists.h"
+#include "compiler/lower/secrets.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 
@@ -118,6 +119,7 @@ Typed lower_dice(Emitter& emitter, const Expr& expr, bool explained) {
   if (expr.kind == Expr::Kind::Except) handfuls = {without_totals(emitter, expr, handfuls)};
 
   ir::Builder& ir = emitter.ir;
+  emitter.announce_chance(who_knows(emitter), expr.span);
   ir.at(expr.span);
   for (const Handful& handful : handfuls) {
     const int32_t dice = model.dice(handful.name, handful.faces, total.type.words);

@@ -4,6 +4,7 @@
 
 #include "compiler/lower/secrets.h"
 #include "runtime/ir/describe.h"
+#include "runtime/passes/dead_code.h"
 
 namespace muster {
 
@@ -109,6 +110,12 @@ Value Emitter::guarded(Value condition, const std::function<Value()>& compute) {
   return result;
 }
 
+ir::Function Emitter::finish(std::vector<Value> results) {
+  ir::Function function = ir.finish_with(std::move(results));
+  ir::remove_dead_code(function);
+  return function;
+}
+
 Saying Emitter::account() const {
   Saying start = saying();
   if (scope.actor) start << *scope.actor << ": ";
@@ -121,11 +128,20 @@ void Emitter::say(ir::Message::Channel channel, Value audience, const Saying& me
   ir.at(span);
   ir.emit({.op = Op::Say,
            .operands = operands,
-           .subject = ir::append(model.program.messages, {channel, message.parts})});
+           .subject = ir::append(model.program.messages, {channel, message.parts}),
+           .stream = stream});
 }
 
 void Emitter::explain(const Saying& message, Span span) {
   say(ir::Message::Channel::Explained, who_knows(*this), message, span);
+}
+
+void Emitter::announce_chance(Value audience, Span span) {
+  if (stream != ir::Stream::Rules) return;
+  const bool is_table = !expanding.empty() && expanding.back()->as<syntax::Table>() != nullptr;
+  Saying purpose_of_it = saying() << (is_table ? expanding.back()->name.text : rule);
+  if (scope.actor) purpose_of_it << *scope.actor;
+  say(ir::Message::Channel::Asked, audience, purpose_of_it, span);
 }
 
 }  // namespace muster

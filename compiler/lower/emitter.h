@@ -92,12 +92,18 @@ class Emitter {
   void enclosing(const std::function<void()>& body);
   ir::Value guarded(ir::Value condition, const std::function<ir::Value()>& compute);
 
+  /// The function, with its results and without dead code.
+  ir::Function finish(std::vector<ir::Value> results);
+
   Saying saying() const { return Saying(model.vocabulary); }
   /// Starts with the actor's name, if there is one.
   Saying account() const;
   void say(ir::Message::Channel channel, ir::Value audience, const Saying& message, Span span);
   /// Adds to the account of the game, for whoever knows all that it depends on.
   void explain(const Saying& message, Span span);
+  /// Comes before a roll or a draw, so that players can be asked for it and a saved game can name
+  /// it.
+  void announce_chance(ir::Value audience, Span span);
 
   Model& model;
   ir::Builder ir;
@@ -115,6 +121,11 @@ class Emitter {
   /// The definitions that are being written out, for catching one that uses itself.
   std::vector<const syntax::Declaration*> expanding;
 
+  /// Only for a query that takes an entity's fields in its place: the value of such a field.
+  std::function<std::optional<Typed>(const Field&, ir::Value entity)> supplied_field;
+
+  /// The name of the rule or the query that is being written.
+  std::string rule;
   /// Only for rules: the schedule, and the step that the rule is in, if it is in one.
   Schedule* schedule = nullptr;
   int32_t step = ir::kNoId;

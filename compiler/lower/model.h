@@ -10,6 +10,7 @@
 #include "compiler/check/table.h"
 #include "compiler/check/usage.h"
 #include "compiler/lower/memo.h"
+#include "compiler/outline.h"
 
 namespace muster {
 
@@ -21,8 +22,12 @@ struct Field {
   Type type;
   int32_t variable = ir::kNoId;
   int32_t column = ir::kNoId;
+  /// The column's values, which the program drops if no rule reads them.
+  std::vector<int32_t> fixed_values;
   /// For a secret, the column of the side that knows each entity's value.
   int32_t known_to = ir::kNoId;
+  /// For a secret that is not a pile, the variable that holds what was last revealed.
+  int32_t seen = ir::kNoId;
 
   const std::string& name() const { return declaration->name.text; }
   const syntax::Field& syntax() const { return *declaration->as<syntax::Field>(); }
@@ -91,6 +96,8 @@ class Model {
   const Field* find_field(int32_t of, const std::string& name);
   /// The field by which entities of a kind belong to those of another.
   const Field& link(int32_t of, int32_t owner_kind, Span span);
+  /// What a field starts as if a roster leaves it out, where that is the same for any entity.
+  std::optional<int32_t> usual_value(const Field& field);
   int32_t deck_id(const syntax::Declaration& declaration);
   int32_t table_id(const syntax::Declaration& declaration);
   const Die& die(const syntax::Declaration& declaration);
@@ -120,8 +127,8 @@ class Model {
   std::set<std::string> choices;
   /// The actions that have been checked where they are used.
   std::set<const syntax::Declaration*> performed;
-  /// The type of each of the program's measures.
-  std::vector<Type> measure_types;
+  /// Its events, choices, queries and measures are added as they are lowered.
+  Outline outline;
   int64_t expressions_lowered = 0;
   int32_t nesting = 0;
 

@@ -246,12 +246,30 @@ Field Model::build_field(const Declaration& declaration) {
   const bool can_change =
       !written.kind || made.known_to != ir::kNoId || written.role == syntax::Field::Role::Fact ||
       made.type.base == Type::Base::Pile || usage.assigned_fields.contains(made.name());
+  if (made.known_to != ir::kNoId && made.type.base != Type::Base::Pile) {
+    made.seen = add_variable({.name = name + " as last revealed",
+                              .kind = made.kind,
+                              .range = variable.range.joined(ir::Range::exactly(kNeverSeen)),
+                              .initial = std::vector<int32_t>(entities, kNeverSeen)},
+                             declaration.span);
+  }
   if (can_change) {
     made.variable = add_variable(std::move(variable), declaration.span);
   } else {
-    made.column = column(name, std::move(variable.initial));
+    made.column = column(name, variable.initial);
+    made.fixed_values = std::move(variable.initial);
   }
   return made;
+}
+
+std::optional<int32_t> Model::usual_value(const Field& field) {
+  const Expr& usual = field.syntax().value;
+  if (!usual) return field.type.range.optional ? std::optional(ir::kNone) : std::nullopt;
+  Emitter emitter(*this, "constant", Purpose::Constant);
+  const Type entity = vocabulary.entity_type(field.kind);
+  emitter.scope = emitter.scope.about({entity, emitter.ir.placeholder(entity.range)});
+  const ir::Value value = lower_as(emitter, usual, field.type, field.name()).value;
+  return emitter.ir.was_used() ? std::nullopt : emitter.ir.known(value);
 }
 
 std::vector<int32_t> Model::initial_values(const Field& made) {

@@ -341,6 +341,9 @@ Typed read_field(Emitter& emitter, const Field& field, const Typed& entity, Span
                            Scope{nullptr, std::nullopt, emitter.scope.actor}.about(entity), span);
     return lower(emitter, field.syntax().value);
   }
+  if (emitter.supplied_field && field.type.base != Base::Pile) {
+    if (auto supplied = emitter.supplied_field(field, entity.value)) return *supplied;
+  }
   if (field.variable != ir::kNoId) emitter.demand_game(span, field.name());
   if (field.type.base == Base::Pile) {
     const Value first = ir.apply(

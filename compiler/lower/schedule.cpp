@@ -154,6 +154,7 @@ void Schedule::add_piece(int32_t step, Purpose purpose,
 }
 
 void Schedule::lower_rule(Emitter& emitter, const PlacedRule& rule) {
+  emitter.rule = rule.declaration->name.text;
   emitter.ir.at(rule.declaration->name.span);
   emitter.ir.when(triggers_.allow(emitter, rule), [&] {
     when_holds(emitter, rule.rule().condition, emitter.scope,
@@ -191,6 +192,7 @@ void Schedule::lower() {
   Diagnostics& diagnostics = model_->diagnostics;
   ir::Program& program = model_->program;
   Emitter refresher = emitter_for(ir::kNoId, Purpose::Rule);
+  refresher.rule = "a trigger";
   triggers_.refresh(refresher);
   refresh_ = refresher.ir.finish();
   ir::remove_dead_code(refresh_);
@@ -212,6 +214,7 @@ void Schedule::lower() {
   }
   if (diagnostics.has_errors()) return;
 
+  program.entries.push_back({ir::Entry::Role::Refresh, "", join("refresh", {}, true)});
   program.setup = join("setup", pieces_[kSetup], false);
   program.finish = join("finish", pieces_[kFinish], false);
   for (int32_t step = 0; step < std::ssize(program.steps); ++step) {
@@ -265,6 +268,7 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
   Pieces pieces;
   const auto add = [&](const std::function<void(Emitter&, const std::vector<Typed>&)>& write) {
     Emitter emitter = emitter_for(ir::kNoId, Purpose::Rule);
+    emitter.rule = "a trigger";
     std::vector<Typed> arguments;
     arguments.reserve(types.size());
     for (const Type& type : types) {
@@ -297,17 +301,15 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     });
   }
   if (model_->diagnostics.has_errors()) return {};
-  ir::Entry entry{ir::Entry::Role::Event,
-                  event.name.text,
-                  {},
-                  ir::kNoId,
-                  join("event " + event.name.text, pieces, false)};
+  Outline::Event outlined{event.name.text, {}, 0};
   for (size_t at = 0; at < types.size(); ++at) {
-    entry.parameters.push_back(
-        {parameters[at].name.text, types[at].storage(), model_->vocabulary.format_of(types[at])});
+    outlined.parameters.push_back({parameters[at].name.text, types[at]});
   }
-  model_->program.entries.push_back(entry);
-  return entry.function;
+  ir::Function function = join("event " + event.name.text, pieces, false);
+  outlined.entry =
+      ir::append(model_->program.entries, {ir::Entry::Role::Event, event.name.text, function});
+  model_->outline.events.push_back(std::move(outlined));
+  return function;
 }
 
 }  // namespace muster

@@ -112,6 +112,7 @@ void lower_reveal(Emitter& emitter, const syntax::Statement& statement) {
     if (value.type.base == Type::Base::Pile) {
       list_cards(emitter, shown, value);
     } else {
+      emitter.ir.store(place.field->seen, place.entity.value, value.value);
       shown << value;
     }
     announcements.push_back(shown);

@@ -260,6 +260,20 @@ Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, cons
           result};
 }
 
+Typed score_needed(Emitter& emitter, const Table& table, const std::vector<Typed>& keys,
+                   Span span) {
+  std::vector<std::string> scores;
+  std::vector<int32_t> cells;
+  for (const Table::Case& each : table.cases) {
+    const auto known = std::ranges::find(scores, each.rolls.back());
+    cells.push_back(known == scores.end() ? ir::append(scores, each.rolls.back())
+                                          : static_cast<int32_t>(known - scores.begin()));
+  }
+  return {Type::one_of(scores),
+          emitter.ir.lookup(emitter.model.column(table.name() + ".needs", cells),
+                            find_case(emitter, table, keys, span))};
+}
+
 Typed lower_look_up(Emitter& emitter, const Expr& call, const Declaration& table) {
   if (table.as<syntax::Table>()->dice) {
     throw Mistake(call.span, "The table {0} is rolled on. Write 'roll on {0}'.", call.name.text);

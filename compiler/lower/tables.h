@@ -12,6 +12,9 @@ Typed lower_roll_on(Emitter& emitter, const syntax::Expr& expr);
 Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys,
               const syntax::Expr& use);
 
+/// The cell of a `needing` table as it is printed, such as 4+, without rolling.
+Typed score_needed(Emitter& emitter, const Table& table, const std::vector<Typed>& keys, Span span);
+
 /// One column of a row. With no name, the first.
 Typed row_cell(Emitter& emitter, const Typed& row, const syntax::Name& column);
 

@@ -8,6 +8,10 @@
 namespace muster::limits {
 
 inline constexpr size_t kFileBytes = size_t{16} << 20U;
+/// A saved game or a shard's result.
+inline constexpr size_t kStoredBytes = size_t{512} << 20U;
+/// One row of the input of `muster eval`.
+inline constexpr size_t kRowBytes = size_t{1} << 20U;
 /// The parser recurses into brackets, and along a chain of operators.
 inline constexpr size_t kBracketDepth = 40;
 inline constexpr size_t kWordsInStatement = 500;

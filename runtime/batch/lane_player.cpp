@@ -17,20 +17,12 @@ class LanePlayer final : public Player {
         code_(&code),
         sequence_(program.sequence()),
         layout_(program),
-        lanes_(code.lanes) {
-    const size_t size = (row::kSlots + layout_.initial.size()) * lanes_;
-    memory_.resize(size + jit::kFrameAlignment);
-    void* start = memory_.data();
-    size_t space = memory_.size() * sizeof(int32_t);
-    frame_ = {static_cast<int32_t*>(
-                  std::align(jit::kFrameAlignment, size * sizeof(int32_t), start, space)),
-              size};
-
+        lanes_(code.lanes),
+        memory_(layout_.initial.size(), lanes_),
+        frame_(memory_.data(), (row::kSlots + layout_.initial.size()) * lanes_) {
     for (const ir::Function* function : sequence_) {
       for (const ir::Instruction& instruction : function->code) {
-        if (instruction.op == ir::Op::Roll || instruction.op == ir::Op::Draw) {
-          streams_.insert(instruction.stream);
-        }
+        if (ir::is_chance(instruction.op)) streams_.insert(instruction.stream);
       }
     }
     for (size_t place = 1; place + 1 < sequence_.size(); ++place) {
@@ -38,7 +30,8 @@ class LanePlayer final : public Player {
     }
   }
 
-  std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies) override {
+  std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies,
+                            GameRows* rows) override {
     for (uint64_t played = 0; played < count; played += lanes_) {
       first_ = {first.seed, first.number + played};
       const size_t games = std::min<uint64_t>(lanes_, count - played);
@@ -49,6 +42,7 @@ class LanePlayer final : public Player {
         return fault_;
       }
       count_group(games, tallies);
+      if (rows != nullptr) copy_results(games, *rows);
     }
     return std::nullopt;
   }
@@ -62,7 +56,7 @@ class LanePlayer final : public Player {
   void count_group(size_t games, std::vector<Tally>& tallies) {
     std::vector<size_t> matching;
     for (size_t lane = 0; lane < games && program_->has_given; ++lane) {
-      if (meets_given(slot_row(program_->measures.back().variable, 0)[lane])) {
+      if (ir::meets_given(slot_row(program_->measures.back().variable, 0)[lane])) {
         matching.push_back(lane);
       }
     }
@@ -72,6 +66,16 @@ class LanePlayer final : public Player {
         const auto values = slot_row(variable, slot);
         if (!program_->has_given) tallies[measure].add(slot, values.first(games));
         for (const size_t lane : matching) tallies[measure].add(slot, values.subspan(lane, 1));
+      }
+    }
+  }
+
+  void copy_results(size_t games, GameRows& rows) const {
+    size_t column = 0;
+    for (const ir::Measure& measure : program_->measures) {
+      for (int32_t slot = 0; slot < program_->variables[measure.variable].size(); ++slot) {
+        std::ranges::copy(slot_row(measure.variable, slot).first(games),
+                          rows.from(column++, first_.number).begin());
       }
     }
   }
@@ -145,7 +149,7 @@ class LanePlayer final : public Player {
   std::set<ir::Stream> streams_;
   std::vector<size_t> busy_steps_;
 
-  std::vector<int32_t> memory_;
+  jit::Frame memory_;
   std::span<int32_t> frame_;
   std::vector<int32_t> was_active_;
   GameId first_;

@@ -13,14 +13,32 @@
 
 namespace muster {
 
+/// Each game's own results, for a run of games: a column for every slot of every measure, in order.
+struct GameRows {
+  uint64_t first_game = 0;
+  size_t games = 0;
+  /// The distance from one column to the next.
+  size_t stride = 0;
+  std::vector<int32_t> values;
+
+  std::span<int32_t> from(size_t column, uint64_t game) {
+    return std::span(values).subspan((column * stride) + (game - first_game));
+  }
+  std::span<const int32_t> column(size_t number) const {
+    return std::span(values).subspan(number * stride, games);
+  }
+};
+
 /// Plays games on one thread, in one engine.
 class Player {
  public:
   virtual ~Player() = default;
 
-  /// Plays `count` games from `first` on, and adds them to the tally of each measure. It stops at
-  /// the lowest game that faults, which leaves the tallies incomplete.
-  virtual std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies) = 0;
+  /// Plays `count` games from `first` on, and adds them to the tally of each measure, and to
+  /// the rows if there are any. It stops at the lowest game that faults, which leaves both
+  /// incomplete.
+  virtual std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies,
+                                    GameRows* rows) = 0;
 };
 
 std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode);

@@ -1,5 +1,7 @@
 #include "runtime/batch/simulator.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -20,9 +22,9 @@ using Seconds = std::chrono::duration<double>;
 constexpr auto kShareTime = 4ms;
 constexpr auto kProgressInterval = 40ms;
 
-/// The cost of the JIT as `--engine auto` sees it: loading LLVM, and then each IR instruction.
-constexpr Seconds kJitStartTime = 30ms;
-constexpr Seconds kJitTimePerInstruction = 400us;
+/// Each game's results are handed over in blocks of about this many values, which is 4 MB.
+constexpr size_t kValuesInRows = size_t{1} << 20U;
+/// How long `Engine::Auto` tries the interpreter for.
 constexpr auto kProbeTime = 1ms;
 
 /// Hands out games in order. Each share that is handed out is finished, so the games played are
@@ -65,21 +67,85 @@ class Dealer {
   std::optional<Fault> fault_;
 };
 
-void play_shares(Dealer& dealer, Player& player, GameId first, uint64_t share_size,
-                 std::vector<Tally>& tallies) {
-  for (auto share = dealer.take(share_size, 0); share.games > 0;
-       share = dealer.take(share_size, share.games)) {
-    const auto start = Clock::now();
-    if (const auto fault =
-            player.play({first.seed, first.number + share.offset}, share.games, tallies)) {
-      dealer.stop(fault);
-      return;
+/// One thread's part in a batch.
+struct Worker {
+  std::unique_ptr<Player> player;
+  std::vector<Tally> tallies;
+  uint64_t share_size;
+
+  void play_shares(Dealer& dealer, GameId first, GameRows* rows) {
+    for (auto share = dealer.take(share_size, 0); share.games > 0;
+         share = dealer.take(share_size, share.games)) {
+      const auto start = Clock::now();
+      if (const auto fault =
+              player->play({first.seed, first.number + share.offset}, share.games, tallies, rows)) {
+        dealer.stop(fault);
+        return;
+      }
+      if (share.games == share_size && Clock::now() - start < kShareTime / 2) share_size *= 2;
     }
-    if (Clock::now() - start < kShareTime / 2) share_size *= 2;
+  }
+};
+
+/// Plays the next `games` of a batch, and returns whether it should go on.
+bool play_on(Simulation& simulation, uint64_t games, const Batch& batch,
+             std::vector<Worker>& workers, GameRows* rows) {
+  Dealer dealer(games);
+  const GameId first{batch.first.seed, batch.first.number + simulation.games};
+  std::vector<std::future<void>> running;
+  running.reserve(workers.size());
+  bool goes_on = true;
+  try {
+    for (Worker& worker : workers) {
+      running.push_back(
+          std::async(std::launch::async, [&] { worker.play_shares(dealer, first, rows); }));
+    }
+    for (auto& thread : running) {
+      while (thread.wait_for(kProgressInterval) == std::future_status::timeout) {
+        goes_on =
+            goes_on && (!batch.progress || batch.progress(simulation.games + dealer.finished()));
+        if (!goes_on) dealer.stop();
+      }
+      thread.get();
+    }
+  } catch (...) {
+    // Leaving waits for the threads, which would otherwise play every game first.
+    dealer.stop();
+    throw;
+  }
+  simulation.fault = dealer.fault();
+  simulation.games = simulation.fault ? simulation.fault->game - batch.first.number
+                                      : simulation.games + dealer.finished();
+  return goes_on && !simulation.fault;
+}
+
+void play_for_rows(Simulation& simulation, const Batch& batch, std::vector<Worker>& workers,
+                   const ir::Program& program) {
+  size_t columns = 0;
+  for (const ir::Measure& measure : program.measures) {
+    columns += program.variables[measure.variable].size();
+  }
+  GameRows rows;
+  rows.stride = std::clamp<uint64_t>(kValuesInRows / std::max<size_t>(columns, 1), 1, batch.games);
+  rows.values.resize(rows.stride * columns);
+  for (bool goes_on = true; goes_on && simulation.games < batch.games;) {
+    const uint64_t before = simulation.games;
+    rows.first_game = batch.first.number + before;
+    goes_on = play_on(simulation, std::min<uint64_t>(rows.stride, batch.games - before), batch,
+                      workers, &rows);
+    if (simulation.fault) return;
+    rows.games = simulation.games - before;
+    goes_on =
+        batch.take_rows(rows) && goes_on && (!batch.progress || batch.progress(simulation.games));
   }
 }
 
 }  // namespace
+
+int32_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::max(CPU_COUNT(&cores), 1) : 1;
+}
 
 Simulator::Simulator(ir::Program program, jit::Options options)
     : program_(ir::prepare_for_batches(std::move(program))),
@@ -87,8 +153,14 @@ Simulator::Simulator(ir::Program program, jit::Options options)
       bytecode_(program_) {}
 
 const jit::MachineCode& Simulator::machine_code() {
+  const std::scoped_lock lock(compiling_);
   if (!machine_code_) machine_code_ = jit::compile(program_, options_);
   return *machine_code_;
+}
+
+bool Simulator::has_machine_code() {
+  const std::scoped_lock lock(compiling_);
+  return machine_code_ != nullptr;
 }
 
 std::vector<Tally> Simulator::empty_tallies() const {
@@ -102,24 +174,24 @@ std::vector<Tally> Simulator::empty_tallies() const {
 
 /// Times the interpreter on a few games, and sets the whole batch against the cost of compiling.
 Engine Simulator::quicker_engine(const Batch& batch) {
-  if (machine_code_) return Engine::Jit;
+  if (has_machine_code()) return Engine::Jit;
   const auto player = make_interpreter_player(bytecode_);
   std::vector<Tally> tallies = empty_tallies();
   const auto start = Clock::now();
   uint64_t played = 0;
   for (; played < batch.games && (played == 0 || Clock::now() - start < kProbeTime); ++played) {
-    if (player->play({batch.first.seed, batch.first.number + played}, 1, tallies)) {
+    if (player->play({batch.first.seed, batch.first.number + played}, 1, tallies, nullptr)) {
       return Engine::Interpreter;
     }
   }
   if (played == batch.games) return Engine::Interpreter;
   const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
 
-  Seconds compiling = kJitStartTime;
-  for (const ir::Function* function : program_.sequence()) {
-    compiling += kJitTimePerInstruction * function->size();
+  int32_t instructions = 0;
+  for (const ir::Function* function : program_.sequence()) instructions += function->size();
+  if (each * batch.games / batch.threads < jit::estimate_compiling(instructions)) {
+    return Engine::Interpreter;
   }
-  if (each * batch.games / batch.threads < compiling) return Engine::Interpreter;
   try {
     machine_code();
     return Engine::Jit;
@@ -132,35 +204,25 @@ Simulation Simulator::simulate(const Batch& batch) {
   const Engine engine = batch.engine == Engine::Auto ? quicker_engine(batch) : batch.engine;
   const jit::MachineCode* code = engine == Engine::Jit ? &machine_code() : nullptr;
 
-  Dealer dealer(batch.games);
-  std::vector<std::future<std::vector<Tally>>> workers;
+  std::vector<Worker> workers;
   workers.reserve(batch.threads);
   for (int32_t thread = 0; thread < batch.threads; ++thread) {
-    workers.push_back(std::async(std::launch::async, [&] {
-      const auto player =
-          code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(program_, *code);
-      std::vector<Tally> tallies = empty_tallies();
-      play_shares(dealer, *player, batch.first, code == nullptr ? 1 : code->lanes, tallies);
-      return tallies;
-    }));
+    workers.push_back(
+        {code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(program_, *code),
+         empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
   }
-
-  std::vector<Tally> total = empty_tallies();
-  for (auto& worker : workers) {
-    while (worker.wait_for(kProgressInterval) == std::future_status::timeout) {
-      if (batch.progress && !batch.progress(dealer.finished())) dealer.stop();
-    }
-    const std::vector<Tally> tallies = worker.get();
-    for (size_t measure = 0; measure < total.size(); ++measure) {
-      total[measure].add(tallies[measure]);
-    }
-  }
-
-  Simulation simulation{batch.first, dealer.finished(), engine, {}, dealer.fault()};
-  if (simulation.fault) {
-    simulation.games = simulation.fault->game - batch.first.number;
+  Simulation simulation{batch.first, 0, engine, {}, {}};
+  if (batch.take_rows) {
+    play_for_rows(simulation, batch, workers, program_);
   } else {
-    for (const Tally& tally : total) simulation.measures.push_back(tally.counts());
+    play_on(simulation, batch.games, batch, workers, nullptr);
+  }
+  if (simulation.fault) return simulation;
+
+  for (size_t measure = 0; measure < program_.measures.size(); ++measure) {
+    Tally& total = workers.front().tallies[measure];
+    for (const Worker& other : std::span(workers).subspan(1)) total.add(other.tallies[measure]);
+    simulation.measures.push_back(total.counts());
   }
   return simulation;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace muster {
 
-enum class Engine : uint8_t { Auto, Jit, Interpreter };
+/// The cores that this process may use, which in a container can be fewer than the machine has.
+int32_t usable_cores();
 
 struct Batch {
   GameId first;
@@ -20,6 +22,9 @@ struct Batch {
   /// Called on the caller's thread, every few hundredths of a second, with the number of games
   /// finished. Returning false stops the batch early.
   std::function<bool(uint64_t)> progress;
+  /// If it is set, it is called on the caller's thread with every game's results, in order and a
+  /// bounded number at a time. Returning false stops the batch early.
+  std::function<bool(const GameRows&)> take_rows;
 };
 
 struct Simulation {
@@ -34,7 +39,8 @@ struct Simulation {
   std::optional<Fault> fault;
 };
 
-/// Plays batches of one program. It compiles machine code when first needed, and keeps it.
+/// Plays batches of one program. It compiles machine code when first needed, and keeps it. Any
+/// number of threads can use it at once.
 class Simulator {
  public:
   explicit Simulator(ir::Program program, jit::Options options = {});
@@ -54,10 +60,12 @@ class Simulator {
  private:
   Engine quicker_engine(const Batch& batch);
   std::vector<Tally> empty_tallies() const;
+  bool has_machine_code();
 
   ir::Program program_;
   jit::Options options_;
   Bytecode bytecode_;
+  std::mutex compiling_;
   std::unique_ptr<jit::MachineCode> machine_code_;
 };
 

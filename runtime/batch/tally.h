@@ -12,9 +12,6 @@ namespace muster {
 /// How many games gave each value, in ascending order with `ir::kNone` first.
 using Counts = std::map<int32_t, uint64_t>;
 
-/// Whether a game counts, from its value of the program's `given`.
-constexpr bool meets_given(int32_t value) { return value > 0; }
-
 /// Counts the values of one measure's variable over many games, slot by slot.
 class Tally {
  public:

@@ -5,6 +5,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <numeric>
+#include <span>
 
 #include "runtime/ir/dice.h"
 #include "runtime/ir/instruction.h"
@@ -36,24 +38,49 @@ struct RandomStream {
     s3 = std::rotl(s3, 11);
     return word;
   }
-
-  int32_t next_throw(const ir::Dice& dice) {
-    if (dice.throws() == 1) return 0;
-    const auto words_per_throw = static_cast<uint32_t>(dice.words_per_throw());
-    for (;;) {
-      const auto throw_number = static_cast<int32_t>(next_word() / words_per_throw);
-      if (throw_number < dice.throws()) return throw_number;
-    }
-  }
-
-  /// A number below `bound`, by Lemire's method.
-  uint32_t next_below(uint32_t bound) {
-    for (;;) {
-      const uint64_t product = uint64_t{next_word()} * bound;
-      const auto low = static_cast<uint32_t>(product);
-      if (low >= bound || low >= (0U - bound) % bound) return static_cast<uint32_t>(product >> 32U);
-    }
-  }
 };
+
+/// The words of one row of a query. A row seldom needs more than one, so four rows share each call
+/// of Philox and none has a generator to seed.
+struct RowStream {
+  /// The third part of Philox's counter, which for a game is the number of its stream.
+  static constexpr uint32_t kPurpose = ir::kStreamCount;
+
+  uint64_t seed = 1;
+  uint64_t row = 1;
+  uint32_t used = 0;
+
+  uint32_t next_word();
+};
+
+template <class Stream>
+int32_t next_throw(Stream& stream, const ir::Dice& dice) {
+  if (dice.throws() == 1) return 0;
+  const auto words_per_throw = static_cast<uint32_t>(dice.words_per_throw());
+  for (;;) {
+    const auto throw_number = static_cast<int32_t>(stream.next_word() / words_per_throw);
+    if (throw_number < dice.throws()) return throw_number;
+  }
+}
+
+/// A number below `bound`, by Lemire's method.
+template <class Stream>
+uint32_t next_below(Stream& stream, uint32_t bound) {
+  for (;;) {
+    const uint64_t product = uint64_t{stream.next_word()} * bound;
+    const auto low = static_cast<uint32_t>(product);
+    if (low >= bound || low >= (0U - bound) % bound) return static_cast<uint32_t>(product >> 32U);
+  }
+}
+
+/// An index, weighted by numbers that add up to at least 1.
+template <class Stream>
+int32_t next_index(Stream& stream, std::span<const int32_t> weights) {
+  const int32_t total = std::reduce(weights.begin(), weights.end());
+  int32_t left = total == 1 ? 0 : static_cast<int32_t>(next_below(stream, total));
+  int32_t index = 0;
+  while (left >= weights[index]) left -= weights[index++];
+  return index;
+}
 
 }  // namespace muster

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "runtime/ir/evaluate.h"
 
@@ -15,15 +16,21 @@ Game::Game(const Bytecode& bytecode, GameId id, Host* host, Players players)
 }
 
 void Game::restart(GameId id) {
-  id_ = id;
+  reseed(id);
   slots_ = bytecode_->layout().initial;
+  const int32_t attended = bytecode_->program().attended;
+  if (players_ != Players::Absent && attended != ir::kNoId) set_slot(attended, 0, 1);
+  status_ = Status::Going;
+  point_ = Point::AfterStep;
+  turn_ = 0;
+  place_ = -1;
+}
+
+void Game::reseed(GameId id) {
+  id_ = id;
   for (size_t purpose = 0; purpose < streams_.size(); ++purpose) {
     streams_.at(purpose) = RandomStream::of(id, static_cast<ir::Stream>(purpose));
   }
-  status_ = Status::BetweenSteps;
-  turn_ = 0;
-  place_ = -1;
-  in_function_ = false;
 }
 
 const ir::Step* Game::step() const {
@@ -31,114 +38,164 @@ const ir::Step* Game::step() const {
   return place_ >= 1 && place_ <= std::ssize(steps) ? &steps[place_ - 1] : nullptr;
 }
 
+int32_t Game::side() const {
+  const ir::Program& program = bytecode_->program();
+  const ir::Step* now = step();
+  if (now == nullptr || now->place == ir::kNoId || now->assumed) return ir::kNone;
+  if (program.first_side == ir::kNoId) return now->place;
+  return (slots(program.first_side).front() + now->place) % program.kinds[ir::kSideKind].size();
+}
+
 std::span<const int32_t> Game::slots(int32_t variable) const {
   return std::span(slots_).subspan(bytecode_->layout().first_slot[variable],
                                    bytecode_->program().variables[variable].size());
 }
 
-void Game::move_to_next_function() {
+void Game::set_slot(int32_t variable, int32_t slot, int32_t value) {
+  slots_[bytecode_->layout().first_slot[variable] + slot] = value;
+}
+
+void Game::approach_step() {
+  if (status_ != Status::Going || is_midway()) return;
   const ir::Program& program = bytecode_->program();
   const auto last_step = static_cast<int32_t>(program.steps.size());
-  if (place_ >= 0 && program.over != ir::kNoId && slots(program.over)[0] == 1) {
+  const bool has_moved = std::exchange(point_, Point::BeforeStep) == Point::BeforeStep;
+  const bool is_set_up = place_ >= (has_moved ? 1 : 0);
+  if (is_set_up && program.over != ir::kNoId && slots(program.over)[0] == 1) {
     turn_ = std::max(turn_, 1);
     place_ = last_step + 1;
+  } else if (has_moved) {
+    return;
   } else if (place_ == 0 || (place_ == last_step && turn_ < program.turns)) {
     ++turn_;
     place_ = 1;
   } else {
     ++place_;
   }
-  if (players_ == Players::Attending && step() != nullptr && step()->assumed) ++place_;
-  next_code_ = bytecode_->sequence()[place_].start;
-  in_function_ = true;
+  if (players_ != Players::Absent && step() != nullptr && step()->assumed) ++place_;
 }
 
 Game::Status Game::advance() {
-  if (status_ != Status::BetweenSteps) return status_;
-  if (!in_function_) move_to_next_function();
-  status_ = execute(players_ == Players::Attending);
-  if (status_ == Status::BetweenSteps) {
-    in_function_ = false;
-    if (place_ + 1 == std::ssize(bytecode_->sequence())) status_ = Status::Over;
+  if (status_ != Status::Going) return status_;
+  if (!is_midway()) {
+    approach_step();
+    next_code_ = bytecode_->sequence()[place_].start;
+    point_ = Point::InStep;
   }
+  status_ = execute(players_);
+  if (status_ != Status::Going) return status_;
+  if (point_ == Point::InStep && place_ + 1 == std::ssize(bytecode_->sequence())) {
+    status_ = Status::Over;
+  }
+  point_ = point_ == Point::InStep ? Point::AfterStep : Point::BeforeStep;
   return status_;
 }
 
 Game::Status Game::play() {
-  while (advance() == Status::BetweenSteps) {
+  while (advance() == Status::Going) {
   }
   return status_;
 }
 
+Game::Status Game::enter(const ir::Function& function, std::span<const int32_t> arguments) {
+  approach_step();
+  arguments_.assign(arguments.begin(), arguments.end());
+  next_code_ = bytecode_->entry(function).start;
+  point_ = Point::InEntry;
+  return advance();
+}
+
 Game::Question Game::question() const {
+  const ir::Program& program = bytecode_->program();
   const Bytecode::Code& code = bytecode_->code()[next_code_];
-  const ir::Choice& choice = bytecode_->program().choices[code.source->subject];
-  Question question{code.source->subject, registers_[code.a], {}, registers_[code.b]};
-  const auto legal = slots(choice.options);
-  for (int32_t option = 0; option < std::ssize(legal); ++option) {
-    if (legal[option] == 1) question.options.push_back(option);
+  Question question{code.source, {}};
+  if (code.op == Op::Roll) {
+    question.options.resize(program.dice[code.source->subject].throws());
+    std::iota(question.options.begin(), question.options.end(), 0);
+    return question;
   }
-  if (choice.may_decline) question.options.push_back(ir::kNone);
+  const ir::Choice* choice = code.op == Op::Draw ? nullptr : &program.choices[code.source->subject];
+  const auto open = choice == nullptr ? weights(code) : slots(choice->options);
+  for (int32_t option = 0; option < std::ssize(open); ++option) {
+    if (open[option] > 0) question.options.push_back(option);
+  }
+  if (choice == nullptr) return question;
+  if (choice->may_decline) question.options.push_back(ir::kNone);
+  question.side = registers_[code.a];
+  question.policy_answer = registers_[code.b];
   return question;
 }
 
 bool Game::answer(int32_t option) {
-  if (status_ != Status::Choosing || std::ranges::count(question().options, option) == 0) {
+  if (status_ != Status::Waiting || std::ranges::count(question().options, option) == 0) {
     return false;
   }
   registers_[bytecode_->code()[next_code_++].result] = option;
-  status_ = Status::BetweenSteps;
+  status_ = Status::Going;
   return true;
+}
+
+void Game::answer_by_default() {
+  const Bytecode::Code& code = bytecode_->code()[next_code_++];
+  registers_[code.result] = code.op == Op::Choose ? registers_[code.b] : take_chance(code);
+  status_ = Status::Going;
 }
 
 std::optional<int32_t> Game::call(const ir::Function& function,
                                   std::span<const int32_t> arguments) {
   arguments_.assign(arguments.begin(), arguments.end());
-  next_code_ = bytecode_->entry(function).start;
-  if (execute(false) == Status::Faulted) {
+  const int32_t resume_at = std::exchange(next_code_, bytecode_->entry(function).start);
+  if (execute(Players::Absent) == Status::Faulted) {
     status_ = Status::Faulted;
     return std::nullopt;
   }
-  return registers_[bytecode_->code()[next_code_].a];
+  return registers_[bytecode_->code()[std::exchange(next_code_, resume_at)].a];
 }
 
-int32_t Game::roll(const ir::Instruction& instruction) {
-  if (host_ != nullptr) {
-    if (const auto supplied = host_->supply_throw(instruction)) return *supplied;
-  }
-  const ir::Dice& dice = bytecode_->program().dice[instruction.subject];
-  return streams_.at(static_cast<size_t>(instruction.stream)).next_throw(dice);
+int32_t Game::result(const ir::Function& function, size_t number) const {
+  return registers_[bytecode_->entry(function).registers +
+                    function.code.back().operands[number].index];
 }
 
-int32_t Game::draw(const ir::Instruction& instruction, std::span<const int32_t> weights) {
-  const int32_t total = std::reduce(weights.begin(), weights.end());
-  if (total == 0) return ir::kNone;
+std::span<const int32_t> Game::weights(const Bytecode::Code& draw) const {
+  return std::span(slots_).subspan(draw.base + registers_[draw.a], draw.source->detail);
+}
+
+/// Nobody is asked for a result that can come out only one way.
+bool Game::is_for_players(const Bytecode::Code& chance) const {
+  if (chance.source->stream != ir::Stream::Rules) return false;
+  if (chance.op == Op::Roll) return bytecode_->program().dice[chance.source->subject].throws() > 1;
+  return std::ranges::count_if(weights(chance), [](int32_t weight) { return weight > 0; }) > 1;
+}
+
+int32_t Game::take_chance(const Bytecode::Code& code) {
+  const ir::Instruction& chance = *code.source;
+  const bool is_roll = code.op == Op::Roll;
+  const auto open = is_roll ? std::span<const int32_t>() : weights(code);
+  if (!is_roll && std::ranges::max(open) == 0) return ir::kNone;
   if (host_ != nullptr) {
-    if (const auto supplied = host_->supply_draw(instruction, weights)) return *supplied;
+    const auto supplied = is_roll ? host_->supply_throw(chance) : host_->supply_draw(chance, open);
+    if (supplied) return *supplied;
   }
-  RandomStream& stream = streams_.at(static_cast<size_t>(instruction.stream));
-  int32_t left = total == 1 ? 0 : static_cast<int32_t>(stream.next_below(total));
-  int32_t index = 0;
-  while (left >= weights[index]) left -= weights[index++];
-  return index;
+  RandomStream& stream = streams_.at(static_cast<size_t>(chance.stream));
+  const int32_t result = is_roll ? next_throw(stream, bytecode_->program().dice[chance.subject])
+                                 : next_index(stream, open);
+  if (host_ != nullptr) host_->see_chance(chance, result);
+  return result;
 }
 
 void Game::say(const Bytecode::Code& code) {
   if (host_ == nullptr) return;
-  std::vector<int32_t> values;
-  values.reserve(code.source->operands.size());
+  said_.clear();
   for (const ir::Value operand : code.source->operands) {
-    values.push_back(registers_[code.base + operand.index]);
+    said_.push_back(registers_[code.base + operand.index]);
   }
-  const ir::Program& program = bytecode_->program();
-  const ir::Message& message = program.messages[code.source->subject];
-  host_->hear({message.channel, values.front(), code.source->span,
-               ir::describe(program, message, std::span(values).subspan(1))});
+  host_->hear(*code.source, said_);
 }
 
 // One flat switch is both the quickest dispatch and the plainest statement of each operation.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity)
-Game::Status Game::execute(bool waits_for_choices) {
+Game::Status Game::execute(Players players) {
   const ir::Program& program = bytecode_->program();
   const std::span<const Bytecode::Code> codes = bytecode_->code();
   const std::span<const int32_t> data = bytecode_->data();
@@ -176,14 +233,15 @@ Game::Status Game::execute(bool waits_for_choices) {
       case Op::Get: result = a; break;
       case Op::Set: r[code.a] = r[code.b]; break;
       case Op::Fold: r[code.a] = ir::evaluate(static_cast<Op>(source->detail), a, r[code.b]); break;
-      case Op::Roll: result = roll(*source); break;
-      case Op::Draw: result = draw(*source, slots.subspan(code.base + a, source->detail)); break;
+      case Op::Roll:
+      case Op::Draw:
       case Op::Choose:
-        if (waits_for_choices) {
+        if (code.op == Op::Choose ? players != Players::Absent
+                                  : players == Players::Rolling && is_for_players(code)) {
           next_code_ = at - 1;
-          return Status::Choosing;
+          return Status::Waiting;
         }
-        result = r[code.b];
+        result = code.op == Op::Choose ? r[code.b] : take_chance(code);
         break;
       case Op::Check:
         if (!source->range.contains(a)) {
@@ -193,7 +251,7 @@ Game::Status Game::execute(bool waits_for_choices) {
         result = a;
         break;
       case Op::Say: say(code); break;
-      case Op::Result: next_code_ = at - 1; return Status::BetweenSteps;
+      case Op::Result: next_code_ = at - 1; return Status::Going;
       case Op::If:
         if (ir::evaluate(Op::Equal, a, r[code.b]) != code.base) at = code.c;
         break;

@@ -12,6 +12,9 @@ Builder::Builder(const Program& program, std::string name) : program_(&program) 
 }
 
 Value Builder::emit(Instruction instruction) {
+  if (placeholder_ && instruction.op != Op::Say) {
+    placeholder_was_used_ |= std::ranges::count(instruction.operands, placeholder_) > 0;
+  }
   if (is_pure(instruction.op)) return emit_pure(std::move(instruction));
   if (instruction.op == Op::Check) {
     const Range given = range(instruction.operands[0]);
@@ -155,6 +158,7 @@ void Builder::each(int32_t kind, const LoopBody& body) {
 }
 
 void Builder::each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body) {
+  placeholder_was_used_ |= owner == placeholder_;
   std::vector<int32_t> visited;
   for (int32_t entity = 0; entity < program_->kinds[kind].size(); ++entity) {
     if (range(owner).contains(program_->columns[column].values[entity])) visited.push_back(entity);
@@ -244,8 +248,18 @@ std::optional<int32_t> Builder::known(Value value) const {
   return instruction.op == Op::Constant ? std::optional(instruction.subject) : std::nullopt;
 }
 
+Value Builder::placeholder(Range range) {
+  return placeholder_ =
+             push({.op = Op::Get, .operands = {local(range.low, range)}, .range = range});
+}
+
 Function Builder::finish(Value result) {
-  if (result) emit({.op = Op::Result, .operands = {result}, .range = range(result)});
+  return result ? finish_with({result}) : std::move(function_);
+}
+
+Function Builder::finish_with(std::vector<Value> results) {
+  const Range first = range(results.front());
+  emit({.op = Op::Result, .operands = std::move(results), .range = first});
   return std::move(function_);
 }
 

@@ -69,8 +69,14 @@ class Builder {
   std::optional<int32_t> known(Value value) const;
   const Function& function() const { return function_; }
 
+  /// A value of the range that nothing is known of, even if the range has only one. `was_used`
+  /// then tells whether anything but a message has depended on it, folded away or not.
+  Value placeholder(Range range);
+  bool was_used() const { return placeholder_was_used_; }
+
   /// Ends the function, with a result if one is given.
   Function finish(Value result = {});
+  Function finish_with(std::vector<Value> results);
 
  private:
   using PureKey = std::tuple<Op, int32_t, int32_t, std::vector<Value>>;
@@ -86,6 +92,8 @@ class Builder {
   Span span_;
   /// Where the innermost stretch of code that will be thrown away starts, if there is one.
   int32_t discarding_from_ = -1;
+  Value placeholder_;
+  bool placeholder_was_used_ = false;
   std::map<PureKey, Value> shared_;
   std::vector<std::map<PureKey, Value>::iterator> shared_in_order_;
 };

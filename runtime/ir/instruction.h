@@ -79,9 +79,10 @@ enum class Op : uint8_t {
   /// (value): the value, if it lies in this instruction's range. Otherwise the game stops with the
   /// fault `subject`. An engine may leave the test out if `detail` is `kProven`.
   Check,
-  /// (audience, values...): gives the message `subject` to whoever watches the game.
+  /// (audience, values...): gives the message `subject` to whoever watches the game. Its `stream`
+  /// tells a policy's account of itself from the rules' own.
   Say,
-  /// (value): what the function returns. It stands last.
+  /// (values...): what the function returns. It stands last, and only a query has several.
   Result,
 
   /// (condition): runs the block if the condition is 1.
@@ -144,6 +145,8 @@ struct Function {
 };
 
 constexpr bool opens_block(Op op) { return op == Op::If || op == Op::Each || op == Op::Repeat; }
+
+constexpr bool is_chance(Op op) { return op == Op::Roll || op == Op::Draw; }
 
 /// Whether the value follows from the operands and the turn alone.
 constexpr bool is_pure(Op op) { return op <= Op::Face; }

@@ -23,6 +23,11 @@ int32_t Program::subject_count(const Measure& measure) const {
   return measure.kind == kNoId ? 1 : kinds[measure.kind].size();
 }
 
+const Entry* Program::find_entry(Entry::Role role) const {
+  const auto found = std::ranges::find(entries, role, &Entry::role);
+  return found == entries.end() ? nullptr : &*found;
+}
+
 int32_t Program::intern(const Format& format) {
   const auto known = std::ranges::find(formats, format);
   return known == formats.end() ? append(formats, format)

@@ -111,6 +111,9 @@ struct Message {
     Explained,
     /// The author's words on a requirement that is not met.
     Refused,
+    /// Comes before a roll or a draw, with the name of its rule or table and then whom it is about,
+    /// if anyone. At the end of a query it has no words, and shows who may know the answer.
+    Asked,
   };
 
   /// Words, and then the next value if there is a format.
@@ -166,21 +169,17 @@ struct Entry {
     Requirement,
     /// Gives a value that a ruleset's test expects something of.
     Expectation,
-  };
-
-  struct Parameter {
-    std::string name;
-    Range range;
-    int32_t format = kNoId;
+    /// Tests the triggers' conditions, after a host has set a slot.
+    Refresh,
+    /// Tests every `first turn when`, after a step before which a host changed the game.
+    Judge,
   };
 
   Role role = Role::Query;
   std::string name;
-  std::vector<Parameter> parameters;
-  /// The format of the result, if there is one.
-  int32_t format = kNoId;
   Function function;
-  /// For an expectation about odds: the measure and the subject whose value it takes.
+  /// For an expectation about odds, the measure and the subject whose value it takes. For a
+  /// requirement, `subject` is the kind whose entities it takes, or `kNoId`.
   int32_t measure = kNoId;
   int32_t subject = 0;
 };
@@ -221,6 +220,9 @@ struct Program {
   int32_t over = kNoId;
   /// A one-slot variable with the side that moves first, if rules can change it.
   int32_t first_side = kNoId;
+  /// A one-slot variable that is 1 in an attended game, if the set-up or the finish assumes
+  /// anything.
+  int32_t attended = kNoId;
 
   /// Set-up, the steps and the finish, in the order of play.
   std::vector<const Function*> sequence() const;
@@ -229,7 +231,12 @@ struct Program {
   /// The measures that are results.
   size_t result_count() const { return measures.size() - (has_given ? 1 : 0); }
   int32_t intern(const Format& format);
+  /// The first entry that has the role, or null.
+  const Entry* find_entry(Entry::Role role) const;
 };
+
+/// Whether a game counts, from its value of the program's `given`.
+constexpr bool meets_given(int32_t value) { return value > 0; }
 
 /// Adds an item to one of a program's lists, and gives its id.
 template <class Item>

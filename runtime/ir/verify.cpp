@@ -14,7 +14,7 @@ namespace {
 /// How many operands an operation takes, or -1 if that varies.
 int operand_count(Op op) {
   if (op <= Op::Turn || op == Op::Local || op == Op::Roll || op == Op::End) return 0;
-  if (op == Op::Say || op == Op::Each) return -1;
+  if (op == Op::Say || op == Op::Each || op == Op::Result) return -1;
   if (op == Op::Select) return 3;
   const bool binary = op <= Op::Or || op == Op::Band || op == Op::Store || op == Op::Set ||
                       op == Op::Fold || op == Op::Choose;
@@ -141,7 +141,7 @@ class FunctionVerifier {
 
   void verify_input(const Instruction& instruction) const {
     const Op op = instruction.op;
-    if (op == Op::Roll || op == Op::Draw || op == Op::Choose) {
+    if (is_chance(op) || op == Op::Choose) {
       demand(!only_observes_, "a measure draws");
     }
     if (op == Op::Roll) {
@@ -172,6 +172,7 @@ class FunctionVerifier {
                                 [](const auto& part) { return part.format != kNoId; });
       demand(values + 1 == std::ssize(ranges_), "wrong number of operands");
     }
+    if (op == Op::Result) demand(!ranges_.empty(), "wrong number of operands");
     if (op == Op::Result) demand(at_ + 1 == function_->size(), "the result does not stand last");
     if (op == Op::If) demand_condition(ranges_[0]);
     if (op == Op::Repeat) {

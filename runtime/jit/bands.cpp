@@ -74,6 +74,26 @@ Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes&
 
 Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
                     const Lanes& value, const Lanes& mask) {
+  // Where all of the steps lie close together, one look-up in a register does for the whole chain.
+  std::optional<ir::Range> steps;
+  for (const Row& each : bands.rows) {
+    if (each.size() == 1) continue;
+    const ir::Range own{each[1].from - 1, each.back().from};
+    steps = steps ? steps->joined(own) : own;
+  }
+  if (steps && !steps->may_be_none() && steps->low != ir::kNone && bands.rows.front().size() > 2 &&
+      steps->width() * std::ssize(bands.rows) <= lanes.longest_permuted_table()) {
+    std::vector<int32_t> table;
+    for (int32_t at = 0; at < std::ssize(bands.rows); ++at) {
+      for (int64_t x = steps->low; x <= steps->high; ++x) table.push_back(bands.result(at, x));
+    }
+    const Lanes low = lanes.constant(steps->low);
+    const Lanes offset =
+        lanes.binary(llvm::Instruction::Sub,
+                     lanes.minimum(lanes.maximum(value, low), lanes.constant(steps->high)), low);
+    const Lanes start = lanes.binary(llvm::Instruction::Mul, row, lanes.constant(steps->width()));
+    return lanes.lookup(table, lanes.binary(llvm::Instruction::Add, start, offset), mask);
+  }
   return choose_band(lanes, aligned(bands.rows, std::nullopt), row, value, llvm::CmpInst::ICMP_SGE,
                      mask);
 }

@@ -1,10 +1,6 @@
 #include "runtime/jit/chance.h"
 
-#include <llvm/IR/MDBuilder.h>
-
 #include <bit>
-
-#include "runtime/jit/module.h"
 
 namespace muster::jit {
 namespace {
@@ -15,68 +11,7 @@ using llvm::Instruction;
 /// Up to this many weights, a draw is written out in full so that they stay in registers.
 constexpr int32_t kMostUnrolledWeights = 6;
 
-int32_t row_of(ir::Stream stream, size_t word) {
-  return row::kStreams + (4 * static_cast<int32_t>(stream)) + static_cast<int32_t>(word);
-}
-
 }  // namespace
-
-Chance::Chance(LaneBuilder& lanes, const ir::Function& function) : lanes_(&lanes) {
-  for (const ir::Instruction& instruction : function.code) {
-    const bool draws = instruction.op == ir::Op::Roll || instruction.op == ir::Op::Draw;
-    if (!draws || streams_.contains(instruction.stream)) continue;
-    State& state = streams_[instruction.stream];
-    for (size_t word = 0; word < state.size(); ++word) {
-      state.at(word) = lanes.cell(lanes.load_row(lanes.constant(row_of(instruction.stream, word))));
-    }
-  }
-}
-
-void Chance::store_streams() {
-  for (const auto& [stream, state] : streams_) {
-    for (size_t word = 0; word < state.size(); ++word) {
-      lanes_->store_row(lanes_->constant(row_of(stream, word)), lanes_->read(state.at(word)));
-    }
-  }
-}
-
-Lanes Chance::next_word(ir::Stream stream, const Lanes& mask) {
-  LaneBuilder& l = *lanes_;
-  const State& state = streams_.at(stream);
-  const State old{l.read(state[0]), l.read(state[1]), l.read(state[2]), l.read(state[3])};
-  const auto mix = [&](const Lanes& a, const Lanes& b) { return l.binary(Instruction::Xor, a, b); };
-  const Lanes s2 = mix(old[2], old[0]);
-  const Lanes s3 = mix(old[3], old[1]);
-  const State fresh{mix(old[0], s3), mix(old[1], s2),
-                    mix(s2, l.binary(Instruction::Shl, old[1], l.constant(9))),
-                    l.rotate_left(s3, 11)};
-  for (size_t word = 0; word < state.size(); ++word) {
-    l.write(state.at(word), l.select(mask, fresh.at(word), old.at(word)));
-  }
-  return l.binary(Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7),
-                  old[0]);
-}
-
-Lanes Chance::accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) {
-  LaneBuilder& l = *lanes_;
-  // The first attempt stands outside the loop, which keeps the loop's state out of the usual path.
-  const Lanes word = l.cell(next_word(stream, mask));
-  const Lanes first_rejected = rejects(l.read(word), mask);
-  l.branch(
-      l.any(first_rejected),
-      [&] {
-        const Lanes pending = l.cell(first_rejected);
-        l.loop(
-            l.ir().getInt32(0), [&](llvm::Value*) { return l.any(l.read(pending)); },
-            [&](llvm::Value*) {
-              const Lanes drawing = l.read(pending);
-              l.write(word, l.select(drawing, next_word(stream, drawing), l.read(word)));
-              l.write(pending, rejects(l.read(word), drawing));
-            });
-      },
-      true);
-  return l.read(word);
-}
 
 Lanes Chance::roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask) {
   LaneBuilder& l = *lanes_;

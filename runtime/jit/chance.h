@@ -1,20 +1,15 @@
 #pragma once
 
-#include <array>
-#include <map>
-
 #include "runtime/ir/program.h"
 #include "runtime/jit/lanes.h"
 
 namespace muster::jit {
 
-/// The vector form of `RandomStream`, for one function. A lane's stream moves only under the mask.
+/// Dice and draws in vector lanes, from words that a lane takes only under the mask.
 class Chance {
  public:
-  /// Loads the streams that the function draws from.
-  Chance(LaneBuilder& lanes, const ir::Function& function);
-
-  void store_streams();
+  explicit Chance(LaneBuilder& lanes) : lanes_(&lanes) {}
+  virtual ~Chance() = default;
 
   /// The accepted word of a throw.
   Lanes roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask);
@@ -23,17 +18,18 @@ class Chance {
   /// An index weighted by `count` rows of the frame from `first_row`, or `ir::kNone`.
   Lanes draw(const Lanes& first_row, int32_t count, ir::Stream stream, const Lanes& mask);
 
- private:
-  using State = std::array<Lanes, 4>;
+ protected:
   using Attempt = llvm::function_ref<Lanes(const Lanes& word, const Lanes& drawing)>;
 
-  Lanes next_word(ir::Stream stream, const Lanes& mask);
-  /// Draws words until `rejects` clears every lane.
-  Lanes accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects);
+  LaneBuilder& lanes() { return *lanes_; }
+  virtual Lanes next_word(ir::Stream stream, const Lanes& mask) = 0;
+  /// A word for each lane of the mask that `rejects` does not turn down.
+  virtual Lanes accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) = 0;
+
+ private:
   Lanes next_below(const Lanes& bound, ir::Stream stream, const Lanes& mask);
 
   LaneBuilder* lanes_;
-  std::map<ir::Stream, State> streams_;
 };
 
 }  // namespace muster::jit

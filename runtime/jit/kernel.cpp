@@ -4,7 +4,6 @@
 #include <map>
 
 #include "runtime/jit/bands.h"
-#include "runtime/jit/chance.h"
 #include "runtime/jit/module.h"
 #include "runtime/jit/uniformity.h"
 
@@ -24,24 +23,25 @@ constexpr int64_t kMostVisitedSlots = 6;
 
 class KernelWriter {
  public:
-  KernelWriter(LaneBuilder& lanes, const ir::Program& program, const ir::SlotLayout& layout,
-               const ir::Function& function, llvm::Value* turn)
+  KernelWriter(LaneBuilder& lanes, Surroundings& surroundings, const ir::Program& program,
+               const ir::SlotLayout& layout, const ir::Function& function, Lanes mask)
       : l_(lanes),
+        around_(surroundings),
         program_(program),
         layout_(layout),
         function_(function),
-        turn_(turn),
         varying_(find_varying(function)),
-        chance_(lanes, function),
         values_(function.code.size()),
-        mask_(program.over == ir::kNoId
-                  ? lanes.spread({lanes.ir().getTrue()})
-                  : lanes.as_mask(lanes.load_row(lanes.constant(row::kActive)))) {}
+        mask_(std::move(mask)) {}
 
-  void write() {
+  std::vector<Lanes> write() {
     write_range(0, function_.size());
-    chance_.store_streams();
-    l_.ir().CreateRet(l_.ir().getInt32(kNoFault));
+    std::vector<Lanes> results;
+    const ir::Instruction& last = function_.code.back();
+    for (size_t at = 0; at < last.operands.size() && last.op == Op::Result; ++at) {
+      results.push_back(number(last, at));
+    }
+    return results;
   }
 
  private:
@@ -167,7 +167,8 @@ class KernelWriter {
     switch (instruction.op) {
       case Op::Nothing: return {};
       case Op::Constant: return l_.constant(instruction.subject);
-      case Op::Turn: return {turn_};
+      case Op::Parameter:
+      case Op::Turn: return around_.input(instruction);
       case Op::Multiply: return write_multiply(instruction);
       case Op::Divide: return write_divide(instruction);
       case Op::Equal:
@@ -184,7 +185,6 @@ class KernelWriter {
       case Op::Band: return write_band(instruction);
       case Op::Total:
       case Op::Face: return write_dice_reading(instruction);
-      case Op::Parameter: throw ir::InternalError("a step has no parameters");
       default: return combine(instruction.op, number(instruction, 0), number(instruction, 1));
     }
   }
@@ -278,10 +278,10 @@ class KernelWriter {
       case Op::Fold: write_set(instruction); return {};
       case Op::Roll: {
         const ir::Dice& dice = program_.dice[instruction.subject];
-        return chance_.throw_of(dice, words_[{at}] = chance_.roll(dice, instruction.stream, mask_));
+        return around_.throw_of(dice, words_[{at}] = around_.roll(dice, instruction.stream, mask_));
       }
       case Op::Draw:
-        return chance_.draw(row_of(instruction, number(instruction, 0)), instruction.detail,
+        return around_.draw(row_of(instruction, number(instruction, 0)), instruction.detail,
                             instruction.stream, mask_);
       case Op::Choose: return number(instruction, 1);
       case Op::Check: return write_check(at);
@@ -333,17 +333,6 @@ class KernelWriter {
     l_.write(values_[local], varying_[local] ? l_.select(mask_, value, old) : value);
   }
 
-  void write_fault(int32_t at, const Lanes& faulted, const Lanes& value) {
-    l_.branch(
-        l_.any(faulted),
-        [&] {
-          l_.store_row(l_.constant(row::kFaulted), l_.as_number(faulted));
-          l_.store_row(l_.constant(row::kFaultValue), value);
-          l_.ir().CreateRet(l_.ir().getInt32(at));
-        },
-        true);
-  }
-
   Lanes write_check(int32_t at) {
     const ir::Instruction& check = function_.code[at];
     const ir::Range allowed = check.range;
@@ -361,18 +350,19 @@ class KernelWriter {
       outside = l_.both(outside, l_.compare(CmpInst::ICMP_NE, value, l_.constant(ir::kNone)));
     }
 
-    if (check.detail != ir::kProven) write_fault(at, l_.both(mask_, outside), value);
-    // A shared value can fail with every lane switched off, and then go on to be an index.
-    return is_uniform(value) ? l_.select(outside, l_.constant(allowed.low), value) : value;
+    const bool runs_on =
+        check.detail != ir::kProven && around_.fail(at, l_.both(mask_, outside), value);
+    // A shared value can fail with every lane switched off, and then go on to be an index too.
+    return runs_on || is_uniform(value) ? l_.select(outside, l_.constant(allowed.low), value)
+                                        : value;
   }
 
   LaneBuilder& l_;
+  Surroundings& around_;
   const ir::Program& program_;
   const ir::SlotLayout& layout_;
   const ir::Function& function_;
-  llvm::Value* turn_;
   std::vector<bool> varying_;
-  Chance chance_;
   std::vector<Lanes> values_;
   /// The random word behind each `Roll`.
   std::map<ir::Value, Lanes> words_;
@@ -381,10 +371,10 @@ class KernelWriter {
 
 }  // namespace
 
-void write_kernel(LaneBuilder& lanes, llvm::Function* kernel, const ir::Program& program,
-                  const ir::SlotLayout& layout, const ir::Function& function) {
-  lanes.begin(kernel);
-  KernelWriter(lanes, program, layout, function, kernel->getArg(1)).write();
+std::vector<Lanes> write_function(LaneBuilder& lanes, Surroundings& surroundings,
+                                  const ir::Program& program, const ir::SlotLayout& layout,
+                                  const ir::Function& function, const Lanes& mask) {
+  return KernelWriter(lanes, surroundings, program, layout, function, mask).write();
 }
 
 }  // namespace muster::jit

@@ -1,13 +1,27 @@
 #pragma once
 
+#include <vector>
+
 #include "runtime/ir/layout.h"
-#include "runtime/jit/lanes.h"
+#include "runtime/jit/chance.h"
 
 namespace muster::jit {
 
-/// Fills an LLVM function of the type `Kernel` with the code of an IR function. Each game runs in
-/// one lane, and a mask switches off the lanes that a block does not apply to.
-void write_kernel(LaneBuilder& lanes, llvm::Function* kernel, const ir::Program& program,
-                  const ir::SlotLayout& layout, const ir::Function& function);
+/// What differs between running games and running rows.
+class Surroundings : public Chance {
+ public:
+  using Chance::Chance;
+
+  /// The value of a `Parameter` or of `Turn`.
+  virtual Lanes input(const ir::Instruction& instruction) = 0;
+  /// Deals with the lanes that fail a check, and returns whether they run on.
+  virtual bool fail(int32_t check, const Lanes& failed, const Lanes& value) = 0;
+};
+
+/// Writes the code of an IR function for the lanes of `mask`, and gives its results. Narrower masks
+/// switch off the lanes that a block does not apply to.
+std::vector<Lanes> write_function(LaneBuilder& lanes, Surroundings& surroundings,
+                                  const ir::Program& program, const ir::SlotLayout& layout,
+                                  const ir::Function& function, const Lanes& mask);
 
 }  // namespace muster::jit

@@ -24,9 +24,17 @@ LaneBuilder::LaneBuilder(llvm::Module& module, Target target)
       builder_(module.getContext()),
       vector_type_(llvm::FixedVectorType::get(builder_.getInt32Ty(), target.width)) {}
 
-void LaneBuilder::begin(llvm::Function* function) {
-  function_ = function;
+llvm::Function* LaneBuilder::begin(const std::string& name, llvm::Type* result,
+                                   llvm::ArrayRef<llvm::Type*> parameters) {
+  function_ = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
+                                     llvm::Function::ExternalLinkage, name, *module_);
+  function_->addParamAttr(0, llvm::Attribute::NoAlias);
+  function_->addFnAttr(llvm::Attribute::NoUnwind);
+  // Without these, LLVM splits 512-bit vectors in two on processors that it tunes for 256.
+  function_->addFnAttr("min-legal-vector-width", std::to_string(target_.width * 32));
+  function_->addFnAttr("prefer-vector-width", std::to_string(target_.width * 32));
   builder_.SetInsertPoint(new_block());
+  return function_;
 }
 
 llvm::BasicBlock* LaneBuilder::new_block() {
@@ -142,10 +150,8 @@ Lanes LaneBuilder::lookup(const std::vector<int32_t>& table, const Lanes& index,
     return {builder_.CreateLoad(element,
                                 builder_.CreateGEP(element, global_table(table), index.front()))};
   }
-  const int32_t permutable =
-      target_.permutes_one ? target_.width * (target_.permutes_two ? 2 : 1) : 0;
   Lanes results = index;
-  if (std::ssize(table) <= permutable) {
+  if (std::ssize(table) <= longest_permuted_table()) {
     for (llvm::Value*& part : results) part = permute(table, part);
     return results;
   }

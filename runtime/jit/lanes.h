@@ -35,7 +35,9 @@ class LaneBuilder {
  public:
   LaneBuilder(llvm::Module& module, Target target);
 
-  void begin(llvm::Function* function);
+  /// Starts a function. If it uses a frame, that is its first parameter.
+  llvm::Function* begin(const std::string& name, llvm::Type* result,
+                        llvm::ArrayRef<llvm::Type*> parameters);
   llvm::IRBuilder<>& ir() { return builder_; }
   const Target& target() const { return target_; }
 
@@ -63,6 +65,11 @@ class LaneBuilder {
   Lanes zip(const Lanes& a, const Lanes& b,
             llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine);
 
+  /// The most entries that `lookup` can keep in registers.
+  int32_t longest_permuted_table() const {
+    if (!target_.permutes_one) return 0;
+    return target_.width * (target_.permutes_two ? 2 : 1);
+  }
   /// `table[index]`, where the index is in bounds in the lanes of `mask`.
   Lanes lookup(const std::vector<int32_t>& table, const Lanes& index, const Lanes& mask);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <stdexcept>
 
@@ -15,5 +16,11 @@ class Unavailable : public std::runtime_error {
 
 /// Compiles a verified program for this processor, or throws `Unavailable`.
 std::unique_ptr<MachineCode> compile(const ir::Program& program, const Options& options);
+/// The same for the program's one entry, over columns.
+std::unique_ptr<RowCode> compile(const ir::Program& program, const RowShape& shape,
+                                 const Options& options);
+
+/// Roughly what the JIT costs, with loading LLVM, for choosing between it and the interpreter.
+std::chrono::duration<double> estimate_compiling(int32_t instructions);
 
 }  // namespace muster::jit

@@ -2,12 +2,21 @@
 // most commands do not need, and so this header names nothing of LLVM's.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "runtime/ir/program.h"
+#include "runtime/rows/columns.h"
+
+namespace muster {
+
+/// `Auto` takes the JIT where compiling would cost less time than it saves.
+enum class Engine : uint8_t { Auto, Jit, Interpreter };
+
+}  // namespace muster
 
 namespace muster::jit {
 
@@ -33,6 +42,22 @@ inline constexpr int32_t kSlots = kStreams + (4 * ir::kStreamCount);
 inline constexpr size_t kFrameAlignment = 64;
 inline constexpr int32_t kNoFault = -1;
 
+/// Aligned memory for the rows of a program's frame.
+class Frame {
+ public:
+  Frame(size_t slots, size_t lanes)
+      : blocks_(((row::kSlots + slots) * lanes * sizeof(int32_t) / kFrameAlignment) + 1) {}
+
+  int32_t* data() { return reinterpret_cast<int32_t*>(blocks_.data()); }
+
+ private:
+  struct alignas(kFrameAlignment) Block {
+    std::array<int32_t, kFrameAlignment / sizeof(int32_t)> numbers;
+  };
+
+  std::vector<Block> blocks_;
+};
+
 /// Runs one function for the active lanes, of which there is at least one. If any fails a check,
 /// it returns that instruction's index at once and the frame is spoilt for every lane.
 using Kernel = int32_t (*)(int32_t* frame, int32_t turn);
@@ -48,7 +73,34 @@ class MachineCode {
   std::string assembly;
 };
 
-using Compiler = std::unique_ptr<MachineCode> (*)(const ir::Program&, const Options&);
-inline constexpr const char* kCompilerSymbol = "muster_jit_compiler";
+/// The most rows in one call of a `RowCode::evaluate`.
+inline constexpr int32_t kRowsAtOnce = 1024;
+/// The distance between one random word of a row and its next. It leaves room for starting and
+/// ending within the rows that share a call of Philox.
+inline constexpr int32_t kWordStride = kRowsAtOnce + 64;
+
+/// Machine code for one query. Any number of threads can run it at once.
+class RowCode {
+ public:
+  virtual ~RowCode() = default;
+
+  int32_t lanes = 0;
+  /// Fills `words` with word number `use` of the rows from 4 * `first_quad` on: at least `rows`
+  /// of them, and at most up to the next multiple of 64. It is null if the query draws nothing.
+  void (*fill_words)(uint32_t* words, int32_t rows, uint64_t seed, uint64_t first_quad,
+                     uint32_t use) = nullptr;
+  /// Takes the inputs and then the outputs, for a multiple of `lanes` rows. A row that has a bad
+  /// input, fails a check or needs more words is left to the interpreter: its `set_aside` becomes
+  /// 1, and the function returns 1.
+  int32_t (*evaluate)(int32_t* frame, void* const* columns, const uint32_t* words,
+                      uint8_t* set_aside, int32_t rows) = nullptr;
+  std::string assembly;
+};
+
+struct Compilers {
+  std::unique_ptr<MachineCode> (*games)(const ir::Program&, const Options&);
+  std::unique_ptr<RowCode> (*rows)(const ir::Program&, const RowShape&, const Options&);
+};
+inline constexpr const char* kCompilersSymbol = "muster_jit_compilers";
 
 }  // namespace muster::jit

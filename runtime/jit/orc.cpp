@@ -12,8 +12,9 @@
 #include <mutex>
 #include <string>
 
-#include "runtime/jit/kernel.h"
+#include "runtime/jit/game_kernel.h"
 #include "runtime/jit/loader.h"
+#include "runtime/jit/row_kernel.h"
 
 namespace muster::jit {
 namespace {
@@ -37,8 +38,7 @@ void demand_success(llvm::Error error) {
   if (error) throw ir::InternalError(llvm::toString(std::move(error)));
 }
 
-Target choose_target(const ir::Program& program, const Options& options,
-                     llvm::orc::JITTargetMachineBuilder& machine) {
+Target choose_target(const Options& options, llvm::orc::JITTargetMachineBuilder& machine) {
   const auto features = llvm::sys::getHostCPUFeatures();
   const bool has_avx512 = features.lookup("avx512f") && options.widest_vector >= 16;
   const bool has_avx2 = features.lookup("avx2") && options.widest_vector >= 8;
@@ -47,38 +47,15 @@ Target choose_target(const ir::Program& program, const Options& options,
   // A narrow vector gets the instructions of the processors that have no wider one.
   if (features.lookup("avx512f") && !has_avx512) machine.getFeatures().AddFeature("avx512f", false);
   if (features.lookup("avx") && !has_avx2) machine.getFeatures().AddFeature("avx", false);
-
-  int32_t instructions = 0;
-  for (const ir::Function* function : program.sequence()) instructions += function->size();
-  target.vectors = has_avx512 ? 4 : 2;
-  while (target.vectors > 1 && instructions * target.vectors > kInstructionBudget) {
-    target.vectors /= 2;
-  }
   return target;
 }
 
-std::string kernel_name(size_t place) { return "kernel" + std::to_string(place); }
-
-void write_kernels(llvm::Module& module, const ir::Program& program, Target target) {
-  LaneBuilder lanes(module, target);
-  const ir::SlotLayout layout(program);
-  llvm::Type* number = lanes.ir().getInt32Ty();
-  auto* type = llvm::FunctionType::get(number, {lanes.ir().getPtrTy(), number}, false);
-  const auto sequence = program.sequence();
-  for (size_t place = 0; place < sequence.size(); ++place) {
-    if (sequence[place]->code.empty()) continue;
-    auto* kernel =
-        llvm::Function::Create(type, llvm::Function::ExternalLinkage, kernel_name(place), module);
-    kernel->addParamAttr(0, llvm::Attribute::NoAlias);
-    kernel->addFnAttr(llvm::Attribute::NoUnwind);
-    // Without these, LLVM splits 512-bit vectors in two on processors that it tunes for 256.
-    kernel->addFnAttr("min-legal-vector-width", std::to_string(target.width * 32));
-    kernel->addFnAttr("prefer-vector-width", std::to_string(target.width * 32));
-    write_kernel(lanes, kernel, program, layout, *sequence[place]);
-  }
-  std::string problems;
-  llvm::raw_string_ostream report(problems);
-  if (llvm::verifyModule(module, &report)) throw ir::InternalError("bad LLVM IR: " + problems);
+int32_t vectors_for(const ir::Program& program, const Target& target) {
+  int32_t instructions = 0;
+  for (const ir::Function* function : program.sequence()) instructions += function->size();
+  int32_t vectors = target.permutes_two ? 4 : 2;
+  while (vectors > 1 && instructions * vectors > kInstructionBudget) vectors /= 2;
+  return vectors;
 }
 
 void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
@@ -106,52 +83,113 @@ std::string assembly_of(const llvm::Module& module, llvm::TargetMachine& machine
   return std::string(text);
 }
 
-class OrcCode final : public MachineCode {
+/// One module on its way to machine code, which lives as long as this does.
+class Linker {
  public:
-  OrcCode(const ir::Program& program, const Options& options) {
+  explicit Linker(const Options& options) : keeps_assembly_(options.keep_assembly) {
+    static std::once_flag initialised;
+    std::call_once(initialised, [] {
+      llvm::InitializeNativeTarget();
+      llvm::InitializeNativeTargetAsmPrinter();
+    });
     auto host = or_unavailable(llvm::orc::JITTargetMachineBuilder::detectHost());
-    const Target target = choose_target(program, options, host);
-    lanes = target.lanes();
-    const auto machine = or_unavailable(host.createTargetMachine());
+    target = choose_target(options, host);
+    machine_ = or_unavailable(host.createTargetMachine());
     // Kernels call nothing, so they are given none of the process's symbols.
     jit_ = or_unavailable(llvm::orc::LLJITBuilder()
                               .setJITTargetMachineBuilder(host)
                               .setLinkProcessSymbolsByDefault(false)
                               .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                               .create());
+  }
 
+  /// Gives the assembly, if that is wanted.
+  std::string link(const std::function<void(LaneBuilder&)>& write) {
     auto context = std::make_unique<llvm::LLVMContext>();
     context->setDiscardValueNames(true);
     auto module = std::make_unique<llvm::Module>("muster", *context);
     module->setDataLayout(jit_->getDataLayout());
     module->setTargetTriple(jit_->getTargetTriple().str());
-    write_kernels(*module, program, target);
-    optimise(*module, *machine);
-    if (options.keep_assembly) assembly = assembly_of(*module, *machine);
-    demand_success(jit_->addIRModule({std::move(module), std::move(context)}));
-
-    for (const ir::Function* function : program.sequence()) {
-      const std::string name = kernel_name(kernels.size());
-      kernels.push_back(
-          function->code.empty() ? nullptr : or_unavailable(jit_->lookup(name)).toPtr<Kernel>());
+    {
+      LaneBuilder lanes(*module, target);
+      write(lanes);
     }
+    std::string problems;
+    llvm::raw_string_ostream report(problems);
+    if (llvm::verifyModule(*module, &report)) throw ir::InternalError("bad LLVM IR: " + problems);
+    optimise(*module, *machine_);
+    std::string assembly = keeps_assembly_ ? assembly_of(*module, *machine_) : "";
+    machine_.reset();
+    demand_success(jit_->addIRModule({std::move(module), std::move(context)}));
+    return assembly;
   }
 
+  template <class Function>
+  void find(const std::string& name, Function& function) {
+    function = or_unavailable(jit_->lookup(name)).toPtr<Function>();
+  }
+
+  Target target;
+
  private:
+  bool keeps_assembly_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
   std::unique_ptr<llvm::orc::LLJIT> jit_;
 };
 
-std::unique_ptr<MachineCode> compile_with_orc(const ir::Program& program, const Options& options) {
-  static std::once_flag initialised;
-  std::call_once(initialised, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-  });
-  return std::make_unique<OrcCode>(program, options);
+class LinkedGames final : public MachineCode {
+ public:
+  LinkedGames(const ir::Program& program, const Options& options) : linker_(options) {
+    linker_.target.vectors = vectors_for(program, linker_.target);
+    lanes = linker_.target.lanes();
+    const auto sequence = program.sequence();
+    const auto each_kernel = [&](const auto& visit) {
+      for (size_t place = 0; place < sequence.size(); ++place) {
+        if (!sequence[place]->code.empty()) visit(place, "kernel" + std::to_string(place));
+      }
+    };
+    assembly = linker_.link([&](LaneBuilder& builder) {
+      const ir::SlotLayout layout(program);
+      each_kernel([&](size_t place, const std::string& name) {
+        write_game_kernel(builder, name, program, layout, *sequence[place]);
+      });
+    });
+    kernels.resize(sequence.size());
+    each_kernel([&](size_t place, const std::string& name) { linker_.find(name, kernels[place]); });
+  }
+
+ private:
+  Linker linker_;
+};
+
+class LinkedRows final : public RowCode {
+ public:
+  LinkedRows(const ir::Program& program, const RowShape& shape, const Options& options)
+      : linker_(options) {
+    lanes = linker_.target.lanes();
+    assembly = linker_.link([&](LaneBuilder& builder) {
+      write_row_kernel(builder, "rows", program, shape);
+      if (shape.words > 0) write_word_filler(builder, "words");
+    });
+    linker_.find("rows", evaluate);
+    if (shape.words > 0) linker_.find("words", fill_words);
+  }
+
+ private:
+  Linker linker_;
+};
+
+std::unique_ptr<MachineCode> compile_games(const ir::Program& program, const Options& options) {
+  return std::make_unique<LinkedGames>(program, options);
+}
+
+std::unique_ptr<RowCode> compile_rows(const ir::Program& program, const RowShape& shape,
+                                      const Options& options) {
+  return std::make_unique<LinkedRows>(program, shape, options);
 }
 
 }  // namespace
 }  // namespace muster::jit
 
-extern "C" [[gnu::visibility("default")]] const muster::jit::Compiler muster_jit_compiler =
-    muster::jit::compile_with_orc;
+extern "C" [[gnu::visibility("default")]] const muster::jit::Compilers muster_jit_compilers{
+    muster::jit::compile_games, muster::jit::compile_rows};

@@ -31,8 +31,8 @@ std::vector<bool> find_varying(const ir::Function& function) {
           varying[local] = changed = true;
         }
       } else if (op != Op::Local) {
-        varying[at] =
-            op == Op::Load || op == Op::Roll || op == Op::Draw || operands_vary(instruction);
+        varying[at] = op == Op::Load || op == Op::Parameter || ir::is_chance(op) ||
+                      operands_vary(instruction);
       }
     }
   }

@@ -12,7 +12,7 @@ struct Copier {
   std::span<const Value> arguments;
   const Rewrite* rewrite;
   std::vector<Value> copies;
-  Value result;
+  std::vector<Value> results;
 
   void copy(int32_t from, int32_t to) {
     for (int32_t at = from; at < to; ++at) {
@@ -30,7 +30,10 @@ struct Copier {
 
   Value copy_one(Instruction instruction) {
     if (instruction.op == Op::Nothing) return {};
-    if (instruction.op == Op::Result) return result = instruction.operands[0];
+    if (instruction.op == Op::Result) {
+      results = instruction.operands;
+      return {};
+    }
     if (instruction.op == Op::Parameter && !arguments.empty()) {
       return arguments[instruction.subject];
     }
@@ -62,12 +65,18 @@ struct Copier {
 
 }  // namespace
 
-Value copy_into(Builder& builder, const Function& function, std::span<const Value> arguments,
-                const Rewrite& rewrite) {
+std::vector<Value> copy_for_results(Builder& builder, const Function& function,
+                                    std::span<const Value> arguments, const Rewrite& rewrite) {
   Copier copier{&builder, &function, arguments, &rewrite, std::vector<Value>(function.code.size()),
                 {}};
   copier.copy(0, function.size());
-  return copier.result;
+  return copier.results;
+}
+
+Value copy_into(Builder& builder, const Function& function, std::span<const Value> arguments,
+                const Rewrite& rewrite) {
+  const std::vector<Value> results = copy_for_results(builder, function, arguments, rewrite);
+  return results.empty() ? Value{} : results.front();
 }
 
 }  // namespace muster::ir

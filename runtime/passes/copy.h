@@ -17,4 +17,9 @@ using Rewrite = std::function<std::optional<Value>(const Instruction&)>;
 Value copy_into(Builder& builder, const Function& function, std::span<const Value> arguments = {},
                 const Rewrite& rewrite = {});
 
+/// The same for a function that may have several results.
+std::vector<Value> copy_for_results(Builder& builder, const Function& function,
+                                    std::span<const Value> arguments = {},
+                                    const Rewrite& rewrite = {});
+
 }  // namespace muster::ir

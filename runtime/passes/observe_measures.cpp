@@ -61,9 +61,18 @@ class MeasureObserver {
       opens_turn = false;
     }
     observe_finish();
+    if (judging_ == Judging::WhereRulesChangeInputs) add_judge();
   }
 
  private:
+  void add_judge() {
+    Builder builder(*program_, "judge");
+    for (const Measure& measure : program_->measures) {
+      if (measure.timing == Timing::FirstTurnWhen) judge(builder, measure);
+    }
+    program_->entries.push_back({Entry::Role::Judge, "", builder.finish()});
+  }
+
   Variable variable_for(const Measure& measure) const {
     const int32_t width = measure.timing == Timing::EachTurn ? program_->turns : 1;
     const Range values = measure.timing == Timing::FirstTurnWhen

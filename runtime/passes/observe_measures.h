@@ -11,6 +11,8 @@ enum class Judging : uint8_t {
   EveryPhase,
   /// Tests it only where it can have become true, with the same results.
   WhereInputsChange,
+  /// The same, with a `Judge` entry for the changes that a host makes.
+  WhereRulesChangeInputs,
 };
 
 /// Gives each measure a variable, and adds the code that fills it to the steps and the finish.

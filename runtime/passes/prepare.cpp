@@ -16,16 +16,15 @@ void rewrite_all(Program& program,
                  const std::function<std::optional<Value>(Builder&, const Instruction&)>& rewrite) {
   for (Function* function : program.all_functions()) {
     Builder builder(program, function->name);
-    const Value result = copy_into(builder, *function, {}, [&](const Instruction& instruction) {
-      return rewrite(builder, instruction);
-    });
-    *function = builder.finish(result);
+    const auto results = copy_for_results(
+        builder, *function, {},
+        [&](const Instruction& instruction) { return rewrite(builder, instruction); });
+    *function = results.empty() ? builder.finish() : builder.finish_with(results);
     remove_dead_code(*function);
   }
 }
 
 void remove_audience(Program& program) {
-  program.entries.clear();
   rewrite_all(program, [](Builder&, const Instruction& instruction) -> std::optional<Value> {
     if (instruction.op == Op::Say) return Value{};
     if (instruction.op == Op::Choose) return instruction.operands[1];
@@ -80,7 +79,18 @@ Program prepare_for_watching(Program program) {
   return program;
 }
 
+Program prepare_attended(Program program) {
+  observe_measures(program, Judging::WhereRulesChangeInputs);
+  verify(program);
+  return program;
+}
+
 Program prepare_unattended(Program program) {
+  program.entries.clear();
+  return without_audience(std::move(program));
+}
+
+Program without_audience(Program program) {
   remove_audience(program);
   while (remove_idle_state(program)) {
   }

@@ -8,6 +8,12 @@ namespace muster::ir {
 /// For one game that someone watches. Nothing is optimised, so this is the reference.
 Program prepare_for_watching(Program program);
 
+/// For a game that a host steps, which has to call the `Judge` entry.
+Program prepare_attended(Program program);
+
+/// Removes messages, pauses and the state that only they needed.
+Program without_audience(Program program);
+
 /// For games that nobody watches or attends, with the measures still apart from the steps.
 Program prepare_unattended(Program program);
 

@@ -47,7 +47,7 @@ void remove_unused_data(Program& program, bool state_too) {
   compact(program.choices, subjects_of(program, {Op::Choose}), never);
 
   std::vector<int32_t*> variables = subjects_of(program, {Op::Load, Op::Store, Op::Draw});
-  variables.insert(variables.end(), {&program.over, &program.first_side});
+  variables.insert(variables.end(), {&program.over, &program.first_side, &program.attended});
   for (Choice& choice : program.choices) variables.push_back(&choice.options);
   for (Measure& measure : program.measures) variables.push_back(&measure.variable);
   compact(program.variables, variables, [&](const Variable& variable) {

@@ -20,6 +20,7 @@ using Action = Machine::Action;
 /// For each state that the limit allows: the bytes to hold, and the instructions to run in all.
 constexpr uint64_t kBytesPerState = 1000;
 constexpr uint64_t kWorkPerState = 2000;
+constexpr uint64_t kWorkBetweenPulses = 100'000;
 
 /// Exact weights are whole numbers over a denominator that every draw multiplies. A weight that
 /// waits through draws is brought up to date only when it is next touched.
@@ -113,11 +114,12 @@ template <class Number>
 class Explorer {
  public:
   Explorer(const ir::Program& program, const Machine& machine, uint64_t most_states,
-           Histories& histories)
+           Histories& histories, const std::function<void()>& pulse)
       : program_(&program),
         machine_(&machine),
         most_states_(most_states),
         histories_(&histories),
+        pulse_(&pulse),
         cells_(machine.initial),
         queue_at_(machine.code.size()) {
     for (auto& [at, station] : machine.stations()) {
@@ -243,8 +245,15 @@ class Explorer {
         case Action::Stop: return;
         default: wait(queue_at_[at - 1], weight, ways); return;
       }
-      if (work_ > most_states_ * kWorkPerState) throw TooManyStates();
+      if (work_ > next_review_) review_work();
     }
+  }
+
+  void review_work() {
+    const uint64_t most = most_states_ * kWorkPerState;
+    if (work_ > most) throw TooManyStates();
+    (*pulse_)();
+    next_review_ = std::min(work_ + kWorkBetweenPulses, most);
   }
 
   /// Dead cells hold whatever another game left there, so an operand can be out of its range. The
@@ -314,6 +323,7 @@ class Explorer {
   const Machine* machine_;
   uint64_t most_states_;
   Histories* histories_;
+  const std::function<void()>* pulse_;
   Weights weights_;
 
   std::vector<int32_t> cells_;
@@ -328,17 +338,21 @@ class Explorer {
   uint64_t waiting_ = 0;
   uint64_t waiting_cells_ = 0;
   uint64_t work_ = 0;
+  uint64_t next_review_ = 0;
 };
 
 }  // namespace
 
 template <class Number>
 Observations<Number> explore(const ir::Program& program, const Machine& machine,
-                             uint64_t most_states, Histories& histories) {
-  return Explorer<Number>(program, machine, most_states, histories).explore();
+                             uint64_t most_states, Histories& histories,
+                             const std::function<void()>& pulse) {
+  return Explorer<Number>(program, machine, most_states, histories, pulse).explore();
 }
 
-template Observations<double> explore(const ir::Program&, const Machine&, uint64_t, Histories&);
-template Observations<mpq_class> explore(const ir::Program&, const Machine&, uint64_t, Histories&);
+template Observations<double> explore(const ir::Program&, const Machine&, uint64_t, Histories&,
+                                      const std::function<void()>&);
+template Observations<mpq_class> explore(const ir::Program&, const Machine&, uint64_t, Histories&,
+                                         const std::function<void()>&);
 
 }  // namespace muster::solver

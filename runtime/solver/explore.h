@@ -3,6 +3,7 @@
 #include <gmpxx.h>
 
 #include <exception>
+#include <functional>
 #include <map>
 
 #include "runtime/game/fault.h"
@@ -31,9 +32,11 @@ struct ReachesFault : std::exception {
   Fault fault;
 };
 
-/// Plays every game of a machine at once. Throws `TooManyStates` or `ReachesFault`.
+/// Plays every game of a machine at once, and calls `pulse` now and then. Throws `TooManyStates`,
+/// `ReachesFault`, or whatever `pulse` does.
 template <class Number>
 Observations<Number> explore(const ir::Program& program, const Machine& machine,
-                             uint64_t most_states, Histories& histories);
+                             uint64_t most_states, Histories& histories,
+                             const std::function<void()>& pulse);
 
 }  // namespace muster::solver

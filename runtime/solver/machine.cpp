@@ -283,7 +283,7 @@ class Assembler {
     }
     if (op == Op::Load || op == Op::Store || op == Op::Draw) resolve_slots(instruction, code);
     if (op == Op::Roll) resolve_roll(at, code);
-    if (op == Op::Roll || op == Op::Draw) {
+    if (ir::is_chance(op)) {
       code.in_turn_of = in_turn_of_;
       code.done = done_;
     }

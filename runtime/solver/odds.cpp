@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <memory>
 #include <set>
 
@@ -13,6 +14,9 @@ namespace solver {
 namespace {
 
 using Timing = ir::Measure::Timing;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds kProgressInterval{40};
 
 Chance chance_of(double number) { return {number, std::nullopt}; }
 Chance chance_of(const mpq_class& number) { return {number.get_d(), number}; }
@@ -55,6 +59,18 @@ class Solver {
   }
 
  private:
+  void report_progress() {
+    if (!options_->progress || Clock::now() < next_report_) return;
+    uint64_t settled = odds_->unsolved.size();
+    uint64_t all = 0;
+    for (const std::vector<size_t>& subjects : odds_->measures) {
+      all += subjects.size();
+      settled += subjects.size() - std::ranges::count(subjects, 0);
+    }
+    if (!options_->progress(std::min(settled, all), all)) throw Cancelled();
+    next_report_ = Clock::now() + kProgressInterval;
+  }
+
   /// Of entities that keep to themselves, only the first of each sort is unrolled.
   std::vector<ir::Function> ground_sequence() {
     for (int32_t kind = 0; kind < std::ssize(program_->kinds); ++kind) {
@@ -85,7 +101,7 @@ class Solver {
     given_ = observer_of(program_->measures.back(), 0);
     for (const auto& [observation, chance] :
          answer(slicer_->slice(slicer_->slots_read_by(given_->function)), {.measure = given_})) {
-      if (observation.value > 0) given_chance_ += chance;
+      if (ir::meets_given(observation.value)) given_chance_ += chance;
     }
     odds_->given = chance_of(given_chance_);
     return given_chance_ > 0;
@@ -198,7 +214,9 @@ class Solver {
     auto known = answers_.find(key);
     if (known == answers_.end()) {
       try {
-        known = answers_.emplace(key, explore<Number>(*program_, machine, most_states_, histories_))
+        known = answers_
+                    .emplace(key, explore<Number>(*program_, machine, most_states_, histories_,
+                                                  [this] { report_progress(); }))
                     .first;
       } catch (const TooManyStates&) {
         if (slice.slots.size() > kFewSlots) too_large_.push_back(slice.slots);
@@ -239,6 +257,7 @@ class Solver {
   Odds* odds_;
   Grounder grounder_;
   uint64_t most_states_;
+  Clock::time_point next_report_;
   std::unique_ptr<Slicer> slicer_;
   std::vector<std::vector<int32_t>> equals_;
   std::optional<Question::Observer> given_;

@@ -4,6 +4,7 @@
 #include <gmpxx.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -27,7 +28,12 @@ struct SolverOptions {
   uint64_t most_states = 500'000;
   /// To solve one measure of one subject and nothing else.
   std::optional<std::pair<int32_t, int32_t>> only;
+  /// Called every few hundredths of a second with the number of results that are settled, and the
+  /// number in all. Returning false makes `solve` throw `Cancelled`.
+  std::function<bool(uint64_t, uint64_t)> progress;
 };
+
+struct Cancelled : std::exception {};
 
 struct Odds {
   /// Something that had too many positions. It has no odds at all.

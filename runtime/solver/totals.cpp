@@ -72,7 +72,7 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
   // A shared draw may reach the entities only through shared slots, which the history then holds.
   std::set<int32_t> noting;
   for (const auto& [site, users] : site_users) {
-    if (users > 1 && (slicer[site].op == Op::Roll || slicer[site].op == Op::Draw)) {
+    if (users > 1 && ir::is_chance(slicer[site].op)) {
       noting.insert(site.place);
     }
   }

@@ -64,6 +64,7 @@ int main(int count, char** arguments) {
   try {
     const bool agrees = muster::benchmarks::time_simulating();
     muster::benchmarks::time_solving();
+    muster::benchmarks::time_hosting();
     return agrees ? 0 : 1;
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

@@ -18,5 +18,6 @@ ir::Program compile_text(const std::string& text);
 /// These print their figures. The first returns whether its contestants gave the same odds.
 bool time_simulating();
 void time_solving();
+void time_hosting();
 
 }  // namespace muster::benchmarks

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "services/results/json.h"
 #include "tests/support/command.h"
-#include "tools/results/json.h"
 
 namespace muster::testing {
 namespace {

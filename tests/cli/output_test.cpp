@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "services/results/json.h"
 #include "tests/support/command.h"
-#include "tools/results/json.h"
 
 namespace muster::testing {
 namespace {
@@ -70,7 +70,7 @@ TEST(Facts, FromTheCommandLineReplaceThoseAssumed) {
       json_from({"simulate", "examples/arnhem_victory.rules", "--games", "100", "--fact",
                  "Bridge.taken_by_axis=yes, turn=3", "--fact", "Bridge.nearest_axis_team=0cm"});
   EXPECT_EQ(result["measures"][2]["outcomes"].dump(),
-            R"([{"value":"Axis","probability":1.0,"count":100}])");
+            R"([{"value":"Axis","probability":1.0,"code":1,"count":100}])");
 }
 
 TEST(Campaign, TakesOneBattlesWinnerIntoTheNext) {

@@ -39,12 +39,12 @@ class AttendedGame : public ::testing::Test {
 };
 
 TEST_F(AttendedGame, WaitsInsideARuleAndTakesOnlyLegalAnswers) {
-  ASSERT_EQ(game.play(), Status::Choosing);
+  ASSERT_EQ(game.play(), Status::Waiting);
   EXPECT_EQ(game.question().side, 1);
   EXPECT_THAT(game.question().options, ElementsAre(1, 3, 4));
   EXPECT_EQ(game.question().policy_answer, 4);
   EXPECT_FALSE(game.answer(2));
-  EXPECT_EQ(game.play(), Status::Choosing);
+  EXPECT_EQ(game.play(), Status::Waiting);
 }
 
 TEST_F(AttendedGame, CanBeCopiedWhileItWaits) {
@@ -62,8 +62,8 @@ TEST_F(AttendedGame, CanBeCopiedWhileItWaits) {
 
 TEST_F(AttendedGame, TakesReportedEventsInPlaceOfAssumedOnes) {
   game.advance();
-  game.call(entry("bonus"), std::array{2});
-  while (game.play() == Status::Choosing) game.answer(1);
+  game.enter(entry("bonus"), std::array{2});
+  while (game.play() == Status::Waiting) game.answer(1);
   EXPECT_EQ(score_of(game), 20011);
 
   Game unattended(bytecode, {});

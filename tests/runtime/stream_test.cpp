@@ -12,6 +12,16 @@ ir::Dice two_d6() { return {"2d6", {{1, 2, 3, 4, 5, 6}, {1, 2, 3, 4, 5, 6}}}; }
 /// A stream whose first word is the one given.
 RandomStream starting_with(uint32_t word) { return {{0, 12345, 67890, std::rotr(word, 7)}}; }
 
+int32_t throw_from(uint32_t word, const ir::Dice& dice) {
+  RandomStream stream = starting_with(word);
+  return next_throw(stream, dice);
+}
+
+uint32_t below_from(uint32_t word, uint32_t bound) {
+  RandomStream stream = starting_with(word);
+  return next_below(stream, bound);
+}
+
 TEST(Stream, GivesThePublishedWordsOfXoshiro) {
   RandomStream stream{{1, 2, 3, 4}};
   const std::array words{stream.next_word(), stream.next_word(), stream.next_word(),
@@ -35,14 +45,14 @@ TEST(Stream, DiffersBySeedGameAndPurposeInAllSixtyFourBits) {
 TEST(Stream, GivesEachThrowTheSameNumberOfWordsAndDrawsTheSpareOnesAgain) {
   const ir::Dice dice = two_d6();
   const uint32_t each = 119'304'647;
-  EXPECT_EQ(starting_with(each - 1).next_throw(dice), 0);
-  EXPECT_EQ(starting_with(each).next_throw(dice), 1);
-  EXPECT_EQ(starting_with((36 * each) - 1).next_throw(dice), 35);
+  EXPECT_EQ(throw_from(each - 1, dice), 0);
+  EXPECT_EQ(throw_from(each, dice), 1);
+  EXPECT_EQ(throw_from((36 * each) - 1, dice), 35);
 
   RandomStream rejecting = starting_with(36 * each);
   RandomStream skipping = rejecting;
   skipping.next_word();
-  EXPECT_EQ(rejecting.next_throw(dice), skipping.next_throw(dice));
+  EXPECT_EQ(next_throw(rejecting, dice), next_throw(skipping, dice));
   EXPECT_EQ(rejecting.state, skipping.state);
 }
 
@@ -50,10 +60,10 @@ TEST(Stream, DrawsAgainForTheOneWordThatWouldFavourZeroOfThree) {
   RandomStream rejecting = starting_with(0);
   RandomStream skipping = rejecting;
   skipping.next_word();
-  EXPECT_EQ(rejecting.next_below(3), skipping.next_below(3));
+  EXPECT_EQ(next_below(rejecting, 3), next_below(skipping, 3));
   EXPECT_EQ(rejecting.state, skipping.state);
-  EXPECT_EQ(starting_with(1).next_below(3), 0U);
-  EXPECT_EQ(starting_with(UINT32_MAX).next_below(3), 2U);
+  EXPECT_EQ(below_from(1, 3), 0U);
+  EXPECT_EQ(below_from(UINT32_MAX, 3), 2U);
 }
 
 TEST(Dice, AreNumberedBySumAndThenByFaces) {

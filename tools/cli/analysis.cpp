@@ -4,8 +4,10 @@
 
 #include "compiler/check/units.h"
 #include "compiler/source/text.h"
+#include "services/analysis.h"
+#include "services/results/layout.h"
+#include "services/results/write.h"
 #include "tools/cli/workspace.h"
-#include "tools/results/write.h"
 
 namespace muster {
 namespace {
@@ -55,9 +57,11 @@ std::vector<Run> plan_runs(const Options& options, Library& library) {
                     "This needs a name, '=' and values, as in hand_size=2..6 or night=no,yes.");
     }
     const std::string name(trimmed(std::string_view(sweep).substr(0, sign)));
-    const bool is_setting = std::ranges::count(base.settings, name) > 0;
+    std::vector<std::string> known;
+    std::ranges::transform(base.outline.settings, std::back_inserter(known),
+                           &Outline::Setting::name);
+    const bool is_setting = std::ranges::count(known, name) > 0;
     if (!is_setting && std::ranges::count(base.policies, name) == 0) {
-      std::vector<std::string> known = base.settings;
       known.insert(known.end(), base.policies.begin(), base.policies.end());
       throw Mistake(span, "The rules have no setting or choice '{}'.{}", name,
                     suggestion(name, known));
@@ -83,20 +87,58 @@ std::vector<Run> plan_runs(const Options& options, Library& library) {
 
 }  // namespace
 
+Analysis analyse_request(const Options& options, const Request& request, const Analyser& analyse) {
+  const SharedRules rules = compile_to_play(options, request);
+  try {
+    return rules ? analyse(options, *rules) : Analysis{};
+  } catch (const GameStopped& stopped) {
+    print_diagnostics(rules->sources(), stopped.reasons);
+    fmt::print(stderr,
+               "To see that game roll by roll, use 'muster run' on the same rules with --seed {} "
+               "--game {}\n",
+               options.game.seed, stopped.game);
+  } catch (const Stopped& stopped) {
+    print_diagnostics(rules->sources(), stopped.reasons);
+  }
+  return {};
+}
+
+Status write_results(const Options& options, const std::vector<Results>& runs) {
+  // A shard in which no game meets a rare condition still counts towards the whole.
+  const bool is_shard = options.format == OutputFormat::AsJson;
+  for (const Results& run : runs) {
+    if (run.is_exact || run.counted > 0) continue;
+    fmt::print(stderr,
+               "--given:1:1: {}: This condition was met in none of the {} games. It is "
+               "impossible, or too rare: 'muster odds' can tell which.\n",
+               is_shard ? "warning" : "error", with_commas(run.games));
+    if (!is_shard) return kFailed;
+  }
+  const bool sweeps = !runs.front().swept.empty();
+  if (options.format == OutputFormat::AsText) {
+    write_output(options, sweeps ? sweep_as_text(runs) : results_as_text(runs.front()));
+  }
+  if (options.format == OutputFormat::AsJson) {
+    write_output(options, sweeps ? sweep_as_json(runs) : results_as_json(runs.front()));
+  }
+  if (options.format == OutputFormat::AsCsv) write_output(options, results_as_csv(runs));
+  return kDone;
+}
+
 Status analyse_and_write(const Options& options, const Analyser& analyse) {
   Library library = open_library(options);
   std::vector<Run> runs;
   try {
     runs = plan_runs(options, library);
   } catch (const Mistake& mistake) {
-    print_diagnostics(library, {mistake.diagnostic});
+    print_diagnostics(library.sources(), {mistake.diagnostic});
     return kFailed;
   }
 
   Status status = kDone;
   std::vector<Results> all;
   for (const Run& run : runs) {
-    Analysis analysis = analyse(options, run.request, library);
+    Analysis analysis = analyse_request(options, run.request, analyse);
     status = std::max(status, analysis.status);
     if (!analysis.results) break;
     all.push_back(std::move(*analysis.results));
@@ -104,16 +146,7 @@ Status analyse_and_write(const Options& options, const Analyser& analyse) {
     if (status == kInterrupted) break;
   }
   if (all.empty() || (all.size() < runs.size() && status != kInterrupted)) return status;
-
-  const bool sweeps = !options.sweeps.empty();
-  if (options.format == OutputFormat::Text) {
-    write_output(options, sweeps ? sweep_as_text(all) : results_as_text(all.front()));
-  }
-  if (options.format == OutputFormat::Json) {
-    write_output(options, sweeps ? sweep_as_json(all) : results_as_json(all.front()));
-  }
-  if (options.format == OutputFormat::Csv) write_output(options, results_as_csv(all));
-  return status;
+  return std::max(status, write_results(options, all));
 }
 
 }  // namespace muster

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "services/results/results.h"
 #include "tools/cli/options.h"
-#include "tools/results/results.h"
 
 namespace muster {
 
@@ -15,7 +15,14 @@ struct Analysis {
   Status status = kFailed;
 };
 
-using Analyser = std::function<Analysis(const Options&, const Request&, Library&)>;
+/// It may throw `Stopped`.
+using Analyser = std::function<Analysis(const Options&, const CompiledRules&)>;
+
+/// Compiles the request, and runs the analyser if it can be played.
+Analysis analyse_request(const Options& options, const Request& request, const Analyser& analyse);
+
+/// Results with swept values are written as a sweep.
+Status write_results(const Options& options, const std::vector<Results>& runs);
 
 /// Runs the analyser once, or once for each combination of the swept values.
 Status analyse_and_write(const Options& options, const Analyser& analyse);

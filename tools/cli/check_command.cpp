@@ -1,9 +1,11 @@
+// `check` and `describe`.
 #include <fmt/format.h>
 
 #include "compiler/source/text.h"
+#include "services/results/description.h"
+#include "services/results/json.h"
+#include "services/results/write.h"
 #include "tools/cli/workspace.h"
-#include "tools/results/json.h"
-#include "tools/results/write.h"
 
 namespace muster {
 namespace {
@@ -46,16 +48,7 @@ Json as_json(const std::string& path, const Compilation& compilation, const Sour
             {"rests_on", premises_as_json(compilation.premises)},
             {"changes", Json::array()}};
   for (const Diagnostic& diagnostic : compilation.diagnostics) {
-    Json notes = Json::array();
-    for (const Diagnostic::Note& note : diagnostic.notes) {
-      notes.push_back(
-          {{"position", position_as_json(sources, note.span)}, {"message", note.message}});
-    }
-    file["diagnostics"].push_back(
-        {{"severity", diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning"},
-         {"position", position_as_json(sources, diagnostic.span)},
-         {"message", diagnostic.message},
-         {"notes", notes}});
+    file["diagnostics"].push_back(diagnostic_as_json(sources, diagnostic));
   }
   for (const Change& change : compilation.changes) {
     file["changes"].push_back({{"mod", change.mod},
@@ -76,13 +69,21 @@ Status check_command(const Options& options) {
   for (const std::string& path : options.paths) {
     request.ruleset = path;
     const Compilation compilation = compile(request, library);
-    print_diagnostics(library, compilation.diagnostics);
+    print_diagnostics(library.sources(), compilation.diagnostics);
     all_sound &= compilation.program.has_value();
     text += as_text(options, path, compilation, library.sources());
     document["files"].push_back(as_json(path, compilation, library.sources()));
   }
-  write_output(options, options.format == OutputFormat::Json ? json_text(document) : text);
+  write_output(options, options.format == OutputFormat::AsJson ? json_text(document) : text);
   return all_sound ? kDone : kFailed;
+}
+
+Status describe_command(const Options& options) {
+  const SharedRules rules = compile_rules(options, options.request);
+  if (!rules) return kFailed;
+  write_output(options, options.format == OutputFormat::AsJson ? description_as_json(*rules)
+                                                               : description_as_text(*rules));
+  return kDone;
 }
 
 }  // namespace muster

@@ -7,14 +7,12 @@
 namespace muster {
 
 Status ir_command(const Options& options) {
-  Library library = open_library(options);
-  const Compilation compilation = compile(options.request, library);
-  print_diagnostics(library, compilation.diagnostics);
-  if (!compilation.program) return kFailed;
+  const SharedRules rules = compile_rules(options, options.request);
+  if (!rules) return kFailed;
 
-  std::string dump = ir::print(*compilation.program);
+  std::string dump = ir::print(rules->program());
   if (options.optimised || options.assembly) {
-    Simulator simulator(*compilation.program, {options.widest_vector, true});
+    Simulator simulator(rules->program(), rules->jit_options());
     dump = options.assembly ? simulator.machine_code().assembly : ir::print(simulator.program());
   }
   std::istringstream lines(dump);

@@ -8,13 +8,11 @@
 
 #include "compiler/source/text.h"
 #include "runtime/ir/program.h"
+#include "services/analysis.h"
 #include "tools/cli/options.h"
 
 namespace muster {
 namespace {
-
-constexpr uint64_t kMostGames = 1'000'000'000'000'000;
-constexpr uint64_t kMostThreads = 1024;
 
 /// CLI11 would read -1 as a huge number and 010 as eight. This also lets 1,000,000 through.
 CLI::Validator whole_number(uint64_t least, uint64_t most) {
@@ -50,6 +48,10 @@ void add_word_option(CLI::App& command, const std::string& flag, Value& value,
       ->type_name(fmt::format("{}", fmt::join(names, "|")));
 }
 
+void add_output(CLI::App& command, Options& options) {
+  command.add_option("--output", options.output, "Write the results to a file")->type_name("FILE");
+}
+
 void add_rule_options(CLI::App& command, Options& options) {
   const auto add = [&](const char* flag, std::vector<std::string>& values, const char* form,
                        const char* description) {
@@ -67,7 +69,7 @@ void add_rule_options(CLI::App& command, Options& options) {
       "Give a fact a value, from the start or from a turn");
   add("--choose", request.choices, "NAME=POLICY", "Make a choice another way");
   add("--path", options.search_path, "FOLDER", "Look for rulesets here too");
-  command.add_option("--output", options.output, "Write the results to a file")->type_name("FILE");
+  add_output(command, options);
 }
 
 CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
@@ -96,9 +98,9 @@ CLI::App& add_command(CLI::App& app, Options& options, const std::string& name,
 }
 
 void add_format(CLI::App& command, Options& options, bool has_csv) {
-  std::map<std::string, OutputFormat> formats{{"text", OutputFormat::Text},
-                                              {"json", OutputFormat::Json}};
-  if (has_csv) formats["csv"] = OutputFormat::Csv;
+  std::map<std::string, OutputFormat> formats{{"text", OutputFormat::AsText},
+                                              {"json", OutputFormat::AsJson}};
+  if (has_csv) formats["csv"] = OutputFormat::AsCsv;
   add_word_option(command, "--format", options.format, formats,
                   "The form of the results (default: text)");
 }
@@ -118,6 +120,14 @@ void add_seed(CLI::App& command, Options& options) {
 void add_vector_width(CLI::App& command, Options& options) {
   add_word_option<int32_t>(command, "--vector-width", options.widest_vector,
                            {{"4", 4}, {"8", 8}, {"16", 16}}, "Cap the JIT's games per vector");
+}
+
+void add_engine(CLI::App& command, Options& options) {
+  add_word_option<Engine>(
+      command, "--engine", options.engine,
+      {{"auto", Engine::Auto}, {"jit", Engine::Jit}, {"interpreter", Engine::Interpreter}},
+      "All give the same results (default: auto, the quicker)");
+  add_vector_width(command, options);
 }
 
 void add_questions(CLI::App& command, Options& options, bool can_sweep) {
@@ -147,9 +157,46 @@ void add_solver_commands(CLI::App& app, Options& options) {
   for (CLI::App* command : {&odds, &diff}) {
     add_format(*command, options, true);
     add_questions(*command, options, command == &odds);
-    add_number(*command, "--max-states", options.solver.most_states, 1, 1'000'000'000,
+    add_number(*command, "--max-states", options.solver.most_states, 1, kMostStates,
                "The most positions to hold at once (default: 500,000)");
   }
+}
+
+void add_batch_commands(CLI::App& app, Options& options) {
+  CLI::App& describe = add_command(app, options, "describe",
+                                   "List a ruleset's settings, events, choices and queries",
+                                   "  muster describe epic/reserves");
+  add_format(describe, options, false);
+
+  CLI::App& eval = add_command(
+      app, options, "eval", "Evaluate a table, a definition or a requirement for each row",
+      "  muster eval epic/reserves arrival_roll --input detachments.csv --seed 7\n"
+      "  echo '{\"speed\": 25, \"turn\": 3}' | muster eval epic/reserves arrival_roll.needs");
+  eval.add_option("QUERY", options.query, "Its name, as 'muster describe' lists it")
+      ->required()
+      ->type_name("");
+  eval.add_option("--input", options.input, "CSV or JSON Lines (default: standard input)")
+      ->type_name("FILE");
+  add_word_option<OutputFormat>(eval, "--format", options.format,
+                                {{"csv", OutputFormat::AsCsv}, {"json", OutputFormat::AsJson}},
+                                "The form of the results (default: that of the input)");
+  add_number(eval, "--seed", options.game.seed, 0, std::numeric_limits<uint64_t>::max(),
+             "Which dice (default: 1)");
+  add_number(eval, "--first-row", options.game.number, 0, kLastFirstGame,
+             "The number of the first row (default: 1)");
+  add_engine(eval, options);
+
+  CLI::App& merge = *app.add_subcommand("merge", "Add up the shards of one simulation");
+  merge.footer(
+      "Examples:\n  muster simulate cwb/gettysburg --games 1000 --format json --output a.json\n"
+      "  muster simulate cwb/gettysburg --games 1000 --first-game 1001 --format json --output "
+      "b.json\n"
+      "  muster merge a.json b.json");
+  merge.add_option("RESULT", options.paths, "Results of 'muster simulate --format json'")
+      ->required()
+      ->type_name("");
+  add_format(merge, options, true);
+  add_output(merge, options);
 }
 
 void add_commands(CLI::App& app, Options& options) {
@@ -178,18 +225,16 @@ void add_commands(CLI::App& app, Options& options) {
   add_seed(simulate, options);
   add_number(simulate, "--games", options.games, 1, kMostGames,
              "How many to play (default: 1,000,000)");
-  add_number(simulate, "--first-game", options.game.number, 0,
-             std::numeric_limits<uint64_t>::max() - kMostGames,
+  add_number(simulate, "--first-game", options.game.number, 0, kLastFirstGame,
              "The number of the first (default: 1)");
   add_number(simulate, "--threads", options.threads, 1, kMostThreads,
              "How many threads (default: one for each core)");
-  add_word_option<Engine>(
-      simulate, "--engine", options.engine,
-      {{"auto", Engine::Auto}, {"jit", Engine::Jit}, {"interpreter", Engine::Interpreter}},
-      "All give the same results (default: auto, the quicker)");
-  add_vector_width(simulate, options);
+  add_engine(simulate, options);
   add_questions(simulate, options, true);
+  simulate.add_flag("--each-game", options.each_game, "Write a line of CSV or JSON for each game")
+      ->excludes("--sweep");
   add_solver_commands(app, options);
+  add_batch_commands(app, options);
 
   add_command(app, options, "test", "Run the tests that are written in rulesets",
               "  muster test my_battle.rules\n  muster test rulesets examples");
@@ -227,9 +272,11 @@ Status run_program(int count, char** arguments) {
     return kWrongUsage;
   }
   const std::map<std::string, Status (*)(const Options&)> commands{
-      {"check", check_command}, {"run", run_command},   {"simulate", simulate_command},
-      {"odds", odds_command},   {"diff", diff_command}, {"test", test_command},
-      {"ir", ir_command}};
+      {"check", check_command},       {"run", run_command},
+      {"simulate", simulate_command}, {"odds", odds_command},
+      {"diff", diff_command},         {"test", test_command},
+      {"describe", describe_command}, {"eval", eval_command},
+      {"merge", merge_command},       {"ir", ir_command}};
   return commands.at(app.get_subcommands().front()->get_name())(options);
 }
 

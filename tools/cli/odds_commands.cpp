@@ -2,14 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "compiler/source/text.h"
-#include "runtime/ir/describe.h"
+#include "services/analysis.h"
+#include "services/results/difference.h"
 #include "tools/cli/analysis.h"
 #include "tools/cli/workspace.h"
-#include "tools/results/difference.h"
-#include "tools/results/layout.h"
 
 namespace muster {
 namespace {
@@ -45,67 +43,13 @@ std::string simulate_command_for(const Options& options, const Request& request)
   return command;
 }
 
-/// One message for each measure and cause, however many subjects they hold up.
-std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const ir::Program& program,
-                                         const Odds& odds, uint64_t most_states) {
-  std::map<std::pair<int32_t, Span>, std::vector<std::string>> subjects;
-  for (const Odds::Unsolved& left : odds.unsolved) {
-    std::vector<std::string>& names = subjects[{left.measure, left.cause}];
-    const int32_t kind =
-        left.measure == ir::kNoId ? ir::kNoId : program.measures[left.measure].kind;
-    if (kind != ir::kNoId) names.push_back(program.kinds[kind].entities[left.subject]);
-  }
-  std::vector<Diagnostic> messages;
-  for (const auto& [key, names] : subjects) {
-    const auto& [measure, cause] = key;
-    // One such doubt is enough to qualify the results.
-    if (measure == ir::kNoId && !messages.empty()) continue;
-    std::string message = "A fault here cannot be ruled out";
-    if (measure != ir::kNoId) {
-      message = "The measure " + program.measures[measure].name;
-      if (!names.empty()) {
-        message += names.size() > 2
-                       ? fmt::format(" of {} and {} others", names.front(), names.size() - 1)
-                       : " of " + listed(names, "and");
-      }
-      message += " cannot be solved";
-    }
-    message += fmt::format(" within {} positions.", with_commas(most_states));
-    for (const auto& [span, name] : compilation.rules) {
-      const bool holds_cause =
-          span.file == cause.file && span.begin <= cause.begin && cause.end <= span.end;
-      if (holds_cause && measure != ir::kNoId) {
-        message += fmt::format(" Its parts are tied together here, in '{}'.", name);
-      }
-    }
-    messages.push_back({.span = cause, .message = message});
-  }
-  return messages;
-}
-
-Analysis solve_exactly(const Options& options, const Request& request, Library& library) {
-  const Compilation compilation = compile_to_play(request, library);
-  if (!compilation.program) return {};
-  const Odds odds = solve(*compilation.program, options.solver);
-  if (odds.fault) {
-    const std::string when = ir::describe_turn(*compilation.program, odds.fault->turn);
-    print_diagnostics(
-        library, {{.span = odds.fault->span,
-                   .message = fmt::format("In some games, in {}: {}", when, odds.fault->message)}});
-    return {};
-  }
-  if (odds.given && (odds.given->fraction ? *odds.given->fraction == 0 : odds.given->value == 0)) {
-    print_diagnostics(library, {{.span = library.sources().add("--given", request.given),
-                                 .message = "This condition is impossible: no game meets it."}});
-    return {};
-  }
-  if (!odds.unsolved.empty()) {
-    print_diagnostics(library, explain_unsolved(compilation, *compilation.program, odds,
-                                                options.solver.most_states));
-    fmt::print(stderr, "Raise --max-states, or estimate the odds with:\n  {}\n",
-               printable(simulate_command_for(options, request)));
-  }
-  return {Results(compilation, odds), odds.unsolved.empty() ? kDone : kFailed};
+Analysis solve_exactly(const Options& options, const CompiledRules& rules) {
+  Solution solution = solve_rules(rules, options.solver);
+  if (solution.obstacles.empty()) return {std::move(solution.results), kDone};
+  print_diagnostics(rules.sources(), solution.obstacles);
+  fmt::print(stderr, "Raise --max-states, or estimate the odds with:\n  {}\n",
+             printable(simulate_command_for(options, rules.request())));
+  return {std::move(solution.results), kFailed};
 }
 
 }  // namespace
@@ -128,16 +72,15 @@ Status diff_command(const Options& options) {
                "--choose.\nSee 'muster diff --help'.\n");
     return kWrongUsage;
   }
-  Library library = open_library(options);
-  const Analysis before = solve_exactly(options, plain, library);
+  const Analysis before = analyse_request(options, plain, solve_exactly);
   if (!before.results) return kFailed;
-  const Analysis after = solve_exactly(options, changed, library);
+  const Analysis after = analyse_request(options, changed, solve_exactly);
   if (!after.results) return kFailed;
 
   const Comparison comparison(*before.results, *after.results);
-  if (options.format == OutputFormat::Text) write_output(options, comparison.as_text());
-  if (options.format == OutputFormat::Json) write_output(options, comparison.as_json());
-  if (options.format == OutputFormat::Csv) write_output(options, comparison.as_csv());
+  if (options.format == OutputFormat::AsText) write_output(options, comparison.as_text());
+  if (options.format == OutputFormat::AsJson) write_output(options, comparison.as_json());
+  if (options.format == OutputFormat::AsCsv) write_output(options, comparison.as_csv());
   return std::max(before.status, after.status);
 }
 

@@ -10,7 +10,7 @@
 
 namespace muster {
 
-enum class OutputFormat : uint8_t { Text, Json, Csv };
+enum class OutputFormat : uint8_t { AsText, AsJson, AsCsv };
 
 /// The exit statuses.
 enum Status : uint8_t {
@@ -28,7 +28,8 @@ struct Options {
   /// For the commands that take several.
   std::vector<std::string> paths;
   std::vector<std::string> search_path;
-  OutputFormat format = OutputFormat::Text;
+  /// For `eval` and `--each-game`, text means whichever of the others suits.
+  OutputFormat format = OutputFormat::AsText;
   std::string output;
 
   GameId game;
@@ -36,6 +37,11 @@ struct Options {
   int32_t threads = 0;
   Engine engine = Engine::Auto;
   int32_t widest_vector = jit::Options{}.widest_vector;
+
+  bool each_game = false;
+
+  std::string query;
+  std::string input;
 
   SolverOptions solver;
   /// NAME=FROM..TO, or NAME=A,B,C.
@@ -53,6 +59,9 @@ Status simulate_command(const Options& options);
 Status odds_command(const Options& options);
 Status diff_command(const Options& options);
 Status test_command(const Options& options);
+Status describe_command(const Options& options);
+Status eval_command(const Options& options);
+Status merge_command(const Options& options);
 Status ir_command(const Options& options);
 
 }  // namespace muster

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "tools/results/layout.h"
+#include "services/results/layout.h"
 
 namespace muster {
 namespace {

@@ -6,11 +6,13 @@
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "runtime/passes/prepare.h"
+#include "services/analysis.h"
+#include "services/play/journal.h"
+#include "services/results/game_columns.h"
+#include "services/results/json.h"
+#include "services/results/layout.h"
+#include "services/results/write.h"
 #include "tools/cli/workspace.h"
-#include "tools/results/journal.h"
-#include "tools/results/json.h"
-#include "tools/results/layout.h"
-#include "tools/results/write.h"
 
 namespace muster {
 namespace {
@@ -19,43 +21,31 @@ constexpr std::array kChannels{"told", "explained", "refused"};
 
 /// One finished game, as one side or the umpire has seen it.
 struct Record {
-  struct Reading {
-    const ir::Measure* measure;
-    std::optional<std::string> subject;
-    int32_t turn;
-    int32_t value;
-  };
-
   const ir::Program* program;
   const Compilation* compilation;
   const Journal* journal;
   GameId id;
-  std::optional<int32_t> side;
-  std::vector<Reading> readings;
+  Viewer side;
+  /// Null where the measures are not to be shown.
+  const Game* finished = nullptr;
 
   std::string audience_of(int32_t audience) const {
     if (audience >= 0) return program->kinds[ir::kSideKind].entities[audience];
     return audience == ir::kEveryone ? "everyone" : "umpire";
   }
-  bool hears(const Briefing& briefing) const {
-    return !side || briefing.audience == ir::kEveryone || briefing.audience == *side;
-  }
 };
 
-std::vector<Record::Reading> read_measures(const ir::Program& program, const Game& game) {
-  std::vector<Record::Reading> readings;
-  for (const ir::Measure& measure : program.measures) {
-    const int32_t width = program.variables[measure.variable].width;
-    for (int32_t slot = 0; slot < program.subject_count(measure) * width; ++slot) {
-      const auto subject = measure.kind == ir::kNoId
-                               ? std::nullopt
-                               : std::optional(program.kinds[measure.kind].entities[slot / width]);
-      readings.push_back({&measure, subject,
-                          measure.timing == ir::Measure::Timing::EachTurn ? (slot % width) + 1 : 0,
-                          game.slots(measure.variable)[slot]});
-    }
+std::string measures_as_text(const ir::Program& program, const Game& game) {
+  std::string text;
+  for (const GameColumn& column : game_columns(program)) {
+    const ir::Measure& measure = program.measures[column.measure];
+    if (column.slot == 0) text += "\n" + printable(measure.name);
+    if (column.turn <= 1 && column.subject) text += "\n  " + printable(*column.subject);
+    text += (column.turn <= 1 ? ": " : ", ") +
+            printable(ir::describe(program, program.formats[measure.format],
+                                   game.slots(measure.variable)[column.slot]));
   }
-  return readings;
+  return text.empty() ? text : text + "\n";
 }
 
 std::string as_text(const Record& record) {
@@ -64,7 +54,7 @@ std::string as_text(const Record& record) {
       "{}\ngame {} of seed {}{}\n\n", printable(program.title), record.id.number, record.id.seed,
       record.side ? ", as " + printable(record.audience_of(*record.side)) + " sees it" : "");
   for (const Briefing& briefing : record.compilation->briefings) {
-    if (record.hears(briefing)) {
+    if (may_hear(record.side, briefing.audience)) {
       text += wrapped("", (briefing.audience >= 0
                                ? "For " + record.audience_of(briefing.audience) + ": "
                                : "") +
@@ -73,17 +63,7 @@ std::string as_text(const Record& record) {
     }
   }
   text += record.journal->text(record.side);
-  const ir::Measure* last = nullptr;
-  for (const Record::Reading& reading : record.readings) {
-    if (std::exchange(last, reading.measure) != reading.measure) {
-      text += "\n" + printable(reading.measure->name);
-    }
-    if (reading.turn <= 1) text += reading.subject ? "\n  " + printable(*reading.subject) : "";
-    text +=
-        (reading.turn <= 1 ? ": " : ", ") +
-        printable(ir::describe(program, program.formats[reading.measure->format], reading.value));
-  }
-  if (last != nullptr) text += "\n";
+  if (record.finished != nullptr) text += measures_as_text(program, *record.finished);
   return record.side
              ? text
              : text + premises_as_text(record.compilation->premises, "\nThis game rests on:");
@@ -99,43 +79,33 @@ std::string as_json(const Record& record, const Sources& sources) {
   if (!record.side) document["rests_on"] = premises_as_json(record.compilation->premises);
   document["briefings"] = document["journal"] = Json::array();
   for (const Briefing& briefing : record.compilation->briefings) {
-    if (record.hears(briefing)) {
+    if (may_hear(record.side, briefing.audience)) {
       document["briefings"].push_back(
           {{"audience", record.audience_of(briefing.audience)}, {"text", briefing.text}});
     }
   }
-  for (const Journal::Line& line : record.journal->lines()) {
-    if (!line.is_heard_by(record.side)) continue;
+  for (const Journal::Line& line : record.journal->lines(record.side)) {
     document["journal"].push_back({{"turn", line.turn},
                                    {"phase", line.step},
-                                   {"kind", kChannels.at(static_cast<size_t>(line.speech.channel))},
-                                   {"audience", record.audience_of(line.speech.audience)},
-                                   {"text", line.speech.text}});
+                                   {"kind", kChannels.at(static_cast<size_t>(line.channel))},
+                                   {"audience", record.audience_of(line.audience)},
+                                   {"text", line.text}});
     // Where in the rules a message comes from can tell a side which branch a secret took.
     if (!record.side) {
-      document["journal"].back()["position"] = position_as_json(sources, line.speech.span);
+      document["journal"].back()["position"] = position_as_json(sources, line.span);
     }
   }
-  document["measures"] = Json::array();
-  for (const Record::Reading& reading : record.readings) {
-    Json entry{{"name", reading.measure->name},
-               {"subject", reading.subject ? Json(*reading.subject) : Json(nullptr)}};
-    if (reading.turn > 0) entry["turn"] = reading.turn;
-    entry["value"] =
-        value_as_json(program, program.formats[reading.measure->format], reading.value);
-    document["measures"].push_back(entry);
-  }
+  document["measures"] =
+      record.finished == nullptr ? Json::array() : measures_as_json(program, *record.finished);
   return json_text(document);
 }
 
 std::string as_csv(const Record& record) {
   std::string text = "turn,phase,kind,audience,text\n";
-  for (const Journal::Line& line : record.journal->lines()) {
-    if (!line.is_heard_by(record.side)) continue;
-    text +=
-        fmt::format("{},{},{},{},{}\n", line.turn, csv_text(line.step),
-                    kChannels.at(static_cast<size_t>(line.speech.channel)),
-                    csv_text(record.audience_of(line.speech.audience)), csv_text(line.speech.text));
+  for (const Journal::Line& line : record.journal->lines(record.side)) {
+    text += fmt::format("{},{},{},{},{}\n", line.turn, csv_text(line.step),
+                        kChannels.at(static_cast<size_t>(line.channel)),
+                        csv_text(record.audience_of(line.audience)), csv_text(line.text));
   }
   return text;
 }
@@ -143,16 +113,14 @@ std::string as_csv(const Record& record) {
 }  // namespace
 
 Status run_command(const Options& options) {
-  Library library = open_library(options);
-  const Compilation compilation = compile_to_play(options.request, library);
-  if (!compilation.program) return kFailed;
-  const ir::Program program = ir::prepare_for_watching(*compilation.program);
-  const auto& sides = program.kinds[ir::kSideKind].entities;
-  const auto side = std::ranges::find(sides, options.as_side);
-  if (!options.as_side.empty() && side == sides.end()) {
-    print_diagnostics(library, {Mistake(library.sources().add("--as", options.as_side),
-                                        "There is no such side. It can be {}.", listed(sides))
-                                    .diagnostic});
+  const SharedRules rules = compile_to_play(options, options.request);
+  if (!rules) return kFailed;
+  const ir::Program program = ir::prepare_for_watching(rules->program());
+  Viewer side;
+  try {
+    if (!options.as_side.empty()) side = rules->side_named(options.as_side);
+  } catch (const Mistake& mistake) {
+    print_mistake("--as", options.as_side, mistake);
     return kFailed;
   }
 
@@ -162,21 +130,22 @@ Status run_command(const Options& options) {
   journal.follow(game);
   const bool finished = game.play() == Game::Status::Over;
 
-  Record record{&program, &compilation, &journal, options.game, {}, {}};
-  if (!options.as_side.empty()) record.side = side - sides.begin();
   // Measures see everything, so one side's view leaves them out.
-  if (finished && !record.side) record.readings = read_measures(program, game);
-  if (options.format == OutputFormat::Text) write_output(options, as_text(record));
-  if (options.format == OutputFormat::Json) {
-    write_output(options, as_json(record, library.sources()));
+  const Record record{&program, &rules->compilation(),
+                      &journal, options.game,
+                      side,     finished && !side ? &game : nullptr};
+  if (options.format == OutputFormat::AsText) write_output(options, as_text(record));
+  if (options.format == OutputFormat::AsJson) {
+    write_output(options, as_json(record, rules->sources()));
   }
-  if (options.format == OutputFormat::Csv) write_output(options, as_csv(record));
+  if (options.format == OutputFormat::AsCsv) write_output(options, as_csv(record));
   if (!finished && record.side) {
     fmt::print(stderr,
                "muster: error: A fault stopped the game. It may show a secret, so run without --as "
                "to see it.\n");
   } else if (!finished) {
-    print_fault(library, program, journal.refusals(game.fault()), game.fault(), options.game.seed);
+    print_diagnostics(rules->sources(), in_game(program, journal.refusals(game.fault()),
+                                                game.fault(), options.game.seed));
   }
   return finished ? kDone : kFailed;
 }

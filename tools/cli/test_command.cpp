@@ -58,7 +58,7 @@ Status test_command(const Options& options) {
     Request request = options.request;
     request.ruleset = file;
     const Compilation compilation = compile(request, library);
-    print_diagnostics(library, compilation.diagnostics);
+    print_diagnostics(library.sources(), compilation.diagnostics);
     if (!compilation.program) {
       failed += std::max<size_t>(compilation.tests.size(), 1);
       continue;

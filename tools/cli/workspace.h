@@ -1,12 +1,10 @@
 // What every command needs: the ruleset in, and messages and results out.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "compiler/compilation.h"
-#include "runtime/game/fault.h"
+#include "services/compiled_rules.h"
 #include "tools/cli/options.h"
 
 namespace muster {
@@ -14,17 +12,19 @@ namespace muster {
 /// Searches `--path`, then `MUSTER_PATH`, then the rulesets that come with the program.
 Library open_library(const Options& options);
 
-void print_diagnostics(Library& library, const std::vector<Diagnostic>& diagnostics);
+void print_diagnostics(const Sources& sources, const std::vector<Diagnostic>& diagnostics);
+/// For a mistake in the value of an option, or of a word of the command.
+void print_mistake(const std::string& option, const std::string& value, const Mistake& mistake);
 
-/// Compiles the ruleset and prints its problems. It has a program only if games can be played.
-Compilation compile_to_play(const Request& request, Library& library);
+/// These compile the ruleset and print its problems. They give null unless it is sound, and for the
+/// second unless it can be played too.
+SharedRules compile_rules(const Options& options, const Request& request);
+SharedRules compile_to_play(const Options& options, const Request& request);
 
-/// Prints a fault, or the refusals that stand for it, with the game and the turn.
-void print_fault(Library& library, const ir::Program& program, std::vector<Diagnostic> reasons,
-                 const Fault& fault, uint64_t seed);
+/// Adds a file that is not a ruleset to the sources. Throws `Mistake`.
+Span read_whole(Sources& sources, const std::string& path);
 
-/// To standard output, or to `--output`, whose earlier contents stay whole if writing fails.
-/// Throws `std::system_error`.
+/// To standard output or to `--output`. Throws `std::system_error`.
 void write_output(const Options& options, const std::string& text);
 
 }  // namespace muster

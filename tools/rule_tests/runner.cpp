@@ -59,8 +59,7 @@ class TestGame {
     problems.attempt([&] {
       const bool awaits_refusal =
           std::ranges::count(test_->expectations, Kind::Refusal, &Expectation::kind) > 0;
-      while (game_.status() == Game::Status::BetweenSteps &&
-             (awaits_refusal || !pending_.empty())) {
+      while (game_.status() == Game::Status::Going && (awaits_refusal || !pending_.empty())) {
         if (game_.advance() == Game::Status::Faulted) break;
         std::erase_if(pending_, [&](const Pending& each) {
           if (is_due(*each.expectation)) problems.attempt([&] { judge(each); });
@@ -112,7 +111,7 @@ class TestGame {
     const auto holds = copy.call(pending.entry->function);
     if (!holds) throw Mistake(copy.fault().span, "{}", copy.fault().message);
     std::vector<std::string> found;
-    for (const Journal::Line& line : remarks.lines()) found.push_back(line.speech.text);
+    for (const Journal::Line& line : remarks.lines()) found.push_back(line.text);
     if (*holds == 0) {
       throw Mistake(expectation.span, "This is not so{}{}.", found.empty() ? "" : ": ",
                     listed(found, "and"));
@@ -126,11 +125,11 @@ class TestGame {
     if (!is_everyone && side == sides.end()) {
       throw Mistake(expectation.audience.span, "There is no side '{}'.", expectation.audience.text);
     }
-    const bool was_told = std::ranges::any_of(chance_.lines(), [&](const Journal::Line& line) {
-      return line.is_heard_by(is_everyone ? ir::kEveryone
-                                          : static_cast<int32_t>(side - sides.begin())) &&
-             line.speech.text.find(expectation.words.text) != std::string::npos;
-    });
+    const Viewer viewer = is_everyone ? ir::kEveryone : static_cast<int32_t>(side - sides.begin());
+    const bool was_told =
+        std::ranges::any_of(chance_.lines(viewer), [&](const Journal::Line& line) {
+          return line.text.find(expectation.words.text) != std::string::npos;
+        });
     if (was_told != (expectation.kind == Kind::Told)) {
       throw Mistake(expectation.span, "These words were {}said to {}.", was_told ? "" : "not ",
                     is_everyone ? "everyone" : *side);

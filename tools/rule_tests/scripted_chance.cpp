@@ -5,6 +5,7 @@
 
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
+#include "services/play/throws.h"
 
 namespace muster {
 
@@ -23,19 +24,7 @@ std::optional<int32_t> ScriptedChance::supply_throw(const ir::Instruction& roll)
   const syntax::Name* given =
       roll.stream == ir::Stream::Rules ? rolls_.next(roll.span, "roll of " + dice.name()) : nullptr;
   if (given == nullptr) return std::nullopt;
-  std::string wanted = given->text;
-  std::erase(wanted, ' ');
-  for (int32_t number = 0; number < dice.throws(); ++number) {
-    std::string faces;
-    for (int32_t die = 0; die < dice.count(); ++die) {
-      faces += (die == 0 ? "" : "+") + std::to_string(dice.face(number, die));
-    }
-    const int32_t total = dice.totals()[number];
-    if (wanted == faces ||
-        wanted == (dice.words().empty() ? std::to_string(total) : dice.words()[total])) {
-      return number;
-    }
-  }
+  if (const auto thrown = read_throw(dice, given->text)) return thrown->number;
   throw Mistake(given->span, "{} cannot roll {}.", dice.name(), given->text)
       .with_note(roll.span, "It is rolled here.");
 }

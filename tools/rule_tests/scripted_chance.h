@@ -2,7 +2,7 @@
 
 #include "compiler/source/diagnostics.h"
 #include "compiler/syntax/declarations.h"
-#include "tools/results/journal.h"
+#include "services/play/journal.h"
 
 namespace muster {
 

@@ -1,0 +1,173 @@
+// Simulating, solving and merging.
+#include <cmath>
+
+#include "api/c/ruleset.h"
+#include "services/analysis.h"
+#include "services/results/game_columns.h"
+#include "services/results/merge.h"
+#include "services/results/write.h"
+
+using namespace muster;
+using namespace muster::api;
+
+struct muster_results : Handle<0x4D755265> {
+  struct Figures {
+    Texts texts;
+    std::vector<muster_distribution> distributions;
+    std::vector<std::vector<muster_outcome>> outcomes;
+  };
+
+  muster_results(Results made, const Sources& sources, const std::vector<Diagnostic>& remarks)
+      : results(std::move(made)), warnings(sources, remarks) {}
+
+  const Figures& figures() const {
+    return listed.get([this](Figures& all) {
+      for (const Distribution& each : results.distributions) {
+        const ir::Format& format = results.format_of(each);
+        all.distributions.push_back(
+            {each.measure->name.c_str(), all.texts.keep_if_any(results.subject_of(each)),
+             all.texts.keep_if_any(results.side_of(each)), each.turn,
+             has_mean(format) ? each.mean().value_or(NAN) / format.scale : NAN});
+        std::vector<muster_outcome>& outcomes = all.outcomes.emplace_back();
+        for (const Outcome& outcome : each.outcomes) {
+          outcomes.push_back(
+              {value_of(*results.program, format, outcome.value, all.texts), outcome.probability,
+               outcome.count,
+               outcome.fraction ? all.texts.keep(outcome.fraction->get_str()) : nullptr});
+        }
+      }
+    });
+  }
+
+  Results results;
+  DiagnosticList warnings;
+  Lazy<Figures> listed;
+  std::array<Lazy<std::string>, MUSTER_CSV + 1> written;
+};
+
+namespace {
+
+std::function<bool(const GameRows&)> game_taker(const ir::Program& program,
+                                                const muster_simulate_options& options) {
+  if (options.take_games == nullptr) return {};
+  return [&program, &options, columns = game_columns(program)](const GameRows& rows) {
+    const std::vector<size_t> places = games_that_count(program, rows);
+    std::vector<uint64_t> numbers(places.size());
+    std::ranges::transform(places, numbers.begin(),
+                           [&](size_t place) { return rows.first_game + place; });
+    std::vector<double> values;
+    values.reserve(places.size() * columns.size());
+    for (size_t column = 0; column < columns.size(); ++column) {
+      const int32_t scale = program.formats[program.measures[columns[column].measure].format].scale;
+      const auto cells = rows.column(column);
+      for (const size_t place : places) values.push_back(as_cell(cells[place], scale));
+    }
+    return places.empty() ||
+           options.take_games(options.user, places.size(), numbers.data(), values.data()) != 0;
+  };
+}
+
+}  // namespace
+
+muster_status muster_simulate(const muster_ruleset* ruleset, const muster_simulate_options* options,
+                              muster_results** results, muster_error** error) {
+  return guarded(error, [&](const Sources*& sources) {
+    muster_results*& made = cleared(results, "results");
+    const CompiledRules& rules = *present(ruleset, "ruleset").rules;
+    sources = &rules.sources();
+    const muster_simulate_options asked = read_options(options, "options");
+    demand(asked.games >= 1 && asked.games <= kMostGames, "games", "is not from 1 to 10^15");
+    demand(asked.threads <= kMostThreads, "threads", "is over 1,024");
+    Batch batch{game_after(asked.seed, asked.skip), asked.games, engine_of(asked.engine),
+                asked.threads == 0 ? usable_cores() : static_cast<int32_t>(asked.threads)};
+    if (asked.progress != nullptr) {
+      batch.progress = [&](uint64_t done) {
+        return asked.progress(asked.user, done, asked.games) != 0;
+      };
+    }
+    batch.take_rows = game_taker(rules.program(), asked);
+    if (std::optional<Results> played = simulate_rules(rules, batch)) {
+      made = new muster_results(std::move(*played), {}, {});
+    }
+    if (made == nullptr || made->results.interrupted) throw Cancelled();
+  });
+}
+
+muster_status muster_odds(const muster_ruleset* ruleset, const muster_odds_options* options,
+                          muster_results** results, muster_error** error) {
+  return guarded(error, [&](const Sources*& sources) {
+    muster_results*& made = cleared(results, "results");
+    const CompiledRules& rules = *present(ruleset, "ruleset").rules;
+    sources = &rules.sources();
+    const muster_odds_options asked =
+        options == nullptr ? muster_odds_options{} : read_options(options, "options");
+    demand(asked.max_states <= kMostStates, "max_states", "is over 10^9");
+    SolverOptions solver{.fractions = asked.fractions != 0};
+    if (asked.max_states > 0) solver.most_states = asked.max_states;
+    if (asked.progress != nullptr) {
+      solver.progress = [&](uint64_t done, uint64_t all) {
+        return asked.progress(asked.user, done, all) != 0;
+      };
+    }
+    Solution solution = solve_rules(rules, solver);
+    for (Diagnostic& obstacle : solution.obstacles)
+      obstacle.severity = Diagnostic::Severity::Warning;
+    made = new muster_results(std::move(solution.results), rules.sources(), solution.obstacles);
+  });
+}
+
+muster_status muster_merge(const char* const* shards, muster_results** results,
+                           muster_error** error) {
+  Sources texts;
+  return guarded(error, [&](const Sources*& sources) {
+    muster_results*& made = cleared(results, "results");
+    sources = &texts;
+    std::vector<Span> spans;
+    for (std::string& shard : list_of(shards)) {
+      spans.push_back(texts.add(fmt::format("shard {}", spans.size() + 1), std::move(shard)));
+    }
+    demand(!spans.empty(), "shards", "is empty");
+    std::vector<Results> merged = merge_shards(texts, spans);
+    if (merged.size() > 1)
+      throw Mistake({}, "These are sweeps. Merge each of their runs on its own.");
+    const std::vector<Diagnostic> gaps = warn_of_gaps(merged.front());
+    made = new muster_results(std::move(merged.front()), texts, gaps);
+  });
+}
+
+const muster_distribution* muster_results_distribution(const muster_results* results,
+                                                       size_t index) {
+  return or_null(results, [&] { return item_at(results->figures().distributions, index); });
+}
+
+const muster_outcome* muster_results_outcome(const muster_results* results, size_t distribution,
+                                             size_t index) {
+  return or_null(results, [&] {
+    const auto* outcomes = item_at(results->figures().outcomes, distribution);
+    return outcomes == nullptr ? nullptr : item_at(*outcomes, index);
+  });
+}
+
+const muster_diagnostic* muster_results_warning(const muster_results* results, size_t index) {
+  return or_null(results, [&] { return item_at(results->warnings.items, index); });
+}
+
+muster_status muster_results_write(const muster_results* results, muster_format format,
+                                   const char** text, muster_error** error) {
+  return guarded(error, [&](const Sources*&) {
+    const char*& given = cleared(text, "text");
+    const Results& figures = present(results, "results").results;
+    demand(format >= MUSTER_TEXT && format <= MUSTER_CSV, "format", "is not a format");
+    if (format == MUSTER_TEXT && !figures.is_exact && figures.counted == 0) {
+      throw Mistake({}, "The condition was met in none of the {} games.", figures.games);
+    }
+    const auto write = [&](std::string& written) {
+      if (format == MUSTER_TEXT) written = results_as_text(figures);
+      if (format == MUSTER_JSON) written = results_as_json(figures);
+      if (format == MUSTER_CSV) written = results_as_csv({figures});
+    };
+    given = results->written.at(format).get(write).c_str();
+  });
+}
+
+void muster_results_free(muster_results* results) { free_handle(results); }

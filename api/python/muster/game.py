@@ -1,0 +1,226 @@
+"""A game that the host steps."""
+
+from __future__ import annotations
+
+import json
+import math
+import threading
+from ctypes import POINTER, byref, c_size_t, c_uint64
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _structs
+from ._library import (
+    Handle,
+    Value,
+    c,
+    call,
+    call_for_text,
+    decoded,
+    encoded,
+    place_in,
+    spell,
+    text_list,
+    whole,
+)
+
+Until = Literal["step", "turn", "news", "end"]
+
+
+@dataclass(frozen=True)
+class Position:
+    #: "ready" just before a step, "asking" or "over".
+    state: str
+    turn: int
+    phase: str
+    side: str | None
+    time: str | None
+
+
+@dataclass(frozen=True)
+class Question:
+    #: "choice", "roll" or "draw".
+    sort: str
+    #: The choice, or the rule or the table that rolls or draws.
+    name: str
+    #: The dice or the pile, and whom it is for.
+    source: str | None
+    about: str | None
+    #: The side that chooses, or that alone may see the dice.
+    side: str | None
+    is_secret: bool
+    options: tuple[str, ...]
+    #: For a choice, what the policy would take.
+    suggestion: str | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    #: "plain", "last_revealed" or "hidden".
+    sight: str
+    #: For a pile, how many cards it has.
+    value: Value
+    text: str
+
+
+@dataclass(frozen=True)
+class Line:
+    #: Whether these are the author's words, and not an account of a roll or a change.
+    is_told: bool
+    turn: int
+    step: str
+    side: str | None
+    is_secret: bool
+    text: str
+
+
+def _as_value(value: Any) -> Value:
+    if value.sort == 2:
+        return int(value.number) if value.number == math.floor(value.number) else value.number
+    return (None, value.number == 1, None, decoded(value.text))[int(value.sort)]
+
+
+class Game:
+    """Comes from `Ruleset.start` or `load_game`.
+
+    It stands just before a step, which is when events and facts are reported. After a `Fault`, it
+    is back where it stood before that step or event. A `viewer` is a side, or None for the umpire.
+    """
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+        # Without the GIL, two threads could be in one game at once.
+        self._lock = threading.RLock()
+        self._cursors: dict[str | None, c_size_t] = {}
+
+    def _call(self, function: Any, *arguments: object) -> None:
+        with self._lock:
+            call(function, self._handle, *arguments)
+
+    @property
+    def position(self) -> Position:
+        with self._lock:
+            at = c.muster_game_position(self._handle).contents
+            state = ("ready", "asking", "over")[at.state]
+            return Position(state, at.turn, at.phase.decode(), decoded(at.side), decoded(at.time))
+
+    @property
+    def is_over(self) -> bool:
+        return self.position.state == "over"
+
+    @property
+    def question(self) -> Question | None:
+        with self._lock:
+            if not (found := c.muster_game_question(self._handle)):
+                return None
+            asked = found.contents
+            options = tuple(option.decode() for option in asked.options[: asked.option_count])
+            return Question(
+                ("choice", "roll", "draw")[asked.sort],
+                asked.name.decode(),
+                decoded(asked.source),
+                decoded(asked.about),
+                decoded(asked.side),
+                bool(asked.is_secret),
+                options,
+                options[asked.policy_option] if asked.sort == 0 else None,
+            )
+
+    def advance(self, until: Until = "step") -> None:
+        """Plays one step, the rest of the turn, until someone is told something, or to the end.
+
+        It stops early at a question.
+        """
+        self._call(c.muster_game_advance, place_in(("step", "turn", "news", "end"), "until", until))
+
+    def report(self, event: str, /, **values: Value) -> None:
+        pairs = text_list([f"{name}={spell(value)}" for name, value in values.items()])
+        self._call(c.muster_game_report, encoded(event), pairs)
+
+    def set_fact(self, path: str, value: Value) -> None:
+        """A path is like "bridge_held", "Bridge.taken" or "Huger Division.stage"."""
+        self._call(c.muster_game_set_fact, encoded(path), encoded(spell(value)))
+
+    def overrule(self, path: str, value: Value) -> None:
+        """Sets a field or a track that is the rules' to change."""
+        self._call(c.muster_game_overrule, encoded(path), encoded(spell(value)))
+
+    def answer(self, answer: Value) -> None:
+        """Takes an option, None to decline, or a roll as 7 or "3+4"."""
+        self._call(c.muster_game_answer, encoded(spell(answer)))
+
+    def answer_option(self, index: int) -> None:
+        self._call(c.muster_game_answer_option, c_size_t(whole("index", index)))
+
+    def answer_by_default(self) -> None:
+        """Leaves the question to the policy, or to the game's own dice."""
+        self._call(c.muster_game_answer, None)
+
+    def undo(self) -> None:
+        """Takes back the last call that changed the game."""
+        self._call(c.muster_game_undo)
+
+    def reseed(self, seed: int, game: int = 1) -> None:
+        """Gives the rest of the game other dice, as a clone needs if it is to look ahead fairly."""
+        skip = whole("game", game, 1) - 1
+        self._call(c.muster_game_reseed, c_uint64(whole("seed", seed)), c_uint64(skip))
+
+    def read(self, path: str, viewer: str | None = None) -> Reading:
+        """Reads a field, a track, a fact or a pile, a definition or a measure."""
+        found = POINTER(_structs.Reading)()
+        with self._lock:
+            self._call(c.muster_game_read, encoded(viewer), encoded(path), byref(found))
+            reading = found.contents
+            sight = ("plain", "last_revealed", "hidden")[reading.sight]
+            return Reading(sight, _as_value(reading.value), reading.value.text.decode())
+
+    def state(self, viewer: str | None = None) -> dict[str, Any]:
+        """All that the viewer may know."""
+        with self._lock:
+            text = call_for_text(c.muster_game_state, self._handle, encoded(viewer))
+        return dict(json.loads(text))
+
+    def journal(self, viewer: str | None = None) -> list[Line]:
+        """All that the viewer has heard."""
+        return self._lines(viewer, c_size_t())
+
+    def news(self, viewer: str | None = None) -> list[Line]:
+        """What the viewer has heard since this was last called for them."""
+        return self._lines(viewer, self._cursors.setdefault(viewer, c_size_t()))
+
+    def _lines(self, viewer: str | None, cursor: c_size_t) -> list[Line]:
+        lines: list[Line] = []
+        found = POINTER(_structs.Line)()
+        with self._lock:
+            while True:
+                self._call(c.muster_game_next_line, encoded(viewer), byref(cursor), byref(found))
+                if not found:
+                    return lines
+                line = found.contents
+                lines.append(
+                    Line(
+                        bool(line.is_told),
+                        line.turn,
+                        line.step.decode(),
+                        decoded(line.side),
+                        bool(line.is_secret),
+                        line.text.decode(),
+                    )
+                )
+
+    def clone(self) -> Game:
+        """A separate game at the same point, which will roll the same dice."""
+        handle = Handle(c.muster_game_free)
+        self._call(c.muster_game_clone, handle.place)
+        return Game(handle)
+
+    def save(self) -> str:
+        """A text for `load_game`. It holds the rules too, and every side's secrets."""
+        with self._lock:
+            return call_for_text(c.muster_game_save, self._handle)
+
+    def __copy__(self) -> Game:
+        return self.clone()
+
+    def __deepcopy__(self, _memo: object) -> Game:
+        return self.clone()

@@ -1,0 +1,86 @@
+"""The odds of a ruleset's measures, exact or simulated."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from ._library import Handle, Value, c, call, call_for_text, diagnostics, text_list
+from .errors import BadInput, Diagnostic
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Results:
+    """Comes from `Ruleset.simulate`, `Ruleset.odds` or `merge`. Printing it gives the usual text."""
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        """What could not be solved, or the gaps between shards."""
+        return diagnostics(c.muster_results_warning, self._handle)
+
+    def __str__(self) -> str:
+        return call_for_text(c.muster_results_write, self._handle, 0)
+
+    def to_json(self) -> str:
+        """For a simulation, this is a shard that `merge` and `muster merge` take."""
+        return call_for_text(c.muster_results_write, self._handle, 1)
+
+    def to_csv(self) -> str:
+        return call_for_text(c.muster_results_write, self._handle, 2)
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """The JSON, read."""
+        return dict(json.loads(self.to_json()))
+
+    def chances(
+        self, measure: str, subject: str | None = None, turn: int | None = None
+    ) -> dict[Value, float | Fraction]:
+        """Each value that a measure can have, with None for never, and its chance."""
+        found = [
+            entry
+            for entry in self.data["measures"]
+            if (entry["name"], entry["subject"], entry.get("turn")) == (measure, subject, turn)
+        ]
+        if len(found) != 1:
+            about = measure if subject is None else f"{measure} of {subject}"
+            raise BadInput(f"There are {len(found)} results for {about}. to_frame() has them all.")
+        return {
+            each["value"]: Fraction(each["fraction"]) if "fraction" in each else each["probability"]
+            for each in found[0]["outcomes"]
+        }
+
+    def to_frame(self) -> pandas.DataFrame:
+        """A row for each outcome of each measure and subject."""
+        import pandas
+
+        rows = [
+            {
+                "measure": entry["name"],
+                "subject": entry["subject"],
+                "side": entry.get("side"),
+                "turn": entry.get("turn"),
+                **outcome,
+            }
+            for entry in self.data["measures"]
+            for outcome in entry["outcomes"]
+        ]
+        columns = ["measure", "subject", "side", "turn", "value", "probability", "cumulative"]
+        columns += [name for name in ("count", "fraction") if rows and name in rows[0]]
+        return pandas.DataFrame(rows, columns=columns)
+
+
+def merge(shards: Iterable[Results | str]) -> Results:
+    """Adds up simulations of one seed, or their JSON, into the result of one long run."""
+    texts = text_list([each if isinstance(each, str) else each.to_json() for each in shards])
+    handle = Handle(c.muster_results_free)
+    call(c.muster_merge, texts, handle.place)
+    return Results(handle)

@@ -1,0 +1,270 @@
+"""Compiling rules, and what can be done with them."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from ctypes import byref, sizeof
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import _structs
+from ._library import (
+    ENGINES,
+    Callbacks,
+    Engine,
+    Handle,
+    Value,
+    c,
+    call,
+    call_for_text,
+    diagnostics,
+    encoded,
+    items,
+    place_in,
+    spell,
+    text_list,
+    whole,
+)
+from .errors import Cancelled, Diagnostic
+from .game import Game
+from .query import Query
+from .results import Results
+from .table import Column, Table
+
+Path = str | os.PathLike[str]
+#: Takes how much is done and how much there is. Returning False cancels the work.
+Progress = Callable[[int, int], bool | None]
+
+
+def _pairs(values: Mapping[str, Any] | None) -> Any:
+    return text_list([f"{name}={spell(value)}" for name, value in (values or {}).items()])
+
+
+def _compile(callbacks: Callbacks, **fields: Any) -> Ruleset:
+    handle = Handle(c.muster_ruleset_free)
+    options = _structs.CompileOptions(sizeof(_structs.CompileOptions), **fields)
+    with callbacks.running():
+        call(c.muster_compile, byref(options), handle.place)
+    return Ruleset(handle)
+
+
+def compile(
+    ruleset: Path | None = None,
+    *,
+    text: str | None = None,
+    files: Mapping[str, str | bytes] | Callable[[str], str | bytes | None] | None = None,
+    search_path: Iterable[Path] = (),
+    mods: Iterable[Path] = (),
+    settings: Mapping[str, Value] | None = None,
+    rosters: Mapping[str, Path] | None = None,
+    events: Iterable[str] = (),
+    facts: Iterable[str] = (),
+    choices: Mapping[str, Value] | None = None,
+    given: str | None = None,
+    vector_width: int | None = None,
+) -> Ruleset:
+    """Compiles a ruleset by its path or its name, or else from `text`. Raises `BadRules`.
+
+    `files` gives the contents of imports, mods and rosters by path. With it or with `text`, no
+    file is read but those on the search path. The rest are the command line's options.
+    """
+    kept: list[Any] = []
+
+    def load(path: bytes, size: Any) -> int | None:
+        name = os.fsdecode(path)
+        found = files(name) if callable(files) else (files or {}).get(name)
+        if found is None:
+            return None
+        contents = found.encode() if isinstance(found, str) else found
+        kept.append(ctypes.create_string_buffer(contents))
+        size[0] = len(contents)
+        return ctypes.addressof(kept[-1])
+
+    callbacks = Callbacks()
+    return _compile(
+        callbacks,
+        ruleset=encoded(ruleset),
+        text=encoded(text),
+        loader=_structs.Loader() if files is None else _structs.Loader(callbacks.wrap(load)),
+        search_path=text_list(search_path),
+        mods=text_list(mods),
+        settings=_pairs(settings),
+        rosters=_pairs(rosters),
+        events=text_list(events),
+        facts=text_list(facts),
+        choices=_pairs(choices),
+        given=encoded(given),
+        vector_width=whole("vector_width", vector_width or 0, most=16),
+    )
+
+
+def unpack(packed: str, **fields: Any) -> Ruleset:
+    return _compile(Callbacks(), packed=encoded(packed), **fields)
+
+
+class Ruleset:
+    """Comes from `compile`. Threads can share it, and pickling it takes its files along."""
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+        self._queries: dict[str, Query] = {}
+
+    def __reduce__(self) -> tuple[Callable[[str], Ruleset], tuple[str]]:
+        return unpack, (self.pack(),)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.description['ruleset']!r}>"
+
+    def pack(self) -> str:
+        """The rules with every file that they use, as one text."""
+        return call_for_text(c.muster_ruleset_pack, self._handle)
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return diagnostics(c.muster_ruleset_warning, self._handle)
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """Its sides, settings, kinds, events, choices, measures and queries."""
+        return dict(json.loads(call_for_text(c.muster_ruleset_describe, self._handle)))
+
+    def with_values(self, values: Mapping[str, Value]) -> Ruleset:
+        """The same files with other values for settings, or other policies for choices."""
+        choices = {choice["name"] for choice in self.description["choices"]}
+        choices -= {setting["name"] for setting in self.description["settings"]}
+        return unpack(
+            self.pack(),
+            settings=_pairs({name: values[name] for name in values if name not in choices}),
+            choices=_pairs({name: values[name] for name in values if name in choices}),
+        )
+
+    def simulate(
+        self,
+        games: int = 1_000_000,
+        *,
+        seed: int = 1,
+        first_game: int = 1,
+        threads: int | None = None,
+        engine: Engine = "auto",
+        progress: Progress | None = None,
+        each_block: Callable[[Table], bool | None] | None = None,
+    ) -> Results:
+        """Plays many games. If a callback returns False, the results are of those that finished.
+
+        `each_block` is given every game's own results, in order and a few megabytes at a time.
+        """
+        callbacks = Callbacks()
+        options = _structs.SimulateOptions(
+            sizeof(_structs.SimulateOptions),
+            whole("games", games, 1),
+            whole("seed", seed),
+            whole("first_game", first_game, 1) - 1,
+            whole("threads", threads or 0, most=1024),
+            place_in(ENGINES, "engine", engine),
+            callbacks.progress(progress),
+        )
+        if each_block is not None:
+            options.take_games = _structs.TakeGames(callbacks.wrap(self._taker(each_block)))
+        handle = Handle(c.muster_results_free)
+        with callbacks.running():
+            try:
+                call(c.muster_simulate, self._handle, byref(options), handle.place)
+            except Cancelled:
+                if not handle:
+                    raise
+        return Results(handle)
+
+    @cached_property
+    def _game_columns(self) -> list[Column]:
+        measured = items(c.muster_ruleset_game_column, self._handle)
+        return [Column("game", "quantity"), *map(Column.of, measured)]
+
+    def _taker(self, take: Callable[[Table], bool | None]) -> Callable[[int, Any, Any], bool]:
+        def take_block(count: int, numbers: Any, values: Any) -> bool:
+            arrays = [np.ctypeslib.as_array(numbers, (count,)).copy()]
+            if width := len(self._game_columns) - 1:
+                arrays.extend(np.ctypeslib.as_array(values, (width, count)).copy())
+            return take(Table(self._game_columns, arrays)) is not False
+
+        return take_block
+
+    def each_game(
+        self,
+        games: int,
+        *,
+        seed: int = 1,
+        first_game: int = 1,
+        threads: int | None = None,
+        engine: Engine = "auto",
+    ) -> Table:
+        """A row for each game, with its number and a column for each measure and subject."""
+        blocks: list[Table] = []
+        self.simulate(
+            games,
+            seed=seed,
+            first_game=first_game,
+            threads=threads,
+            engine=engine,
+            each_block=blocks.append,
+        )
+        arrays = [
+            np.concatenate([block[column.name] for block in blocks] or [np.empty(0)])
+            for column in self._game_columns
+        ]
+        return Table(self._game_columns, arrays)
+
+    def odds(
+        self,
+        *,
+        fractions: bool = False,
+        max_states: int = 500_000,
+        progress: Progress | None = None,
+    ) -> Results:
+        """Solves exactly. What is too large is left out, and named in the results' `warnings`."""
+        callbacks = Callbacks()
+        options = _structs.OddsOptions(
+            sizeof(_structs.OddsOptions),
+            fractions,
+            whole("max_states", max_states, 1),
+            callbacks.progress(progress),
+        )
+        handle = Handle(c.muster_results_free)
+        with callbacks.running():
+            call(c.muster_odds, self._handle, byref(options), handle.place)
+        return Results(handle)
+
+    def query(self, name: str) -> Query:
+        """A table, a definition or a requirement, to be called with columns."""
+        if name not in self._queries:
+            found = [each for each in self.description["queries"] if each["name"] == name]
+            if not found:
+                # The library has the message, with the name that was probably meant.
+                options = _structs.QueryOptions(sizeof(_structs.QueryOptions), encoded(name))
+                unopened = Handle(c.muster_query_free)
+                call(c.muster_query_open, self._handle, byref(options), unopened.place)
+            self._queries[name] = Query(self._handle, found[0])
+        return self._queries[name]
+
+    def start(self, *, seed: int = 1, game: int = 1, players_roll: bool = False) -> Game:
+        """A game before its set-up. With `players_roll`, it asks for each roll and each card."""
+        options = _structs.GameOptions(
+            sizeof(_structs.GameOptions),
+            whole("seed", seed),
+            whole("game", game, 1) - 1,
+            players_roll,
+        )
+        handle = Handle(c.muster_game_free)
+        call(c.muster_game_start, self._handle, byref(options), handle.place)
+        return Game(handle)
+
+
+def load_game(text: str, likely: Ruleset | None = None) -> Game:
+    """Opens what `Game.save` gave. If `likely` is the very ruleset, it is not compiled again."""
+    handle = Handle(c.muster_game_free)
+    call(c.muster_game_load, encoded(text), likely and likely._handle, handle.place)
+    return Game(handle)

@@ -1,0 +1,106 @@
+#include "services/play/journal.h"
+
+#include <fmt/format.h>
+
+#include "compiler/source/text.h"
+#include "runtime/ir/describe.h"
+
+namespace muster {
+
+using Channel = ir::Message::Channel;
+
+std::string step_name(const ir::Program& program, int32_t place, int32_t side) {
+  if (place <= 0) return "";
+  if (place > std::ssize(program.steps)) return "finish";
+  const std::string& phase = program.steps[place - 1].phase;
+  return side < 0 ? phase : phase + " of " + program.kinds[ir::kSideKind].entities[side];
+}
+
+void Journal::hear(const ir::Instruction& say, std::span<const int32_t> operands) {
+  if (program_->messages[say.subject].channel == Channel::Asked) {
+    hides_faces_ = false;
+  } else {
+    add(&say, operands);
+  }
+}
+
+void Journal::note(int32_t audience, std::string text) {
+  add(nullptr, std::array{audience, ir::append(notes_, std::move(text))});
+}
+
+void Journal::add(const ir::Instruction* say, std::span<const int32_t> operands) {
+  records_.push_back({say, static_cast<uint32_t>(values_.size()), game_->turn(), game_->place(),
+                      static_cast<int8_t>(std::max(game_->side(), -1)), hides_faces_});
+  for (const int32_t operand : operands) values_.push_back(operand);
+}
+
+Channel Journal::channel(size_t number) const {
+  const ir::Instruction* say = records_[number].say;
+  return say == nullptr ? Channel::Explained : program_->messages[say->subject].channel;
+}
+
+Journal::Line Journal::line(size_t number) const {
+  const Record& record = records_[number];
+  Line line{record.turn, step_name(*program_, record.place, record.side), channel(number),
+            audience(number)};
+  size_t next = record.first_value + 1;
+  if (record.say == nullptr) {
+    line.text = notes_[values_[next]];
+    return line;
+  }
+  line.span = record.say->span;
+  for (const ir::Message::Part& part : program_->messages[record.say->subject].parts) {
+    line.text += part.text;
+    if (part.format == ir::kNoId) continue;
+    const ir::Format& format = program_->formats[part.format];
+    const std::string value = ir::describe(*program_, format, values_[next++]);
+    const bool is_total = record.hides_faces && format.style == ir::Format::Style::Throw;
+    line.text += is_total ? value.substr(0, value.find(" (")) : value;
+  }
+  return line;
+}
+
+std::vector<Journal::Line> Journal::lines(Viewer viewer, size_t first) const {
+  std::vector<Line> heard;
+  for (size_t number = first; number < size(); ++number) {
+    if (may_hear(viewer, audience(number))) heard.push_back(line(number));
+  }
+  return heard;
+}
+
+std::vector<Diagnostic> Journal::refusals(const Fault& fault) const {
+  std::vector<Diagnostic> reasons;
+  bool explains_fault = false;
+  for (size_t number = 0; number < size(); ++number) {
+    if (channel(number) != Channel::Refused) continue;
+    const Line refusal = line(number);
+    reasons.push_back({.span = refusal.span, .message = refusal.text});
+    explains_fault |= refusal.span == fault.span;
+  }
+  if (!explains_fault) reasons.push_back({.span = fault.span, .message = fault.message});
+  return reasons;
+}
+
+std::string Journal::text(Viewer viewer, size_t first) const {
+  std::string text;
+  const std::vector<Line> heard = lines(viewer, first);
+  const Line* last = nullptr;
+  for (const Line& line : heard) {
+    const bool opens_turn = last == nullptr || last->turn != line.turn;
+    if (opens_turn) text += ir::describe_turn(*program_, line.turn) + "\n";
+    if ((opens_turn || last->step != line.step) && !line.step.empty()) {
+      text += fmt::format("  {}\n", printable(line.step));
+    }
+    std::string mark = line.channel == Channel::Told ? "> " : "";
+    if (line.channel == Channel::Refused) mark = "refused: ";
+    std::string audience = line.audience == ir::kUmpireOnly ? " [secret]" : "";
+    if (line.audience >= 0) {
+      audience = fmt::format(" [{} only]", program_->kinds[ir::kSideKind].entities[line.audience]);
+    }
+    text += fmt::format("    {}\n", printable(fmt::format("{}{}{}", mark, line.text, audience)));
+    last = &line;
+  }
+  return text;
+}
+
+}  // namespace muster

@@ -1,0 +1,182 @@
+#include "services/results/results.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "services/digest.h"
+
+namespace muster {
+namespace {
+
+bool is_number(const Outcome& outcome) {
+  return outcome.value != ir::kNone && outcome.value < ir::kFirstWord;
+}
+
+template <class Term>
+double expectation(const std::vector<Outcome>& outcomes, const Term& term) {
+  double sum = 0;
+  for (const Outcome& outcome : outcomes) {
+    sum += is_number(outcome) ? outcome.probability * term(outcome.value) : 0;
+  }
+  return sum;
+}
+
+}  // namespace
+
+double Distribution::chance_of(int32_t value) const {
+  const auto found = std::ranges::find(outcomes, value, &Outcome::value);
+  return found == outcomes.end() ? 0 : found->probability;
+}
+
+double Distribution::chance_up_to(int32_t value) const {
+  if (!outcomes.empty() && outcomes.back().value != ir::kNone && outcomes.back().value <= value) {
+    return 1;
+  }
+  return expectation(outcomes, [&](int32_t each) { return each <= value ? 1.0 : 0.0; });
+}
+
+int32_t Distribution::quantile(double share) const {
+  // Without the allowance, rounding could push a share that is met exactly to the next value.
+  constexpr double kRounding = 1e-12;
+  double so_far = 0;
+  for (const Outcome& outcome : outcomes) {
+    so_far += outcome.probability;
+    if (so_far >= share - kRounding) return outcome.value;
+  }
+  return outcomes.empty() ? ir::kNone : outcomes.back().value;
+}
+
+std::optional<double> Distribution::mean() const {
+  const double share = expectation(outcomes, [](int32_t) { return 1.0; });
+  if (share == 0) return std::nullopt;
+  return expectation(outcomes, [](int32_t value) { return static_cast<double>(value); }) / share;
+}
+
+double Distribution::standard_deviation() const {
+  const auto centre = mean();
+  if (!centre) return 0;
+  const double squares =
+      expectation(outcomes, [&](int32_t value) { return (value - *centre) * (value - *centre); });
+  return std::sqrt(squares / expectation(outcomes, [](int32_t) { return 1.0; }));
+}
+
+std::optional<mpq_class> Distribution::exact_mean() const {
+  mpq_class sum;
+  mpq_class share;
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.fraction || !is_number(outcome)) continue;
+    sum += *outcome.fraction * outcome.value;
+    share += *outcome.fraction;
+  }
+  return share == 0 ? std::nullopt : std::optional<mpq_class>(sum / share);
+}
+
+Origin::Origin(const CompiledRules& rules) {
+  std::string texts;
+  for (const Bundle::File& file : rules.bundle().files) texts += digest_of(file.text);
+  const Request& request = rules.request();
+  for (const std::string& roster : request.rosters) texts += roster.substr(0, roster.find('=') + 1);
+  digest = digest_of(texts);
+  for (const Outline::Setting& setting : rules.outline().settings) {
+    settings.emplace_back(setting.name, rules.spell(setting.type, setting.value));
+  }
+  for (const std::string& event : request.events) options.push_back("--event " + event);
+  for (const std::string& fact : request.facts) options.push_back("--fact " + fact);
+  for (const std::string& choice : request.choices) options.push_back("--choose " + choice);
+  if (!request.given.empty()) options.push_back("--given " + request.given);
+}
+
+void Results::add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes) {
+  if (!outcomes.empty() && outcomes.front().value == ir::kNone) {
+    std::ranges::rotate(outcomes, outcomes.begin() + 1);
+  }
+  const bool of_each_turn = program->measures[measure].timing == ir::Measure::Timing::EachTurn;
+  distributions.push_back(
+      {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes)});
+}
+
+Results::Results(const CompiledRules& rules, const Simulation& simulation)
+    : Results(rules.program(), rules.compilation().premises, simulation) {
+  origin = Origin(rules);
+}
+
+Results::Results(ir::Program measured, std::vector<Premise> assumed, const Simulation& simulation)
+    : program(std::make_shared<const ir::Program>(std::move(measured))),
+      premises(std::move(assumed)),
+      first(simulation.first),
+      games(simulation.games),
+      counted(simulation.games),
+      engine(simulation.engine) {
+  if (program->has_given) {
+    counted = 0;
+    for (const auto& [value, count] : simulation.measures.back().front()) counted += count;
+    given = {static_cast<double>(counted) / static_cast<double>(games), std::nullopt};
+  }
+  for (size_t measure = 0; measure < program->result_count(); ++measure) {
+    const int32_t width =
+        program->measures[measure].timing == ir::Measure::Timing::EachTurn ? program->turns : 1;
+    for (int32_t slot = 0; slot < program->subject_count(program->measures[measure]) * width;
+         ++slot) {
+      std::vector<Outcome> outcomes;
+      for (const auto& [value, count] : simulation.measures[measure][slot]) {
+        outcomes.push_back(
+            {value, static_cast<double>(count) / static_cast<double>(counted), count, {}});
+      }
+      add(measure, slot / width, (slot % width) + 1, std::move(outcomes));
+    }
+  }
+}
+
+Results::Results(const CompiledRules& rules, const Odds& odds)
+    : program(std::make_shared<const ir::Program>(rules.program())),
+      premises(rules.compilation().premises),
+      given(odds.given),
+      is_exact(true) {
+  for (size_t measure = 0; measure < odds.measures.size(); ++measure) {
+    for (int32_t subject = 0; subject < std::ssize(odds.measures[measure]); ++subject) {
+      int32_t turn = 0;
+      for (const Chances& chances : odds.of(measure, subject)) {
+        std::vector<Outcome> outcomes;
+        for (const auto& [value, chance] : chances) {
+          outcomes.push_back({value, chance.value, 0, chance.fraction});
+        }
+        add(measure, subject, ++turn, std::move(outcomes));
+      }
+    }
+  }
+  for (const Odds::Unsolved& left : odds.unsolved) {
+    may_fault |= left.measure == ir::kNoId;
+    if (left.measure != ir::kNoId) {
+      unsolved.push_back({&program->measures[left.measure], left.subject, 0, {}});
+    }
+  }
+}
+
+std::string Results::title_of(const Distribution& distribution) const {
+  const auto subject = subject_of(distribution);
+  return distribution.measure->name + (subject ? " of " + *subject : "") +
+         (distribution.turn > 0 ? ", turn " + std::to_string(distribution.turn) : "");
+}
+
+std::optional<std::string> Results::subject_of(const Distribution& distribution) const {
+  const int32_t kind = distribution.measure->kind;
+  return kind == ir::kNoId ? std::nullopt
+                           : std::optional(program->kinds[kind].entities[distribution.subject]);
+}
+
+std::optional<std::string> Results::side_of(const Distribution& distribution) const {
+  const int32_t kind = distribution.measure->kind;
+  const int32_t side =
+      kind == ir::kNoId ? ir::kNone : program->kinds[kind].sides[distribution.subject];
+  return side == ir::kNone ? std::nullopt
+                           : std::optional(program->kinds[ir::kSideKind].entities[side]);
+}
+
+double Results::margin(double chance) const {
+  if (is_exact) return 0;
+  const auto n = static_cast<double>(counted);
+  const double z = kStandardErrors;
+  return z * std::sqrt((chance * (1 - chance) / n) + (z * z / (4 * n * n))) / (1 + (z * z / n));
+}
+
+}  // namespace muster

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/solver/odds.h"
+#include "services/compiled_rules.h"
+
+namespace muster {
+
+struct Outcome {
+  int32_t value = ir::kNone;
+  double probability = 0;
+  /// From a simulation, and from exact odds with fractions.
+  uint64_t count = 0;
+  std::optional<mpq_class> fraction;
+};
+
+/// One measure of one subject.
+struct Distribution {
+  const ir::Measure* measure = nullptr;
+  /// An entity of the measure's kind, or 0 for the game.
+  int32_t subject = 0;
+  /// Only for a measure that is taken each turn.
+  int32_t turn = 0;
+  /// In ascending order, with `ir::kNone` last: what never happens is later than any turn.
+  std::vector<Outcome> outcomes;
+
+  double chance_of(int32_t value) const;
+  double chance_up_to(int32_t value) const;
+  /// The lowest value that at least this share of games do not exceed.
+  int32_t quantile(double share) const;
+  /// Over the games that have a number, if any do.
+  std::optional<double> mean() const;
+  std::optional<mpq_class> exact_mean() const;
+  double standard_deviation() const;
+};
+
+/// What shards have to share, to be parts of one simulation.
+struct Origin {
+  Origin() = default;
+  explicit Origin(const CompiledRules& rules);
+
+  /// Of the texts of the files, wherever they lie.
+  std::string digest;
+  std::vector<std::pair<std::string, std::string>> settings;
+  /// The events, facts, policies and condition that were asked for, as options.
+  std::vector<std::string> options;
+};
+
+struct GameRange {
+  uint64_t first = 0;
+  uint64_t games = 0;
+
+  uint64_t end() const { return first + games; }
+};
+
+struct Results {
+  /// These take sound rules, and what came of them with no fault.
+  Results(const CompiledRules& rules, const Simulation& simulation);
+  Results(const CompiledRules& rules, const Odds& odds);
+  /// For shards that have been added up.
+  Results(ir::Program measured, std::vector<Premise> assumed, const Simulation& simulation);
+
+  const ir::Format& format_of(const Distribution& distribution) const {
+    return program->formats[distribution.measure->format];
+  }
+  /// Nothing for a measure of the whole game.
+  std::optional<std::string> subject_of(const Distribution& distribution) const;
+  std::optional<std::string> side_of(const Distribution& distribution) const;
+
+  /// Half the width of the 95% Wilson interval of a chance, which is not zero even at 0% or 100%.
+  /// Exact odds have none.
+  double margin(double chance) const;
+
+  /// Such as "arrival of Guards, turn 3".
+  std::string title_of(const Distribution& distribution) const;
+
+  std::shared_ptr<const ir::Program> program;
+  std::vector<Distribution> distributions;
+  std::vector<Premise> premises;
+  /// The chance of the condition that the results are limited to, if there is one.
+  std::optional<Chance> given;
+  /// Its place in a sweep, as names and values.
+  std::vector<std::pair<std::string, std::string>> swept;
+
+  bool is_exact = false;
+  /// The measures that were too large to solve, with no outcomes.
+  std::vector<Distribution> unsolved;
+  /// Whether it was too much to rule out every fault.
+  bool may_fault = false;
+
+  GameId first;
+  uint64_t games = 0;
+  /// Those of the games that met the condition.
+  uint64_t counted = 0;
+  /// `Auto` for merged shards, which may each have had another.
+  Engine engine = Engine::Auto;
+  bool interrupted = false;
+  Origin origin;
+  /// The games between the first and the last that no shard had.
+  std::vector<GameRange> gaps;
+
+ private:
+  void add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes);
+};
+
+/// A result is within this many standard errors of the truth 19 times in 20.
+inline constexpr double kStandardErrors = 1.96;
+
+}  // namespace muster

@@ -1,0 +1,191 @@
+#include <array>
+
+#include "runtime/ir/describe.h"
+#include "services/results/game_columns.h"
+#include "services/results/json.h"
+#include "services/results/shard_format.h"
+#include "services/results/write.h"
+
+namespace muster {
+namespace {
+
+using Style = ir::Format::Style;
+
+Json document_of(const Results& results) {
+  const ir::Program& program = *results.program;
+  Json document{{"format", kJsonFormat},
+                {"method", results.is_exact ? "exact" : "simulation"},
+                {"ruleset", program.title}};
+  if (results.is_exact) {
+    document["may_fault"] = results.may_fault;
+    document["unsolved"] = Json::array();
+    for (const Distribution& left : results.unsolved) {
+      document["unsolved"].push_back(
+          {{"name", left.measure->name}, {"subject", optional_text(results.subject_of(left))}});
+    }
+  } else {
+    document.update({{"games", results.games},
+                     {"seed", results.first.seed},
+                     {"first_game", results.first.number},
+                     {"interrupted", results.interrupted},
+                     {"gaps", Json::array()}});
+    for (const GameRange& gap : results.gaps) {
+      document["gaps"].push_back({{"first_game", gap.first}, {"games", gap.games}});
+    }
+  }
+  if (results.given) {
+    document["given"] = {{"condition", program.measures.back().name},
+                         {"probability", results.given->value}};
+    if (!results.is_exact) document["given"]["count"] = results.counted;
+    if (results.given->fraction) document["given"]["fraction"] = results.given->fraction->get_str();
+  }
+  document["turns"] = program.turns;
+  for (const int32_t start : program.calendar.turn_starts) {
+    document["turn_times"].push_back(ir::describe_time(program.calendar, start));
+  }
+  document["rests_on"] = premises_as_json(results.premises);
+  if (!results.is_exact) document["shard"] = shard_as_json(results);
+  Json& measures = document["measures"] = Json::array();
+  for (const Distribution& distribution : results.distributions) {
+    measures.push_back(distribution_as_json(results, distribution));
+  }
+  return document;
+}
+
+}  // namespace
+
+Json optional_text(const std::optional<std::string>& text) {
+  return text ? Json(*text) : Json(nullptr);
+}
+
+Json distribution_as_json(const Results& results, const Distribution& distribution) {
+  const ir::Format& format = results.format_of(distribution);
+  Json entry{{"name", distribution.measure->name},
+             {"subject", optional_text(results.subject_of(distribution))}};
+  if (const auto side = results.side_of(distribution)) entry["side"] = *side;
+  if (distribution.turn > 0) entry["turn"] = distribution.turn;
+  if (format.style == Style::Number && !format.unit.empty()) entry["unit"] = format.unit;
+  if (const auto mean = has_mean(format) ? distribution.mean() : std::nullopt) {
+    entry["mean"] = *mean / format.scale;
+  }
+  Json& outcomes = entry["outcomes"] = Json::array();
+  double so_far = 0;
+  for (const Outcome& outcome : distribution.outcomes) {
+    Json written{{"value", value_as_json(*results.program, format, outcome.value)},
+                 {"probability", outcome.probability}};
+    if (written["value"].is_string()) written["code"] = outcome.value;
+    if (!results.is_exact) written["count"] = outcome.count;
+    if (outcome.fraction) written["fraction"] = outcome.fraction->get_str();
+    so_far += outcome.probability;
+    if (format.style == Style::Turn && outcome.value != ir::kNone) {
+      written["cumulative"] = std::min(so_far, 1.0);
+    }
+    outcomes.push_back(std::move(written));
+  }
+  return entry;
+}
+
+Json value_as_json(const ir::Program& program, const ir::Format& format, int32_t value) {
+  if (value == ir::kNone) return nullptr;
+  if (format.style == Style::YesNo) return value == 1;
+  if (!is_plain_number(format, value)) return ir::describe(program, format, value);
+  return value % format.scale == 0 ? Json(value / format.scale)
+                                   : Json(static_cast<double>(value) / format.scale);
+}
+
+Json measures_as_json(const ir::Program& program, const Game& game) {
+  Json list = Json::array();
+  for (const GameColumn& column : game_columns(program)) {
+    const ir::Measure& measure = program.measures[column.measure];
+    Json entry{{"name", measure.name}, {"subject", optional_text(column.subject)}};
+    if (column.turn > 0) entry["turn"] = column.turn;
+    entry["value"] = value_as_json(program, program.formats[measure.format],
+                                   game.slots(measure.variable)[column.slot]);
+    list.push_back(std::move(entry));
+  }
+  return list;
+}
+
+Json premises_as_json(const std::vector<Premise>& premises) {
+  Json list = Json::array();
+  for (const Premise& premise : premises) {
+    list.push_back({{"kind", kPremiseSorts.at(static_cast<size_t>(premise.sort))},
+                    {"name", premise.name},
+                    {"text", premise.text}});
+    if (!premise.remedy.empty()) list.back()["option"] = premise.remedy;
+  }
+  return list;
+}
+
+Json position_as_json(const Sources& sources, Span span) {
+  if (span.file < 0) return nullptr;
+  const Sources::Location location = sources.locate(span);
+  return {{"file", location.name}, {"line", location.line}, {"column", location.column}};
+}
+
+Json diagnostic_as_json(const Sources& sources, const Diagnostic& diagnostic) {
+  Json notes = Json::array();
+  for (const Diagnostic::Note& note : diagnostic.notes) {
+    notes.push_back(
+        {{"position", position_as_json(sources, note.span)}, {"message", note.message}});
+  }
+  return {{"severity", diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning"},
+          {"position", position_as_json(sources, diagnostic.span)},
+          {"message", diagnostic.message},
+          {"notes", notes}};
+}
+
+Json parse_json(const Sources& sources, Span text, std::string_view what) {
+  // Copying and comparing JSON recurse, so nesting is capped far above that of Muster's own files.
+  constexpr int kDeepest = 40;
+  const auto is_shallow = [&](int depth, Json::parse_event_t, const Json&) {
+    if (depth > kDeepest) throw Mistake(text, "This is nested too deeply to be {}.", what);
+    return true;
+  };
+  try {
+    return Json::parse(sources.text(text), is_shallow);
+  } catch (const Json::parse_error& error) {
+    const uint32_t at =
+        std::min<uint64_t>(text.begin + std::max<size_t>(error.byte, 1) - 1, text.end);
+    throw Mistake({text.file, at, at}, "This should be {}, but it {}.", what,
+                  at == text.end ? "is cut short" : "stops being JSON here");
+  } catch (const Json::out_of_range&) {
+    throw Mistake(text, "This should be {}, but it has a number that is too large.", what);
+  }
+}
+
+std::string json_line(const Json& value) {
+  // Escaping all but ASCII keeps control characters of any range away from a terminal.
+  return value.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+std::string json_text(const Json& document) {
+  std::string text = "{";
+  for (const auto& [key, value] : document.items()) {
+    text += (text.size() > 1 ? ",\n \"" : "\"") + key + "\": ";
+    if (!value.is_array() || value.empty() || !value.front().is_object()) {
+      text += json_line(value);
+      continue;
+    }
+    for (const Json& entry : value) {
+      text += (&entry == &value.front() ? "[\n  " : ",\n  ") + json_line(entry);
+    }
+    text += "]";
+  }
+  return text + "}\n";
+}
+
+std::string results_as_json(const Results& results) { return json_text(document_of(results)); }
+
+std::string sweep_as_json(const std::vector<Results>& runs) {
+  Json document{{"format", kJsonFormat}, {"method", "sweep"}, {"runs", Json::array()}};
+  for (const Results& run : runs) {
+    Json entry{{"swept", Json::object()}};
+    for (const auto& [name, value] : run.swept) entry["swept"][name] = value;
+    entry.update(document_of(run));
+    document["runs"].push_back(std::move(entry));
+  }
+  return json_text(document);
+}
+
+}  // namespace muster

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/source/text.h"
+#include "services/results/difference.h"
+#include "services/results/layout.h"
+#include "services/results/write.h"
+
+namespace muster {
+
+std::string sweep_as_text(const std::vector<Results>& runs) {
+  std::vector<std::string> labels;
+  size_t widest = 0;
+  for (const Results& run : runs) {
+    std::vector<std::string> parts;
+    parts.reserve(run.swept.size());
+    for (const auto& [name, value] : run.swept) parts.push_back(fmt::format("{}={}", name, value));
+    labels.push_back(printable(fmt::format("{}", fmt::join(parts, ", "))));
+    widest = std::max(widest, display_width(labels.back()));
+  }
+
+  // Each result's lines stand together, so that the eye can run down them.
+  std::vector<std::string> blocks;
+  std::map<std::pair<std::string, int32_t>, size_t> places;
+  for (size_t at = 0; at < runs.size(); ++at) {
+    const auto add = [&](const Distribution& distribution, const std::string& summary) {
+      const std::string title = runs[at].title_of(distribution);
+      const auto [place, is_new] = places.try_emplace({title, distribution.subject}, blocks.size());
+      if (is_new) blocks.push_back("\n" + printable(title) + "\n");
+      blocks[place->second] +=
+          fmt::format("  {}{}  {}\n", labels[at],
+                      std::string(widest - display_width(labels[at]), ' '), printable(summary));
+    };
+    for (const Distribution& distribution : runs[at].distributions) {
+      add(distribution, summary_of(runs[at], distribution));
+    }
+    for (const Distribution& distribution : runs[at].unsolved) {
+      add(distribution, "too large to solve");
+    }
+  }
+
+  const Results& first = runs.front();
+  std::vector<Premise> premises = first.premises;
+  std::erase_if(premises, [&](const Premise& premise) {
+    return std::ranges::any_of(runs, [&](const Results& run) {
+      return std::ranges::count(run.premises, premise.text, &Premise::text) == 0;
+    });
+  });
+  std::string text = results_heading(first);
+  for (size_t at = 0; at < runs.size(); ++at) {
+    for (const std::string& line : reservations(runs[at])) text += labels[at] + ": " + line + "\n";
+  }
+  text += fmt::format("{}", fmt::join(blocks, ""));
+  if (!first.is_exact) {
+    text += fmt::format(
+        "\nSampling error, 19 times in 20: a chance is within {:.2g} points of the truth.\n",
+        std::ranges::min(runs, {}, &Results::counted).margin(0.5) * 100);
+  }
+  return text + premises_as_text(premises, "\nAll of these results rest on:");
+}
+
+}  // namespace muster

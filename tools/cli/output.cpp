@@ -1,0 +1,54 @@
+#include "tools/cli/output.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "compiler/compose/library.h"
+
+namespace muster {
+
+namespace fs = std::filesystem;
+
+Output::Output(std::string path) : path_(std::move(path)) {
+  if (path_.empty()) return;
+  // A device or a pipe cannot be replaced, and has no earlier contents to keep.
+  std::error_code error;
+  const bool in_place = fs::exists(path_, error) && !fs::is_regular_file(path_, error);
+  target_ = in_place ? fs::path(path_) : Library::identity(path_);
+  if (!in_place) draft_ = fmt::format("{}.{}.part", target_.string(), getpid());
+  // Renaming would get round a file's protection.
+  if (fs::exists(target_, error) && access(target_.c_str(), W_OK) != 0) fail();
+  file_ = std::fopen((in_place ? target_ : draft_).c_str(), "wb");
+  if (file_ == nullptr) fail();
+}
+
+Output::~Output() {
+  if (file_ != nullptr && file_ != stdout) std::fclose(file_);
+  std::error_code error;
+  if (!draft_.empty()) fs::remove(draft_, error);
+}
+
+void Output::fail() const {
+  throw std::system_error(
+      errno, std::generic_category(),
+      path_.empty() ? "cannot write the results" : "cannot write '" + path_ + "'");
+}
+
+void Output::write(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), file_) != text.size() || std::fflush(file_) != 0)
+    fail();
+}
+
+void Output::finish() {
+  if (path_.empty()) return;
+  if (!draft_.empty() && fsync(fileno(file_)) != 0) fail();
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  if (!draft_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  draft_.clear();
+}
+
+}  // namespace muster
