@@ -9,6 +9,7 @@ add_library(muster_ir STATIC
   ir/verify.cpp
   passes/copy.cpp
   passes/dead_code.cpp
+  passes/narrow_loops.cpp
   passes/observe_measures.cpp
   passes/prepare.cpp
   passes/prove_checks.cpp
@@ -20,6 +21,7 @@ target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 add_library(muster_interpreter STATIC
   game/stream.cpp
   interpreter/bytecode.cpp
+  interpreter/execute.cpp
   interpreter/game.cpp)
 target_link_libraries(muster_interpreter PUBLIC muster_ir)
 

@@ -54,13 +54,17 @@ struct RowStream {
 };
 
 template <class Stream>
-int32_t next_throw(Stream& stream, const ir::Dice& dice) {
-  if (dice.throws() == 1) return 0;
-  const auto words_per_throw = static_cast<uint32_t>(dice.words_per_throw());
+int32_t next_throw(Stream& stream, uint32_t throws, uint32_t words_per_throw) {
+  if (throws == 1) return 0;
   for (;;) {
-    const auto throw_number = static_cast<int32_t>(stream.next_word() / words_per_throw);
-    if (throw_number < dice.throws()) return throw_number;
+    const uint32_t throw_number = stream.next_word() / words_per_throw;
+    if (throw_number < throws) return static_cast<int32_t>(throw_number);
   }
+}
+
+template <class Stream>
+int32_t next_throw(Stream& stream, const ir::Dice& dice) {
+  return next_throw(stream, dice.throws(), dice.words_per_throw());
 }
 
 /// A number below `bound`, by Lemire's method.

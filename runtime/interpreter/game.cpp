@@ -4,11 +4,9 @@
 #include <numeric>
 #include <utility>
 
-#include "runtime/ir/evaluate.h"
-
 namespace muster {
 
-using ir::Op;
+using Action = Bytecode::Action;
 
 Game::Game(const Bytecode& bytecode, GameId id, Host* host, Players players)
     : bytecode_(&bytecode), host_(host), players_(players), registers_(bytecode.registers()) {
@@ -79,7 +77,7 @@ Game::Status Game::advance() {
   if (status_ != Status::Going) return status_;
   if (!is_midway()) {
     approach_step();
-    next_code_ = bytecode_->sequence()[place_].start;
+    next_code_ = bytecode_->sequence()[place_];
     point_ = Point::InStep;
   }
   status_ = execute(players_);
@@ -92,6 +90,21 @@ Game::Status Game::advance() {
 }
 
 Game::Status Game::play() {
+  const std::vector<int32_t>& starts = bytecode_->sequence();
+  const ir::Program& program = bytecode_->program();
+  // Where nothing can interrupt them, whole turns need none of the bookkeeping between steps.
+  if (place_ < 0 && players_ == Players::Absent && program.over == ir::kNoId &&
+      advance() == Status::Going) {
+    for (turn_ = 1;; ++turn_) {
+      for (place_ = 1; place_ + 1 < std::ssize(starts); ++place_) {
+        next_code_ = starts[place_];
+        if (bytecode_->code()[next_code_].action == Action::Return) continue;
+        if (execute(players_) == Status::Faulted) return status_ = Status::Faulted;
+      }
+      if (turn_ == program.turns) break;
+    }
+    --place_;
+  }
   while (advance() == Status::Going) {
   }
   return status_;
@@ -109,12 +122,13 @@ Game::Question Game::question() const {
   const ir::Program& program = bytecode_->program();
   const Bytecode::Code& code = bytecode_->code()[next_code_];
   Question question{code.source, {}};
-  if (code.op == Op::Roll) {
+  if (code.action == Action::Roll) {
     question.options.resize(program.dice[code.source->subject].throws());
     std::iota(question.options.begin(), question.options.end(), 0);
     return question;
   }
-  const ir::Choice* choice = code.op == Op::Draw ? nullptr : &program.choices[code.source->subject];
+  const ir::Choice* choice =
+      code.action == Action::Draw ? nullptr : &program.choices[code.source->subject];
   const auto open = choice == nullptr ? weights(code) : slots(choice->options);
   for (int32_t option = 0; option < std::ssize(open); ++option) {
     if (open[option] > 0) question.options.push_back(option);
@@ -137,24 +151,25 @@ bool Game::answer(int32_t option) {
 
 void Game::answer_by_default() {
   const Bytecode::Code& code = bytecode_->code()[next_code_++];
-  registers_[code.result] = code.op == Op::Choose ? registers_[code.b] : take_chance(code);
+  registers_[code.result] = code.action == Action::Choose ? registers_[code.b] : take_chance(code);
   status_ = Status::Going;
 }
 
 std::optional<int32_t> Game::call(const ir::Function& function,
                                   std::span<const int32_t> arguments) {
   arguments_.assign(arguments.begin(), arguments.end());
-  const int32_t resume_at = std::exchange(next_code_, bytecode_->entry(function).start);
+  const Bytecode::Entry& entry = bytecode_->entry(function);
+  const int32_t resume_at = std::exchange(next_code_, entry.start);
   if (execute(Players::Absent) == Status::Faulted) {
     status_ = Status::Faulted;
     return std::nullopt;
   }
-  return registers_[bytecode_->code()[std::exchange(next_code_, resume_at)].a];
+  next_code_ = resume_at;
+  return entry.results.empty() ? 0 : registers_[entry.results.front()];
 }
 
 int32_t Game::result(const ir::Function& function, size_t number) const {
-  return registers_[bytecode_->entry(function).registers +
-                    function.code.back().operands[number].index];
+  return registers_[bytecode_->entry(function).results[number]];
 }
 
 std::span<const int32_t> Game::weights(const Bytecode::Code& draw) const {
@@ -164,13 +179,13 @@ std::span<const int32_t> Game::weights(const Bytecode::Code& draw) const {
 /// Nobody is asked for a result that can come out only one way.
 bool Game::is_for_players(const Bytecode::Code& chance) const {
   if (chance.source->stream != ir::Stream::Rules) return false;
-  if (chance.op == Op::Roll) return bytecode_->program().dice[chance.source->subject].throws() > 1;
+  if (chance.action == Action::Roll) return chance.b > 1;
   return std::ranges::count_if(weights(chance), [](int32_t weight) { return weight > 0; }) > 1;
 }
 
 int32_t Game::take_chance(const Bytecode::Code& code) {
   const ir::Instruction& chance = *code.source;
-  const bool is_roll = code.op == Op::Roll;
+  const bool is_roll = code.action == Action::Roll;
   const auto open = is_roll ? std::span<const int32_t>() : weights(code);
   if (!is_roll && std::ranges::max(open) == 0) return ir::kNone;
   if (host_ != nullptr) {
@@ -182,102 +197,6 @@ int32_t Game::take_chance(const Bytecode::Code& code) {
                                  : next_index(stream, open);
   if (host_ != nullptr) host_->see_chance(chance, result);
   return result;
-}
-
-void Game::say(const Bytecode::Code& code) {
-  if (host_ == nullptr) return;
-  said_.clear();
-  for (const ir::Value operand : code.source->operands) {
-    said_.push_back(registers_[code.base + operand.index]);
-  }
-  host_->hear(*code.source, said_);
-}
-
-// One flat switch is both the quickest dispatch and the plainest statement of each operation.
-// NOLINTNEXTLINE(readability-function-cognitive-complexity)
-Game::Status Game::execute(Players players) {
-  const ir::Program& program = bytecode_->program();
-  const std::span<const Bytecode::Code> codes = bytecode_->code();
-  const std::span<const int32_t> data = bytecode_->data();
-  const std::span<int32_t> slots = slots_;
-  const std::span<int32_t> r = registers_;
-  for (int32_t at = next_code_;;) {
-    const Bytecode::Code& code = codes[at++];
-    const ir::Instruction* source = code.source;
-    int32_t& result = r[code.result];
-    const int32_t a = r[code.a];
-    switch (code.op) {
-      case Op::Nothing:
-      case Op::Constant: break;
-      case Op::Parameter: result = arguments_[source->subject]; break;
-      case Op::Turn: result = turn_; break;
-      case Op::Add: result = a + r[code.b]; break;
-      case Op::Subtract: result = a - r[code.b]; break;
-      case Op::Multiply:
-      case Op::Divide:
-      case Op::Minimum:
-      case Op::Maximum: result = ir::evaluate(code.op, a, r[code.b]); break;
-      case Op::Equal: result = ir::evaluate(Op::Equal, a, r[code.b]); break;
-      case Op::Less: result = ir::evaluate(Op::Less, a, r[code.b]); break;
-      case Op::And: result = ir::evaluate(Op::And, a, r[code.b]); break;
-      case Op::Or: result = ir::evaluate(Op::Or, a, r[code.b]); break;
-      case Op::Not: result = 1 - a; break;
-      case Op::Select: result = r[a == 1 ? code.b : code.c]; break;
-      case Op::Lookup: result = data[code.base + a]; break;
-      case Op::Band: result = program.bands[source->subject].result(a, r[code.b]); break;
-      case Op::Total: result = program.dice[source->subject].totals()[a]; break;
-      case Op::Face: result = program.dice[source->subject].face(a, source->detail); break;
-      case Op::Load: result = slots[code.base + a]; break;
-      case Op::Store: slots[code.base + a] = r[code.b]; break;
-      case Op::Local: result = source->subject; break;
-      case Op::Get: result = a; break;
-      case Op::Set: r[code.a] = r[code.b]; break;
-      case Op::Fold: r[code.a] = ir::evaluate(static_cast<Op>(source->detail), a, r[code.b]); break;
-      case Op::Roll:
-      case Op::Draw:
-      case Op::Choose:
-        if (code.op == Op::Choose ? players != Players::Absent
-                                  : players == Players::Rolling && is_for_players(code)) {
-          next_code_ = at - 1;
-          return Status::Waiting;
-        }
-        result = code.op == Op::Choose ? r[code.b] : take_chance(code);
-        break;
-      case Op::Check:
-        if (!source->range.contains(a)) {
-          fault_ = Fault::of(program, *source, a, id_.number, turn_);
-          return Status::Faulted;
-        }
-        result = a;
-        break;
-      case Op::Say: say(code); break;
-      case Op::Result: next_code_ = at - 1; return Status::Going;
-      case Op::If:
-        if (ir::evaluate(Op::Equal, a, r[code.b]) != code.base) at = code.c;
-        break;
-      case Op::Each:
-        r[code.b] = data[code.base + a];
-        r[code.b + 1] = data[code.base + a + 1];
-        if (r[code.b] == r[code.b + 1]) {
-          at = code.c;
-        } else {
-          result = data[r[code.b]];
-        }
-        break;
-      case Op::Repeat:
-        result = 0;
-        if (a == 0) at = code.c;
-        break;
-      case Op::End:
-        if (source->op == Op::Repeat) {
-          if (++result < a) at = code.c;
-        } else if (++r[code.b] < r[code.b + 1]) {
-          result = data[r[code.b]];
-          at = code.c;
-        }
-        break;
-    }
-  }
 }
 
 }  // namespace muster

@@ -35,6 +35,18 @@ std::vector<Row> aligned(std::vector<Row> rows, std::optional<int32_t> beyond) {
   return rows;
 }
 
+/// Leaves out the bands that no value reaches.
+std::vector<Row> within(const ir::Bands& bands, ir::Range values) {
+  std::vector<Row> rows;
+  for (int32_t at = 0; at < std::ssize(bands.rows); ++at) {
+    Row& row = rows.emplace_back(Row{{ir::kNone, bands.result(at, values.lowest())}});
+    std::ranges::copy_if(bands.rows[at], std::back_inserter(row), [&](const auto& band) {
+      return values.lowest() < band.from && band.from <= values.high;
+    });
+  }
+  return rows;
+}
+
 Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes& row,
                   const Lanes& value, llvm::CmpInst::Predicate reaches, const Lanes& mask) {
   const auto count = static_cast<int32_t>(rows.front().size());
@@ -73,29 +85,36 @@ Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes&
 }  // namespace
 
 Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
-                    const Lanes& value, const Lanes& mask) {
-  // Where all of the steps lie close together, one look-up in a register does for the whole chain.
+                    const Lanes& value, ir::Range values, const Lanes& mask) {
+  const std::vector<Row> rows = within(bands, values);
+  // Where the steps lie close together, one look-up in a register does for the whole chain.
   std::optional<ir::Range> steps;
-  for (const Row& each : bands.rows) {
+  size_t longest = 0;
+  for (const Row& each : rows) {
+    longest = std::max(longest, each.size());
     if (each.size() == 1) continue;
-    const ir::Range own{each[1].from - 1, each.back().from};
+    const ir::Range own{std::max(each[1].from - 1, ir::kNone + 1), each.back().from};
     steps = steps ? steps->joined(own) : own;
   }
-  if (steps && !steps->may_be_none() && steps->low != ir::kNone && bands.rows.front().size() > 2 &&
-      steps->width() * std::ssize(bands.rows) <= lanes.longest_permuted_table()) {
-    std::vector<int32_t> table;
-    for (int32_t at = 0; at < std::ssize(bands.rows); ++at) {
-      for (int64_t x = steps->low; x <= steps->high; ++x) table.push_back(bands.result(at, x));
-    }
-    const Lanes low = lanes.constant(steps->low);
-    const Lanes offset =
-        lanes.binary(llvm::Instruction::Sub,
-                     lanes.minimum(lanes.maximum(value, low), lanes.constant(steps->high)), low);
-    const Lanes start = lanes.binary(llvm::Instruction::Mul, row, lanes.constant(steps->width()));
-    return lanes.lookup(table, lanes.binary(llvm::Instruction::Add, start, offset), mask);
+  if (!steps || steps->low == ir::kNone + 1 || longest <= 2 ||
+      steps->width() * std::ssize(rows) > lanes.longest_permuted_table()) {
+    return choose_band(lanes, aligned(rows, std::nullopt), row, value, llvm::CmpInst::ICMP_SGE,
+                       mask);
   }
-  return choose_band(lanes, aligned(bands.rows, std::nullopt), row, value, llvm::CmpInst::ICMP_SGE,
-                     mask);
+  std::vector<int32_t> table;
+  const ir::Bands reachable{"", rows};
+  for (int32_t at = 0; at < std::ssize(rows); ++at) {
+    for (int64_t x = steps->low; x <= steps->high; ++x) table.push_back(reachable.result(at, x));
+  }
+  const Lanes low = lanes.constant(steps->low);
+  Lanes place = value;
+  if (values.lowest() < steps->low) place = lanes.maximum(place, low);
+  if (values.high > steps->high) place = lanes.minimum(place, lanes.constant(steps->high));
+  const Lanes start = lanes.binary(llvm::Instruction::Mul, row, lanes.constant(steps->width()));
+  return lanes.lookup(
+      table,
+      lanes.binary(llvm::Instruction::Add, start, lanes.binary(llvm::Instruction::Sub, place, low)),
+      mask);
 }
 
 Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,

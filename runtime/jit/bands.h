@@ -7,7 +7,7 @@
 namespace muster::jit {
 
 Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
-                    const Lanes& value, const Lanes& mask);
+                    const Lanes& value, ir::Range values, const Lanes& mask);
 
 /// The band of a throw's total. Throws are ordered by total, so the random word itself can be
 /// compared with thresholds and the dice are never added up.

@@ -25,8 +25,11 @@ Lanes Chance::roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask) {
 
 Lanes Chance::throw_of(const ir::Dice& dice, const Lanes& word) {
   if (dice.throws() == 1) return word;
-  return lanes_->binary(Instruction::UDiv, word,
-                        lanes_->constant(static_cast<int32_t>(dice.words_per_throw())));
+  // A lane can run on with a word that was turned down, and its throw can be an index.
+  return lanes_->minimum(
+      lanes_->binary(Instruction::UDiv, word,
+                     lanes_->constant(static_cast<int32_t>(dice.words_per_throw()))),
+      lanes_->constant(dice.throws() - 1));
 }
 
 Lanes Chance::next_below(const Lanes& bound, ir::Stream stream, const Lanes& mask) {

@@ -261,7 +261,8 @@ class KernelWriter {
       return band_of_word(l_, bands, number(instruction, 0), program_.dice[value.subject],
                           l_.in_hand(words_[value.operands[0]]), mask_);
     }
-    return band_of_value(l_, bands, number(instruction, 0), number(instruction, 1), mask_);
+    return band_of_value(l_, bands, number(instruction, 0), number(instruction, 1),
+                         range(instruction, 1), mask_);
   }
 
   Lanes write_effect(int32_t at) {
@@ -346,7 +347,9 @@ class KernelWriter {
       outside = l_.binary(Instruction::Or, outside,
                           l_.compare(CmpInst::ICMP_SGT, value, l_.constant(allowed.high)));
     }
-    if (allowed.optional) {
+    if (!given.overlaps(allowed)) {
+      outside = {l_.ir().getTrue()};
+    } else if (allowed.optional) {
       outside = l_.both(outside, l_.compare(CmpInst::ICMP_NE, value, l_.constant(ir::kNone)));
     }
 

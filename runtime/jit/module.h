@@ -73,11 +73,11 @@ class MachineCode {
   std::string assembly;
 };
 
-/// The most rows in one call of a `RowCode::evaluate`.
-inline constexpr int32_t kRowsAtOnce = 1024;
-/// The distance between one random word of a row and its next. It leaves room for starting and
-/// ending within the rows that share a call of Philox.
-inline constexpr int32_t kWordStride = kRowsAtOnce + 64;
+/// The distance between one random word of a row and its next.
+inline constexpr int32_t kWordStride = 2048;
+/// The most rows in one call of `RowCode::evaluate`. It leaves room for starting in the middle of
+/// the rows that share a call of Philox.
+inline constexpr int32_t kRowsAtOnce = kWordStride - 16;
 
 /// Machine code for one query. Any number of threads can run it at once.
 class RowCode {
@@ -86,7 +86,7 @@ class RowCode {
 
   int32_t lanes = 0;
   /// Fills `words` with word number `use` of the rows from 4 * `first_quad` on: at least `rows`
-  /// of them, and at most up to the next multiple of 64. It is null if the query draws nothing.
+  /// of them, and at most up to the next multiple of 128. It is null if the query draws nothing.
   void (*fill_words)(uint32_t* words, int32_t rows, uint64_t seed, uint64_t first_quad,
                      uint32_t use) = nullptr;
   /// Takes the inputs and then the outputs, for a multiple of `lanes` rows. A row that has a bad

@@ -22,7 +22,11 @@ std::array<llvm::Value*, 4> write_philox(llvm::IRBuilder<>& ir, int32_t counters
       ir.CreateAdd(spread(first), llvm::ConstantDataVector::get(ir.getContext(), offsets));
 
   std::array words{numbers, ir.CreateLShr(numbers, 32), spread(purpose), spread(use)};
-  const std::array key{seed, ir.CreateLShr(seed, 32)};
+  // After a shift, LLVM would drop the mask that later tells it that a short multiplication will
+  // do.
+  const std::array<llvm::Value*, 2> key{
+      seed,
+      ir.CreateIntrinsic(llvm::Intrinsic::fshl, {seed->getType()}, {seed, seed, ir.getInt64(32)})};
   for (uint64_t round = 0; round < philox::kRounds; ++round) {
     const std::array products{times(words[0], kMultipliers[0]), times(words[2], kMultipliers[1])};
     const auto mixed = [&](size_t half) {

@@ -1,6 +1,9 @@
 #include "runtime/jit/row_kernel.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 #include <numeric>
+#include <span>
 
 #include "runtime/game/stream.h"
 #include "runtime/jit/kernel.h"
@@ -29,11 +32,31 @@ class Rows final : public Surroundings {
         set_aside_(builder.cell(builder.spread({ir_.getFalse()}))),
         words_used_(builder.cell(builder.spread(builder.constant(0)))) {}
 
-  void read(const ColumnShape& column, Value* cells) {
-    Value* given =
-        ir_.CreateAlignedLoad(vector_of(column.type), address(column.type, cells), kUnaligned);
-    inputs_.push_back({column.type == CellType::Float64 ? from_real(column, given)
-                                                        : from_integer(column, given)});
+  void read(std::span<Value* const> columns) {
+    std::vector<Input> inputs;
+    std::vector<Lanes> cells;
+    Value* all_valid = ir_.CreateNot(never());
+    for (const ColumnShape& column : shape_.inputs) {
+      Value* given = ir_.CreateAlignedLoad(
+          vector_of(column.type), address(column.type, columns[inputs.size()]), kUnaligned);
+      inputs.push_back(column.type == CellType::Float64 ? from_real(column, given)
+                                                        : from_integer(column, given));
+      cells.push_back(lanes().cell({inputs.back().value}));
+      all_valid = ir_.CreateAnd(all_valid, inputs.back().is_valid);
+    }
+    const Lanes invalid{ir_.CreateNot(all_valid)};
+    lanes().branch(
+        lanes().any(invalid),
+        [&] {
+          mark(invalid);
+          for (size_t at = 0; at < cells.size(); ++at) {
+            lanes().write(cells[at],
+                          lanes().select(invalid, lanes().constant(shape_.inputs[at].numbers.low),
+                                         {inputs[at].value}));
+          }
+        },
+        true);
+    for (const Lanes& cell : cells) inputs_.push_back(lanes().read(cell));
   }
 
   void write(const ColumnShape& column, Value* cells, const Lanes& result) {
@@ -80,6 +103,11 @@ class Rows final : public Surroundings {
   }
 
  private:
+  struct Input {
+    Value* value;
+    Value* is_valid;
+  };
+
   static Value* like(const Value* vector, int64_t number) {
     return llvm::ConstantInt::getSigned(vector->getType(), number);
   }
@@ -110,34 +138,43 @@ class Rows final : public Surroundings {
   }
 
   /// Takes a number in steps, or else a word or none as it is stored.
-  Value* validated(const ColumnShape& column, Value* is_number, Value* number, Value* other) {
+  Input validated(const ColumnShape& column, Value* is_number, Value* number, Value* other) {
     Value* is_other = is_word(column, other);
     if (column.numbers.optional) {
       is_other = ir_.CreateOr(is_other, ir_.CreateICmpEQ(other, like(other, ir::kNone)));
     }
-    mark({ir_.CreateNot(ir_.CreateOr(is_number, is_other))});
-    return ir_.CreateSelect(is_number, number,
-                            ir_.CreateSelect(is_other, other, like(other, column.numbers.low)));
+    return {ir_.CreateSelect(is_other, other, number), ir_.CreateOr(is_number, is_other)};
   }
 
-  Value* from_integer(const ColumnShape& column, Value* given) {
-    Value* value = ir_.CreateZExtOrTrunc(given, vector_of(CellType::Int32));
-    if (column.type == CellType::Int64) {
-      Value* unusable = like(value, INT32_MAX);
-      if (column.numbers.optional) {
-        unusable = ir_.CreateSelect(ir_.CreateICmpEQ(given, like(given, INT64_MIN)),
-                                    like(value, ir::kNone), unusable);
-      }
-      value = ir_.CreateSelect(is_between(given, -INT32_MAX, INT32_MAX), value, unusable);
-    }
+  /// The low halves, which are valid if they are the whole numbers.
+  Input narrowed(const ColumnShape& column, Value* given) {
+    const int32_t width = lanes().target().width;
+    Value* halves =
+        ir_.CreateBitCast(given, llvm::FixedVectorType::get(ir_.getInt32Ty(), 2 * width));
+    Value* low = ir_.CreateShuffleVector(halves, llvm::createStrideMask(0, 2, width));
+    Value* high = ir_.CreateShuffleVector(halves, llvm::createStrideMask(1, 2, width));
+    Value* fits = ir_.CreateICmpEQ(high, ir_.CreateAShr(low, 31));
+    if (!column.numbers.optional) return {low, fits};
+    Value* none = like(low, ir::kNone);
+    Value* is_none = ir_.CreateAnd(ir_.CreateICmpEQ(high, none), ir_.CreateIsNull(low));
+    return {ir_.CreateSelect(is_none, none, low),
+            ir_.CreateOr(is_none, ir_.CreateAnd(fits, ir_.CreateICmpNE(low, none)))};
+  }
+
+  Input from_integer(const ColumnShape& column, Value* given) {
+    const auto [value, fits] =
+        column.type == CellType::Int64
+            ? narrowed(column, given)
+            : Input{ir_.CreateZExt(given, vector_of(CellType::Int32)), ir_.CreateNot(never())};
     const ir::Range steps = column.numbers;
     const int32_t lowest = (steps.low / column.scale) + (steps.low % column.scale > 0 ? 1 : 0);
     const int32_t highest = (steps.high / column.scale) - (steps.high % column.scale < 0 ? 1 : 0);
-    return validated(column, is_between(value, lowest, highest),
-                     ir_.CreateMul(value, like(value, column.scale)), value);
+    const Input input = validated(column, is_between(value, lowest, highest),
+                                  ir_.CreateMul(value, like(value, column.scale)), value);
+    return {input.value, ir_.CreateAnd(fits, input.is_valid)};
   }
 
-  Value* from_real(const ColumnShape& column, Value* given) {
+  Input from_real(const ColumnShape& column, Value* given) {
     const auto real = [&](double number) {
       return llvm::ConstantFP::get(given->getType(), number);
     };
@@ -181,9 +218,8 @@ class Rows final : public Surroundings {
 
   Lanes accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) override {
     const Lanes word = next_word(stream, mask);
-    const Lanes rejected = rejects(word, mask);
-    mark(rejected);
-    return lanes().select(rejected, lanes().constant(0), word);
+    mark(rejects(word, mask));
+    return word;
   }
 
   llvm::IRBuilder<>& ir_;
@@ -214,7 +250,8 @@ void write_word_filler(LaneBuilder& lanes, const std::string& name) {
   const llvm::Function* function = lanes.begin(
       name, ir.getVoidTy(),
       {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty(), ir.getInt64Ty(), ir.getInt32Ty()});
-  const int32_t counters = lanes.target().width;
+  // Each round waits for the last, so it takes several vectors to keep the multipliers busy.
+  const int32_t counters = lanes.target().width * (lanes.target().permutes_two ? 2 : 1);
   in_steps(lanes, function->getArg(1), 4 * counters, [&](Value* row) {
     const auto words = write_philox(ir, counters, function->getArg(2),
                                     ir.CreateAdd(function->getArg(3), ir.CreateLShr(row, 2)),
@@ -244,7 +281,7 @@ void write_row_kernel(LaneBuilder& lanes, const std::string& name, const ir::Pro
   const Lanes has_any = lanes.cell(lanes.constant(0));
   in_steps(lanes, kernel->getArg(4), lanes.target().width, [&](Value* first_row) {
     Rows rows(lanes, shape, kernel->getArg(2), first_row);
-    for (size_t at = 0; at < shape.inputs.size(); ++at) rows.read(shape.inputs[at], columns[at]);
+    rows.read(columns);
     const std::vector<Lanes> results =
         write_function(lanes, rows, program, ir::SlotLayout(program),
                        program.entries.front().function, lanes.spread({ir.getTrue()}));

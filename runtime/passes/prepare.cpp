@@ -5,6 +5,7 @@
 #include "runtime/ir/verify.h"
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
+#include "runtime/passes/narrow_loops.h"
 #include "runtime/passes/observe_measures.h"
 #include "runtime/passes/prove_checks.h"
 #include "runtime/passes/unused_data.h"
@@ -81,6 +82,7 @@ Program prepare_for_watching(Program program) {
 
 Program prepare_attended(Program program) {
   observe_measures(program, Judging::WhereRulesChangeInputs);
+  narrow_loops(program);
   verify(program);
   return program;
 }
@@ -100,6 +102,7 @@ Program without_audience(Program program) {
 Program prepare_for_batches(Program program) {
   program = prepare_unattended(std::move(program));
   observe_measures(program, Judging::WhereInputsChange);
+  narrow_loops(program);
   remove_unused_data(program, true);
   prove_checks(program);
   verify(program);

@@ -29,13 +29,13 @@ TEST(Lowering, KeepsALoopOverARosterAndARollOnATable) {
     measure ready of Unit = ready
   )"),
             R"(play {
-  %0: 0..1 = each Unit {
+  %1: 0..1 = each Unit {
     %2: 1..3 = turn
     %3: 0..1 = band rally.turn 0, %2
     %4: 0..5 = roll d6
     %5: 1..6 = total d6 %4
     %6: 0..1 = band rally %3, %5
-    store Unit.ready %0, %6
+    store Unit.ready %1, %6
   }
 }
 )");

@@ -30,7 +30,9 @@ def test_the_command_finds_its_rulesets_and_its_jit(prefix):
 
 def test_only_the_headers_functions_are_exported(prefix):
     library = next(prefix.rglob("libmuster.so"))
-    exported = {line.split()[-1] for line in run("nm", "-D", "--defined-only", library).splitlines()}
+    exported = {
+        line.split()[-1] for line in run("nm", "-D", "--defined-only", library).splitlines()
+    }
     header = (prefix / "include/muster.h").read_text()
     assert exported == set(re.findall(r"^MUSTER_API [^(]*?(\w+)\(", header, re.MULTILINE))
     assert "LLVM" not in run("ldd", library)

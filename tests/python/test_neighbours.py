@@ -1,6 +1,7 @@
 """Muster beside numba, Dask and matplotlib."""
 
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -24,13 +25,16 @@ def test_it_shares_a_process_with_numbas_llvm(order):
 
 @pytest.fixture
 def client(tmp_path):
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        local_directory=tmp_path,
-    ) as workers, Client(workers) as connected:
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            local_directory=tmp_path,
+        ) as workers,
+        Client(workers) as connected,
+    ):
         yield connected
 
 
@@ -70,3 +74,10 @@ def test_the_example_sweeps_and_plots(root, tmp_path):
     assert len(chances) == 4
     assert chances == sorted(set(chances))
     assert (tmp_path / "flank_march.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_manuals_examples_run(root, tmp_path):
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
+    assert len(blocks) > 3
+    for block in blocks:
+        assert subprocess.check_output([sys.executable, "-c", block], cwd=tmp_path)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """Comes from `Ruleset.simulate`, `Ruleset.odds` or `merge`. Printing it gives the usual text."""
+    """Comes from `Ruleset.simulate`, `Ruleset.odds` or `merge`. It prints as the usual text."""
 
     def __init__(self, handle: Handle) -> None:
         self._handle = handle

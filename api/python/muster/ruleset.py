@@ -90,7 +90,7 @@ def compile(
         callbacks,
         ruleset=encoded(ruleset),
         text=encoded(text),
-        loader=_structs.Loader() if files is None else _structs.Loader(callbacks.wrap(load)),
+        loader=_structs.Loader(0) if files is None else _structs.Loader(callbacks.wrap(load)),
         search_path=text_list(search_path),
         mods=text_list(mods),
         settings=_pairs(settings),
