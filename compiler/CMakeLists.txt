@@ -4,6 +4,7 @@ add_library(muster_compiler STATIC
   check/glossary.cpp
   check/moments.cpp
   check/partition.cpp
+  check/slips.cpp
   check/table.cpp
   check/table_types.cpp
   check/units.cpp
@@ -13,10 +14,12 @@ add_library(muster_compiler STATIC
   compose/compose.cpp
   compose/draft.cpp
   compose/draft_phases.cpp
+  compose/fallout.cpp
   compose/layer.cpp
   compose/library.cpp
   compose/overrides.cpp
   compose/rosters.cpp
+  compose/sheets.cpp
   compose/table_edits.cpp
   lower/aggregates.cpp
   lower/arithmetic.cpp
@@ -45,16 +48,20 @@ add_library(muster_compiler STATIC
   lower/statements.cpp
   lower/tables.cpp
   lower/triggers.cpp
+  lower/warnings.cpp
   source/csv.cpp
   source/diagnostics.cpp
+  source/encoding.cpp
   source/sources.cpp
   source/text.cpp
   syntax/build_definitions.cpp
   syntax/build_expressions.cpp
   syntax/build_file.cpp
   syntax/build_statements.cpp
+  syntax/lookahead.cpp
   syntax/parse_run.cpp
   syntax/parser.cpp
+  syntax/rows.cpp
   syntax/syntax_errors.cpp
   syntax/tokens.cpp)
 # Compiling a ruleset spends its time in ANTLR, so more optimisation would only slow the build.

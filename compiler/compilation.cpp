@@ -4,12 +4,14 @@
 #include <array>
 
 #include "compiler/compose/compose.h"
+#include "compiler/compose/fallout.h"
 #include "compiler/lower/expectations.h"
 #include "compiler/lower/expressions.h"
 #include "compiler/lower/measures.h"
 #include "compiler/lower/outlining.h"
 #include "compiler/lower/premises.h"
 #include "compiler/lower/queries.h"
+#include "compiler/lower/warnings.h"
 #include "compiler/source/limits.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
@@ -51,7 +53,9 @@ class RequirementChecker final : public Host {
 
  private:
   void report(Span requirement, const std::string& message) {
-    Diagnostic diagnostic{.span = line_ == nullptr ? requirement : line_->span, .message = message};
+    Diagnostic diagnostic{.code = Code::Requirement,
+                          .span = line_ == nullptr ? requirement : line_->span,
+                          .message = message};
     if (line_ != nullptr) diagnostic.notes = {{requirement, "The requirement is here."}};
     model_->diagnostics.add(diagnostic);
   }
@@ -71,7 +75,7 @@ std::optional<Diagnostic> why_unplayable(const Model& model) {
   if (missing.empty()) return std::nullopt;
   const Span heading =
       model.ruleset.title.span.file < 0 ? model.ruleset.start : model.ruleset.title.span;
-  return Mistake(heading,
+  return Mistake(Code::Unplayable, heading,
                  "To be played, this needs {}{}. Add that here, or in a scenario that extends it.",
                  missing.front(), missing.size() > 1 ? ", and " + missing.back() : "")
       .diagnostic;
@@ -100,6 +104,7 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
 
   compilation.premises = find_premises(model, schedule);
   compilation.unplayable = why_unplayable(model);
+  if (!request.test) warn_of_idle_parts(model, schedule);
   std::erase_if(model.program.steps,
                 [](const ir::Step& step) { return step.assumed && step.function.code.empty(); });
   ir::remove_unused_data(model.program, false);
@@ -113,6 +118,21 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   compilation.program = std::move(model.program);
 }
 
+void check_and_lower(const Ruleset& ruleset, const Request& request, const Sources& sources,
+                     Diagnostics& diagnostics, Compilation& compilation) {
+  try {
+    diagnostics.attempt([&] {
+      Model model(ruleset, sources, diagnostics);
+      lower_ruleset(model, request, compilation);
+    });
+  } catch (const TooLarge& too_large) {
+    diagnostics.add(Mistake(Code::Limit, too_large.span,
+                            "With each definition written out where it is used, the rules come "
+                            "to more than {} parts.",
+                            limits::kExpressionsLowered));
+  }
+}
+
 }  // namespace
 
 Compilation compile(const Request& request, Library& library) {
@@ -122,21 +142,51 @@ Compilation compile(const Request& request, Library& library) {
   if (!request.given.empty()) compilation.given = library.sources().add("--given", request.given);
   compilation.changes = ruleset.changes;
   compilation.tests = ruleset.tests;
+  compilation.symbols = symbols_of(ruleset.declarations);
+  for (const Ruleset::Phase& phase : ruleset.phases) {
+    compilation.symbols.push_back({phase.name.text, "phase", "", phase.name.span, phase.name.span});
+  }
+  const Fallout fallout(library.sources(), ruleset.lost);
   if (!diagnostics.has_errors()) {
-    try {
-      diagnostics.attempt([&] {
-        Model model(ruleset, library.sources(), diagnostics);
-        lower_ruleset(model, request, compilation);
-      });
-    } catch (const TooLarge& too_large) {
-      diagnostics.add(Mistake(too_large.span,
-                              "With each definition written out where it is used, the rules come "
-                              "to more than {} parts.",
-                              limits::kExpressionsLowered));
+    check_and_lower(ruleset, request, library.sources(), diagnostics, compilation);
+  } else if (ruleset.is_checkable && !fallout.is_total()) {
+    Diagnostics later;
+    Compilation unused{.given = compilation.given};
+    check_and_lower(ruleset, request, library.sources(), later, unused);
+    for (const Diagnostic& problem : later.sorted()) {
+      if (problem.code != Code::Requirement && !fallout.may_explain(problem, ruleset))
+        diagnostics.add(problem);
     }
   }
   compilation.diagnostics = diagnostics.sorted();
   return compilation;
+}
+
+std::vector<Symbol> symbols_of(const std::vector<syntax::Declaration>& declarations) {
+  std::vector<Symbol> symbols;
+  for (const syntax::Declaration& declaration : declarations) {
+    const auto add = [&](const syntax::Name& name, std::string_view sort,
+                         const std::string& owner = "") {
+      if (name)
+        symbols.push_back({name.text, std::string(sort), owner, name.span, declaration.span});
+    };
+    const auto* field = declaration.as<syntax::Field>();
+    const auto* entity = declaration.as<syntax::Entity>();
+    if (const auto* sides = declaration.as<syntax::Sides>()) {
+      for (const syntax::Name& side : sides->names) add(side, "side");
+    } else if (const auto* phases = declaration.as<syntax::Phases>()) {
+      for (const syntax::Name& phase : phases->names) add(phase, "phase");
+    } else if (field != nullptr) {
+      add(declaration.name, field->kind ? "field" : "track", field->kind.text);
+      for (const syntax::Name& word : field->type.words) add(word, "word", declaration.name.text);
+    } else {
+      add(declaration.name, declaration.word(), entity == nullptr ? "" : entity->kind.text);
+    }
+    if (const auto* alias = declaration.as<syntax::TypeAlias>()) {
+      for (const syntax::Name& word : alias->type.words) add(word, "word", declaration.name.text);
+    }
+  }
+  return symbols;
 }
 
 }  // namespace muster

@@ -30,6 +30,19 @@ struct Briefing {
   std::string text;
 };
 
+/// A declared name, for an editor.
+struct Symbol {
+  std::string name;
+  /// Such as "table".
+  std::string sort;
+  /// The kind of a field or an entity, or the type of a word.
+  std::string owner;
+  Span span;
+  Span whole;
+};
+
+std::vector<Symbol> symbols_of(const std::vector<syntax::Declaration>& declarations);
+
 struct Compilation {
   /// There is one unless a diagnostic is an error.
   std::optional<ir::Program> program;
@@ -46,6 +59,8 @@ struct Compilation {
   std::vector<Change> changes;
   std::vector<syntax::Test> tests;
   std::vector<std::string> policies;
+  /// Those that are in force once every mod has been applied, even if there are errors.
+  std::vector<Symbol> symbols;
   /// Where each rule, action, definition and assumption is, with what it is called, such as "rule
   /// mud".
   std::vector<std::pair<Span, std::string>> rules;

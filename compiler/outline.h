@@ -37,6 +37,8 @@ struct Outline {
     int32_t variable = ir::kNoId;
     /// For a secret, the variable that holds what was last revealed.
     int32_t seen = ir::kNoId;
+    /// Whether every line of a roster has to give it.
+    bool is_required = false;
   };
 
   /// The entities that play can add to a kind. They follow its roster in groups, and the variable
@@ -85,6 +87,22 @@ struct Outline {
     bool rolls = false;
   };
 
+  /// A table as it stands after every mod.
+  struct Table {
+    struct Cell {
+      syntax::Name written;
+      /// For a cell of rolls, with the table's own dice.
+      std::optional<double> chance;
+    };
+
+    std::string name;
+    /// Such as "by size, rolling 2d6".
+    std::string use;
+    std::string dice;
+    std::vector<std::vector<Cell>> rows;
+  };
+
+  std::vector<Table> tables;
   std::vector<Setting> settings;
   std::vector<Field> fields;
   std::vector<Spares> spares;

@@ -159,7 +159,9 @@ CLOCK: DIGIT DIGIT? ':' DIGIT DIGIT;
 INCHES: DECIMAL ["\u201D\u2033];
 NUMBER: DECIMAL;
 STRING: '"' ('\\' ~[\r\n] | ~["\\\r\n])* '"' | '\u201C' ('\\' ~[\r\n] | ~[\u201D\\\r\n])* '\u201D';
-WORD: [\p{L}_] [\p{L}\p{M}\p{Nd}_\u200C\u200D]*;
+// Each letter, mark or digit beyond ASCII reaches the lexer as U+00AA. The whole Unicode classes
+// would take ANTLR milliseconds to load, in every process.
+WORD: [a-zA-Z_\u00AA] [a-zA-Z0-9_\u00AA\u200C\u200D]*;
 
 // A table row is kept whole. Its cells are read later by their column's type, so that `3-7` and
 // `6+` are never taken for arithmetic.

@@ -46,7 +46,7 @@ definition
       (COMMA WHEN EMPTY (SHUFFLE IN refill=name | DRAW NOTHING))?              # deck
   | EVENT phrase parameters?                                                   # event
   | TABLE name (BY key (AND key)?)? (COMMA (ROLLING sum | NEEDING sum | FIRST MATCH))?
-      TABLE_ROW+                                                               # table
+      (COMMA? FROM STRING | TABLE_ROW+)                                        # table
   | DEFINE name parameters? EQUALS expression                                  # function
   | ACTION name parameters? block                                              # action
   | RULE name placement? (COMMA PART OF group=name)? (IF expression)? block    # playRule

@@ -6,6 +6,7 @@ add_library(muster_ir STATIC
   ir/layout.cpp
   ir/print.cpp
   ir/program.cpp
+  ir/spread.cpp
   ir/verify.cpp
   passes/copy.cpp
   passes/dead_code.cpp
@@ -13,6 +14,7 @@ add_library(muster_ir STATIC
   passes/observe_measures.cpp
   passes/prepare.cpp
   passes/prove_checks.cpp
+  passes/resume.cpp
   passes/unused_data.cpp
   rows/columns.cpp
   rows/row_program.cpp)
@@ -61,6 +63,7 @@ add_dependencies(muster_runtime muster_jit)
 add_library(muster_solver STATIC
   solver/explore.cpp
   solver/ground.cpp
+  solver/influence.cpp
   solver/machine.cpp
   solver/odds.cpp
   solver/slice.cpp

@@ -4,6 +4,7 @@ add_library(muster_services STATIC
   digest.cpp
   packing.cpp
   play/journal.cpp
+  play/outlook.cpp
   play/saved_game.cpp
   play/session.cpp
   play/session_input.cpp

@@ -44,7 +44,7 @@ std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const i
         message += fmt::format(" Its parts are tied together here, in '{}'.", name);
       }
     }
-    messages.push_back({.span = cause, .message = message});
+    messages.push_back({.code = Code::Unsolved, .span = cause, .message = message});
   }
   return messages;
 }
@@ -58,7 +58,7 @@ std::vector<Diagnostic> explain_fault(const ir::Program& compiled, const Fault& 
   Game game(bytecode, {seed, fault.game}, &journal);
   journal.follow(game);
   game.play();
-  return in_game(program, journal.refusals(fault), fault, seed);
+  return journal.refusals(fault);
 }
 
 }  // namespace
@@ -73,10 +73,15 @@ std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnost
   return reasons;
 }
 
-std::optional<Results> simulate_rules(const CompiledRules& rules, const Batch& batch) {
+std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
+  const uint64_t seed =
+      std::exchange(batch.first.seed, batch.first.seed ^ rules.outlook().seed_mask);
   const Simulation simulation = rules.simulator().simulate(batch);
   if (const auto& fault = simulation.fault) {
-    throw GameStopped(explain_fault(rules.program(), *fault, batch.first.seed), fault->game);
+    throw GameStopped(
+        in_game(rules.program(), explain_fault(rules.program(), *fault, batch.first.seed), *fault,
+                seed),
+        fault->game);
   }
   if (simulation.games == 0) return std::nullopt;
   Results results(rules, simulation);
@@ -95,7 +100,8 @@ Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
                                            odds.fault->message)}});
   }
   if (odds.given && (odds.given->fraction ? *odds.given->fraction == 0 : odds.given->value == 0)) {
-    throw Stopped({{.span = rules.compilation().given,
+    throw Stopped({{.code = Code::BadOption,
+                    .span = rules.compilation().given,
                     .message = "This condition is impossible: no game meets it."}});
   }
   return {{rules, odds}, explain_unsolved(rules.compilation(), program, odds, options.most_states)};

@@ -24,7 +24,7 @@ class GameStopped : public Stopped {
 };
 
 /// Throws `Stopped`. A batch that was stopped before any game had ended gives nothing.
-std::optional<Results> simulate_rules(const CompiledRules& rules, const Batch& batch);
+std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch);
 
 struct Solution {
   Results results;

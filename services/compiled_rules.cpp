@@ -36,6 +36,12 @@ CompiledRules::CompiledRules(Request request, Library library, jit::Options opti
   library_.close();
 }
 
+void CompiledRules::resume(ir::Program program, std::vector<Premise> premises, Outlook outlook) {
+  compilation_.program = std::move(program);
+  compilation_.premises = std::move(premises);
+  outlook_ = std::move(outlook);
+}
+
 const ir::Program& CompiledRules::program() const {
   if (!compilation_.program) throw ir::InternalError("rules with errors have no program");
   return *compilation_.program;
@@ -49,7 +55,7 @@ int32_t CompiledRules::side_named(std::string_view name) const {
   const std::vector<std::string>& sides = program().kinds[ir::kSideKind].entities;
   const auto side = std::ranges::find(sides, name);
   if (side == sides.end())
-    throw Mistake({}, "There is no side '{}'. It can be {}.", name, listed(sides));
+    throw Mistake(Code::BadInput, {}, "There is no side '{}'. It can be {}.", name, listed(sides));
   return static_cast<int32_t>(side - sides.begin());
 }
 

@@ -18,10 +18,24 @@ std::vector<std::filesystem::path> search_path_with(const std::vector<std::strin
 /// The rules have stopped a game, or would stop some. Its spans point into the rules' sources.
 class Stopped : public std::exception {
  public:
-  explicit Stopped(std::vector<Diagnostic> why) : reasons(std::move(why)) {}
+  explicit Stopped(std::vector<Diagnostic> why, int32_t hearers = ir::kUmpireOnly)
+      : reasons(std::move(why)), audience(hearers) {}
   const char* what() const noexcept override { return reasons.front().message.c_str(); }
 
   std::vector<Diagnostic> reasons;
+  /// Who may hear them, in a game that has players.
+  int32_t audience;
+};
+
+/// How rules that go on from a saved game differ from those that start at the beginning.
+struct Outlook {
+  /// Such as "turn 5, before combat".
+  std::string from;
+  std::string digest;
+  /// For each measure and subject, 1 if it rests on a secret that the viewer does not know.
+  std::vector<std::vector<int32_t>> withheld;
+  /// Turns a seed into one that the game itself has never had.
+  uint64_t seed_mask = 0;
 };
 
 /// A compilation with all that it was made from, and the engines' forms of it. Any number of
@@ -45,6 +59,10 @@ class CompiledRules {
   const jit::Options& jit_options() const { return options_; }
   bool is_sound() const { return compilation_.program.has_value(); }
 
+  /// Makes them go on from a position, before anything else has used them.
+  void resume(ir::Program program, std::vector<Premise> premises, Outlook outlook);
+  const Outlook& outlook() const { return outlook_; }
+
   /// The rest are only for sound rules.
   const ir::Program& program() const;
   const Outline& outline() const { return compilation_.outline; }
@@ -64,6 +82,7 @@ class CompiledRules {
   Library library_;
   jit::Options options_;
   Compilation compilation_;
+  Outlook outlook_;
 
   mutable std::mutex preparing_;
   mutable std::unique_ptr<Simulator> simulator_;

@@ -27,7 +27,8 @@ Json pack_rules(const CompiledRules& rules) {
   return packed;
 }
 
-SharedRules unpack_rules(const Json& packed, const Request& more, jit::Options options) {
+std::shared_ptr<CompiledRules> unpack_rules(const Json& packed, const Request& more,
+                                            jit::Options options) {
   Request request{.ruleset = packed.at("ruleset"), .given = packed.at("given")};
   for (const auto& [name, list] : kLists) {
     packed.at(name).get_to(request.*list);

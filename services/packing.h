@@ -10,6 +10,7 @@ Json pack_rules(const CompiledRules& rules);
 
 /// Compiles what was packed, with the changes in `more` on top. It reads no file. Throws
 /// `Json::exception` if the JSON is not from `pack_rules`.
-SharedRules unpack_rules(const Json& packed, const Request& more = {}, jit::Options options = {});
+std::shared_ptr<CompiledRules> unpack_rules(const Json& packed, const Request& more = {},
+                                            jit::Options options = {});
 
 }  // namespace muster

@@ -51,7 +51,7 @@ const Outline::Query& Query::find(const CompiledRules& rules, const std::string&
     hint = known.empty() ? " A query is a table, a requirement, or a definition of one value."
                          : fmt::format(" It can be {}.", listed(known));
   }
-  throw Mistake({}, "These rules have no query '{}'.{}", name, hint);
+  throw Mistake(Code::BadInput, {}, "These rules have no query '{}'.{}", name, hint);
 }
 
 const Outline::Form& Query::form_for(const Outline::Query& query,
@@ -68,8 +68,9 @@ const Outline::Form& Query::form_for(const Outline::Query& query,
   std::erase_if(missing, is_given);
   if (missing.empty()) return best;
   const auto near = closest(missing.front(), columns);
-  throw Mistake({}, "There is no column '{}'{}. The query {} takes {}.", missing.front(),
-                near ? fmt::format(", only '{}'", *near) : "", query.name, inputs_of(query));
+  throw Mistake(Code::BadInput, {}, "There is no column '{}'{}. The query {} takes {}.",
+                missing.front(), near ? fmt::format(", only '{}'", *near) : "", query.name,
+                inputs_of(query));
 }
 
 Query::Query(SharedRules rules, const std::string& name, const std::vector<Column>& inputs,
@@ -83,24 +84,25 @@ Query::Query(SharedRules rules, const std::string& name, const std::vector<Colum
   for (const Column& column : inputs) {
     const auto input = std::ranges::find(form.inputs, column.name, &Outline::Input::name);
     if (input == form.inputs.end()) {
-      throw Mistake({}, "The query {} has no use for '{}'. It takes {}.", name, column.name,
-                    inputs_of(*query_));
+      throw Mistake(Code::BadInput, {}, "The query {} has no use for '{}'. It takes {}.", name,
+                    column.name, inputs_of(*query_));
     }
     if (std::ranges::count(names, column.name) > 1) {
-      throw Mistake({}, "There are two columns '{}'.", column.name);
+      throw Mistake(Code::BadInput, {}, "There are two columns '{}'.", column.name);
     }
     inputs_.push_back({input->name, input->type});
     shape.inputs.push_back(shape_of(*rules_, input->type, column.type));
   }
   if (outputs.size() != query_->results.size()) {
-    throw Mistake({}, "The query {} gives {} columns, not {}.", name, query_->results.size(),
-                  outputs.size());
+    throw Mistake(Code::BadInput, {}, "The query {} gives {} columns, not {}.", name,
+                  query_->results.size(), outputs.size());
   }
   for (const Outline::Named& result : query_->results) {
     shape.outputs.push_back(shape_of(*rules_, result.type, outputs[shape.outputs.size()]));
     if (!shape.outputs.back().holds_every_value()) {
-      throw Mistake({}, "'{}' is {}{}, which a column of this type cannot always hold.",
-                    result.name, rules_->glossary().describe(result.type),
+      throw Mistake(Code::BadInput, {},
+                    "'{}' is {}{}, which a column of this type cannot always hold.", result.name,
+                    rules_->glossary().describe(result.type),
                     result.type.range.optional ? " or none" : "");
     }
   }
@@ -129,7 +131,7 @@ Diagnostic Query::explain(const RowBatch& batch, const BadRow& row) const {
   const Outline::Named& column = inputs_[*row.input];
   const double cell =
       evaluator_->shape().inputs[*row.input].cell(batch.inputs[*row.input], row.index);
-  return Mistake({}, "'{}' has to be {}, not {}.", column.name,
+  return Mistake(Code::BadInput, {}, "'{}' has to be {}, not {}.", column.name,
                  rules_->glossary().describe(column.type),
                  std::isnan(cell) ? "none" : fmt::format("{}", cell))
       .diagnostic;

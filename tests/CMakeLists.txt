@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 include(GoogleTest)
 
 add_executable(muster_tests
+  cli/authoring_test.cpp
   cli/batch_test.cpp
   cli/command_test.cpp
   cli/odds_test.cpp
@@ -12,7 +13,7 @@ add_executable(muster_tests
   compiler/lowering_test.cpp
   compiler/mods_test.cpp
   compiler/rosters_test.cpp
-  docs/docs_test.cpp
+  compiler/typing_test.cpp
   engines/agreement_test.cpp
   engines/faults_test.cpp
   engines/known_answers_test.cpp
@@ -51,8 +52,13 @@ foreach(path IN LISTS python_tests)
   cmake_path(GET path STEM name)
   add_test(NAME Python.${name} COMMAND ${MUSTER_PYTHON} -B -m pytest -q -p no:cacheprovider ${path})
   set_tests_properties(Python.${name} PROPERTIES
-    ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python TIMEOUT 600)
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;MUSTER_PROGRAM=$<TARGET_FILE:muster>"
+    TIMEOUT 600)
 endforeach()
+
+file(GLOB editor_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/editors/vscode/test/*.test.mjs)
+add_test(NAME Editor COMMAND node --test ${editor_tests})
+set_tests_properties(Editor PROPERTIES ENVIRONMENT MUSTER_PROGRAM=$<TARGET_FILE:muster> TIMEOUT 120)
 
 add_test(NAME TestsInRulesets
   COMMAND muster test rulesets examples tests/language

@@ -38,8 +38,9 @@ void Texts::clear() {
 }
 
 DiagnosticList::DiagnosticList(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
-  const auto add = [&](muster_severity severity, Span span, const std::string& message) {
+  const auto add = [&](muster_severity severity, Code code, Span span, const std::string& message) {
     muster_diagnostic& item = items.emplace_back(muster_diagnostic{severity, texts.keep(message)});
+    item.code = texts.keep(std::string(name_of(code)));
     if (span.file < 0) return;
     const Sources::Location start = sources.locate(span);
     const Sources::Location end = sources.locate({span.file, span.end, span.end});
@@ -50,9 +51,10 @@ DiagnosticList::DiagnosticList(const Sources& sources, const std::vector<Diagnos
     item.end_column = end.column;
   };
   for (const Diagnostic& each : diagnostics) {
-    add(each.severity == Diagnostic::Severity::Error ? MUSTER_ERROR : MUSTER_WARNING, each.span,
-        each.message);
-    for (const Diagnostic::Note& note : each.notes) add(MUSTER_NOTE, note.span, note.message);
+    add(each.severity == Diagnostic::Severity::Error ? MUSTER_ERROR : MUSTER_WARNING, each.code,
+        each.span, each.message);
+    for (const Diagnostic::Note& note : each.notes)
+      add(MUSTER_NOTE, each.code, note.span, note.message);
     rendered += render(sources, each);
   }
 }
@@ -65,7 +67,9 @@ muster_status report_exception(const Sources* sources, muster_error** error) noe
     return status;
   };
   const auto say = [&](muster_status status, const std::string& message) {
-    return report(status, nullptr, {{.message = message}});
+    return report(
+        status, nullptr,
+        {{.code = status == MUSTER_MISUSE ? Code::BadInput : Code::Fault, .message = message}});
   };
   try {
     try {

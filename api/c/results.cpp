@@ -129,7 +129,7 @@ muster_status muster_merge(const char* const* shards, muster_results** results,
     demand(!spans.empty(), "shards", "is empty");
     std::vector<Results> merged = merge_shards(texts, spans);
     if (merged.size() > 1)
-      throw Mistake({}, "These are sweeps. Merge each of their runs on its own.");
+      throw Mistake(Code::BadInput, {}, "These are sweeps. Merge each of their runs on its own.");
     const std::vector<Diagnostic> gaps = warn_of_gaps(merged.front());
     made = new muster_results(std::move(merged.front()), texts, gaps);
   });
@@ -159,7 +159,8 @@ muster_status muster_results_write(const muster_results* results, muster_format 
     const Results& figures = present(results, "results").results;
     demand(format >= MUSTER_TEXT && format <= MUSTER_CSV, "format", "is not a format");
     if (format == MUSTER_TEXT && !figures.is_exact && figures.counted == 0) {
-      throw Mistake({}, "The condition was met in none of the {} games.", figures.games);
+      throw Mistake(Code::BadInput, {}, "The condition was met in none of the {} games.",
+                    figures.games);
     }
     const auto write = [&](std::string& written) {
       if (format == MUSTER_TEXT) written = results_as_text(figures);

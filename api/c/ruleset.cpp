@@ -38,7 +38,7 @@ SharedRules unpack(const char* packed, const Request& request, jit::Options jit_
   } catch (const Mistake& mistake) {
     throw Failure(MUSTER_BAD_INPUT, sources, {mistake.diagnostic});
   } catch (const Json::exception&) {
-    throw Mistake({}, "This is not from muster_ruleset_pack.");
+    throw Mistake(Code::BadInput, {}, "This is not from muster_ruleset_pack.");
   }
 }
 

@@ -78,6 +78,8 @@ typedef struct muster_diagnostic {
   uint32_t column;
   uint32_t end_line;
   uint32_t end_column;
+  /* Such as "unknown-name". docs/diagnostics.md lists them. */
+  const char* code;
 } muster_diagnostic;
 
 /* All of its diagnostics, as the command line prints them. */

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/check/moments.h"
+#include "compiler/check/slips.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -19,11 +20,14 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> opt
 bool is_dash(std::string_view text) { return is_among(text, {"-", "\u2013", "\u2014"}); }
 
 std::optional<Constant> scaled(Span span, std::string_view amount, int64_t scale, Type type) {
-  const auto hundredths = read_hundredths(amount);
+  std::string digits(amount);
+  if (std::ranges::count(digits, ',') == 1) digits[digits.find(',')] = '.';
+  const auto hundredths = read_hundredths(digits);
   if (!hundredths || (*hundredths * scale) % 100 != 0) return std::nullopt;
   const int64_t value = *hundredths * scale / 100;
   if (std::abs(value) > ir::kNumberLimit) {
-    throw Mistake(span, "This is too large. The most is {}.", ir::kNumberLimit / scale);
+    throw Mistake(Code::Limit, span, "This is too large. The most is {}.",
+                  ir::kNumberLimit / scale);
   }
   return Constant{std::move(type), static_cast<int32_t>(value)};
 }
@@ -50,20 +54,33 @@ std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const 
 Mistake unreadable(const Vocabulary& vocabulary, const Name& cell, const Type& type,
                    std::string_view what) {
   if (!cell) {
-    return {cell.span, "{} is missing. It has to be {}.", what, vocabulary.describe_fully(type)};
+    return {Code::Incomplete, cell.span, "{} is missing. It has to be {}.", what,
+            vocabulary.describe_fully(type)};
+  }
+  if (type.is_quantity()) {
+    if (auto slip = find_slip(vocabulary, cell)) return *slip;
   }
   if (type.base != Base::Entity) {
     const std::vector<std::string> words =
         type.base == Base::YesNo ? std::vector<std::string>{"yes", "no"} : type.words;
-    return {cell.span, "{} has to be {}, not '{}'.{}", what, vocabulary.describe_fully(type),
-            cell.text, suggestion(cell.text, words)};
+    return {Code::BadValue,
+            cell.span,
+            "{} has to be {}, not '{}'.{}",
+            what,
+            vocabulary.describe_fully(type),
+            cell.text,
+            suggestion(cell.text, words)};
   }
   const std::vector<std::string> names = vocabulary.entity_names(type.subject);
   std::string hint = suggestion(cell.text, names);
   if (hint.empty() && !names.empty()) hint = fmt::format(" It can be {}.", listed(names));
-  return {cell.span, "{} has to be {}, and there is none called '{}'.{}",
-          what,      vocabulary.describe(type),
-          cell.text, hint};
+  return {Code::UnknownName,
+          cell.span,
+          "{} has to be {}, and there is none called '{}'.{}",
+          what,
+          vocabulary.describe(type),
+          cell.text,
+          hint};
 }
 
 struct Affix {
@@ -124,6 +141,19 @@ Pattern::Term read_term(std::string_view text) {
   return {std::string(text), std::string(text), false, true};
 }
 
+/// As in 2,5cm. A list of distances would give the first its unit too, or a space after it.
+bool is_decimal_comma(std::string_view text, size_t at) {
+  const size_t end = text.find_first_not_of("0123456789", at + 1);
+  if (at == 0 || !is_digit(text[at - 1]) || end == at + 1 || end > at + 3) return false;
+  const std::string_view after = trimmed(text.substr(end));
+  const bool is_link = after.starts_with("or ") || after.starts_with("to ");
+  const bool is_range = !after.empty() && (after.starts_with('-') || after.starts_with("\u2013"));
+  const bool ends_in_unit = !is_digit(text.back()) && text.find_last_of("+-") + 1 != text.size() &&
+                            text.find(" or ") == std::string_view::npos;
+  return !after.empty() && !after.starts_with(',') && !after.starts_with('+') &&
+         ((!is_link && !is_range) || ends_in_unit);
+}
+
 /// Where the first comma or 'or' is, and how long it is. The 'or' of "6 or more" is not one.
 std::pair<size_t, size_t> find_separator(std::string_view text) {
   size_t word = text.find(" or ");
@@ -133,7 +163,9 @@ std::pair<size_t, size_t> find_separator(std::string_view text) {
   while (word != std::string_view::npos && std::ranges::any_of(kAffixes, is_affix)) {
     word = text.find(" or ", word + 1);
   }
-  const size_t comma = text.find(',');
+  size_t comma = text.find(',');
+  while (comma != std::string_view::npos && is_decimal_comma(text, comma))
+    comma = text.find(',', comma + 1);
   return word < comma ? std::pair(word, size_t{4})
                       : std::pair(std::min(comma, text.size()), size_t{1});
 }
@@ -142,7 +174,9 @@ std::pair<size_t, size_t> find_separator(std::string_view text) {
 
 std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& cell) {
   const std::string lower = lower_case(cell.text);
-  if (lower == "yes" || lower == "no") return Constant{Type::yes_no(), lower == "yes" ? 1 : 0};
+  // Spreadsheets write TRUE and FALSE.
+  if (lower == "yes" || cell.text == "TRUE") return Constant{Type::yes_no(), 1};
+  if (lower == "no" || cell.text == "FALSE") return Constant{Type::yes_no(), 0};
   const std::string_view text = cell.text;
   const size_t last_digit = text.find_last_of("0123456789");
   const std::string_view amount = text.substr(0, last_digit + 1);
@@ -166,7 +200,8 @@ bool is_blank(const Name& cell) { return !cell || is_dash(cell.text); }
 
 int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
                    std::string_view what) {
-  if (type.range.optional && is_blank(cell)) return ir::kNone;
+  const bool is_not_applicable = type.base != Base::Text && lower_case(cell.text) == "n/a";
+  if (type.range.optional && (is_blank(cell) || is_not_applicable)) return ir::kNone;
   const auto value = read_any(vocabulary, cell, type);
   if (!value || (*value < ir::kFirstWord && !type.range.contains(*value))) {
     throw unreadable(vocabulary, cell, type, what);
@@ -176,14 +211,15 @@ int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
 
 Pattern::Pattern(const Name& cell) : span(cell.span) {
   const std::string lower = lower_case(cell.text);
-  if (!cell) throw Mistake(span, "This cell is empty. For 'never', write '-'.");
+  if (!cell) throw Mistake(Code::BadValue, span, "This cell is empty. For 'never', write '-'.");
+  if (auto date = find_spreadsheet_date(cell)) throw Mistake(*date);
   is_automatic = is_among(lower, {"auto", "automatic"});
   is_rest = is_among(lower, {"otherwise", "any"});
   if (is_automatic || is_rest || is_dash(lower) || is_among(lower, {"n/a", "never"})) return;
   for (std::string_view rest = cell.text; !rest.empty();) {
     const auto [at, length] = find_separator(rest);
     if (trimmed(rest.substr(0, at)).empty()) {
-      throw Mistake(span, "Something is missing between the commas here.");
+      throw Mistake(Code::BadValue, span, "Something is missing between the commas here.");
     }
     terms.push_back(read_term(trimmed(rest.substr(0, at))));
     rest.remove_prefix(std::min(at + length, rest.size()));
@@ -202,11 +238,11 @@ std::vector<ir::Range> Pattern::values(Vocabulary& vocabulary, const Type& type)
     const int32_t low = term.low.empty() ? everything.low : read(term.low);
     const int32_t high = term.high.empty() ? everything.high : read(term.high);
     if (!term.is_single && (low == ir::kNone || high == ir::kNone)) {
-      throw Mistake(span, "'none' cannot be the end of a range.");
+      throw Mistake(Code::BadValue, span, "'none' cannot be the end of a range.");
     }
     runs.push_back({term.low.empty() ? low : low + step, term.high.empty() ? high : high - step});
     if (runs.back().low > runs.back().high) {
-      throw Mistake(span, "This range runs backwards. Put the lower end first.");
+      throw Mistake(Code::BadValue, span, "This range runs backwards. Put the lower end first.");
     }
   }
   return runs;

@@ -18,7 +18,7 @@ class Periods {
   Periods(const syntax::TurnLengths& lengths, const Evaluate& evaluate) {
     for (const auto& period : lengths.periods) {
       if (!period.from && lengths.periods.size() > 1) {
-        throw Mistake(period.length.span,
+        throw Mistake(Code::Incomplete, period.length.span,
                       "Say when turns of this length begin, as in 'from 9 PM'.");
       }
       Type positive = Type::duration();
@@ -26,7 +26,7 @@ class Periods {
       const int32_t from = period.from ? evaluate(period.from, Type::time()) % kMinutesPerDay : 0;
       if (lengths_.empty()) first_ = from;
       if (!lengths_.emplace(from, evaluate(period.length, positive)).second) {
-        throw Mistake(period.from.span, "Two lengths of turn begin at this time.");
+        throw Mistake(Code::Duplicate, period.from.span, "Two lengths of turn begin at this time.");
       }
     }
   }
@@ -48,18 +48,19 @@ void end_at(const syntax::Expr& written, int32_t last, const Periods& periods,
   std::vector<int32_t>& starts = program.calendar.turn_starts;
   const auto when = [&](int32_t time) { return ir::describe_time(program.calendar, time); };
   if (last < starts.front()) {
-    throw Mistake(written.span, "The last turn comes before the first, which is at {}.{}",
-                  when(starts.front()),
+    throw Mistake(Code::BadTime, written.span,
+                  "The last turn comes before the first, which is at {}.{}", when(starts.front()),
                   program.calendar.first_day ? "" : " For the next morning, add ', day 2'.");
   }
   while (starts.back() < last) {
     if (std::ssize(starts) == limits::kTurns) {
-      throw Mistake(written.span, "A game can have at most {} turns.", limits::kTurns);
+      throw Mistake(Code::Limit, written.span, "A game can have at most {} turns.", limits::kTurns);
     }
     starts.push_back(starts.back() + periods.length_at(starts.back()));
   }
   if (starts.back() != last) {
-    throw Mistake(written.span, "No turn starts at this time. The nearest start at {} and at {}.",
+    throw Mistake(Code::BadTime, written.span,
+                  "No turn starts at this time. The nearest start at {} and at {}.",
                   when(starts[starts.size() - 2]), when(starts.back()));
   }
   program.turns = static_cast<int32_t>(starts.size());
@@ -70,9 +71,11 @@ void end_at(const syntax::Expr& written, int32_t last, const Periods& periods,
 void set_first_day(const Ruleset& ruleset, ir::Program& program) {
   for (const auto& [declaration, play] : ruleset.all<syntax::Play>()) {
     const auto start = play->from ? Moment::read(play->from.name) : std::nullopt;
-    if (start && start->day.value_or(1) != 1) throw Mistake(start->span, "Play starts on day 1.");
+    if (start && start->day.value_or(1) != 1)
+      throw Mistake(Code::BadTime, start->span, "Play starts on day 1.");
     if (!start || !start->date) continue;
-    if (!start->year) throw Mistake(start->span, "The first date needs its year.");
+    if (!start->year)
+      throw Mistake(Code::Incomplete, start->span, "The first date needs its year.");
     program.calendar.first_day = *start->year / *start->date;
   }
 }
@@ -82,14 +85,14 @@ void set_turns(const Ruleset& ruleset, const Evaluate& evaluate, ir::Program& pr
   const syntax::Play play = plays.empty() ? syntax::Play{} : *plays.front().second;
   const Span where = plays.empty() ? ruleset.start : plays.front().first->span;
   if (!plays.empty() && !play.turns && !(play.from && play.to)) {
-    throw Mistake(where, "Give both ends, as in 'play from 6 AM to 8 PM'.");
+    throw Mistake(Code::Incomplete, where, "Give both ends, as in 'play from 6 AM to 8 PM'.");
   }
   if (play.turns) program.turns = evaluate(play.turns, Type::number({1, limits::kTurns}));
 
   const auto lengths = ruleset.all<syntax::TurnLengths>();
   if (lengths.empty()) {
     if (play.to) {
-      throw Mistake(where,
+      throw Mistake(Code::Incomplete, where,
                     "To play by the clock, say how long a turn is, as in 'turns last 30 minutes'.");
     }
     return;
@@ -101,7 +104,7 @@ void set_turns(const Ruleset& ruleset, const Evaluate& evaluate, ir::Program& pr
   while (std::ssize(starts) < program.turns) {
     starts.push_back(starts.back() + periods.length_at(starts.back()));
     if (starts.back() > ir::kNumberLimit) {
-      throw Mistake(where, "This game runs past the end of the calendar.");
+      throw Mistake(Code::Limit, where, "This game runs past the end of the calendar.");
     }
   }
 }

@@ -12,12 +12,13 @@ Glossary::Glossary(const Vocabulary& vocabulary)
       vocabulary_(vocabulary, names_) {}
 
 int32_t Glossary::read(std::string_view text, const Type& type, std::string_view what) const {
-  if (find_bad_utf8(text)) throw Mistake({}, "{} is not UTF-8 text.", what);
+  if (find_bad_utf8(text)) throw Mistake(Code::Encoding, {}, "{} is not UTF-8 text.", what);
   const syntax::Name cell{normalised(trimmed(text)), {}};
   const std::scoped_lock lock(mutex_);
   if (type.base == Type::Base::Text && !vocabulary_.knows_text(cell.text)) {
     if (type.range.optional && (is_blank(cell) || cell.text == "none")) return ir::kNone;
-    throw Mistake({}, "{} has to be a text that the rules mention, and '{}' is not one.", what,
+    throw Mistake(Code::UnknownName, {},
+                  "{} has to be a text that the rules mention, and '{}' is not one.", what,
                   cell.text);
   }
   return read_value(vocabulary_, cell, type, what);

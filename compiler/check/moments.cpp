@@ -68,7 +68,7 @@ std::optional<int32_t> take_minutes(std::vector<std::string>& parts, Span span) 
   const bool has_half = next_is("am") || next_is("pm");
   if (!hour || !minute || (!has_minutes && !has_half)) return std::nullopt;
   if (*minute > 59 || *hour > (has_half ? 12 : 23) || (has_half && *hour == 0)) {
-    throw Mistake(span, "No clock shows this time.");
+    throw Mistake(Code::BadTime, span, "No clock shows this time.");
   }
   if (!has_half) return (*hour * 60) + *minute;
   return (((*hour % 12) + (take() == "pm" ? 12 : 0)) * 60) + *minute;
@@ -94,7 +94,7 @@ std::optional<Moment> Moment::read(const syntax::Name& text) {
   if (!day || !month || !year) return std::nullopt;
   moment.date = chrono::month{*month} / std::min(*day, 99);
   if (*year > 9999 || !(chrono::year{*year} / *moment.date).ok()) {
-    throw Mistake(text.span, "No calendar has this date.");
+    throw Mistake(Code::BadTime, text.span, "No calendar has this date.");
   }
   if (parts.size() == 3) moment.year = chrono::year{*year};
   return moment;
@@ -104,7 +104,8 @@ int32_t Moment::since_first_day(const ir::Calendar& calendar) const {
   int64_t days = day.value_or(1) - 1;
   if (date) {
     if (!calendar.first_day) {
-      throw Mistake(span, "This has a date, but 'play from' gives none to count from.");
+      throw Mistake(Code::BadTime, span,
+                    "This has a date, but 'play from' gives none to count from.");
     }
     const chrono::year_month_day first = *calendar.first_day;
     const bool comes_next_year = date->month() < first.month();
@@ -113,7 +114,7 @@ int32_t Moment::since_first_day(const ir::Calendar& calendar) const {
     days = (chrono::sys_days{in_year / *date} - chrono::sys_days{first}).count();
   }
   if (std::abs(days) > kMostDays) {
-    throw Mistake(span, "This is more than {} days from the first turn.", kMostDays);
+    throw Mistake(Code::Limit, span, "This is more than {} days from the first turn.", kMostDays);
   }
   return (static_cast<int32_t>(days) * kMinutesPerDay) + minutes;
 }

@@ -10,9 +10,10 @@ Partition::Partition(Vocabulary& vocabulary, const std::vector<syntax::Name>& ce
   const auto clash = [&](int32_t a, int32_t b, const std::string& what) {
     const syntax::Name& earlier = cells[std::min(a, b)];
     const syntax::Name& later = cells[std::max(a, b)];
-    if (a == b) return Mistake(later.span, "'{}' covers {} twice.", later.text, what);
-    return Mistake(later.span, "'{}' and '{}' overlap: both cover {}.", earlier.text, later.text,
-                   what)
+    if (a == b)
+      return Mistake(Code::Duplicate, later.span, "'{}' covers {} twice.", later.text, what);
+    return Mistake(Code::Overlap, later.span, "'{}' and '{}' overlap: both cover {}.", earlier.text,
+                   later.text, what)
         .with_note(earlier.span, "The other is here.");
   };
   for (int32_t cell = 0; cell < std::ssize(cells); ++cell) {
@@ -62,7 +63,7 @@ void Partition::demand_covers(const std::vector<ir::Range>& values, Span where,
       const int64_t last_whole =
           last == ir::kNumberLimit ? last : last - ((last - first_whole) % unit);
       throw Mistake(
-          where, "Nothing in {} covers {}.", holder,
+          Code::Gap, where, "Nothing in {} covers {}.", holder,
           describe({static_cast<int32_t>(first_whole), static_cast<int32_t>(last_whole)}));
     };
     for (const Run& run : runs_) {

@@ -37,11 +37,12 @@ class TableChecker {
 
   Table check() {
     if (grid_.size() < 2 || grid_.front().size() < 2) {
-      throw Mistake(span_of(grid_.front()), "A table needs a header and a row, and two columns.");
+      throw Mistake(Code::TableShape, span_of(grid_.front()),
+                    "A table needs a header and a row, and two columns.");
     }
     const size_t keys = written_->keys.size();
     if (keys == 0 && written_->use != Use::Rolling && written_->use != Use::FirstMatch) {
-      throw Mistake(table_.declaration->name.span,
+      throw Mistake(Code::TableShape, table_.declaration->name.span,
                     "Say what this table is looked up by, as in 'table {} by size', or what is "
                     "rolled on it, with ', rolling d6'.",
                     table_.name());
@@ -117,6 +118,14 @@ class TableChecker {
       }
       partition.demand_covers(wanted, table_.declaration->name.span, "the table " + table_.name());
       key.bands = partition.bands();
+      for (int32_t at = 0; at < std::ssize(headings) && declared.type; ++at) {
+        const std::vector<ir::Range> values = partition.values_of(at);
+        const auto is_reached = [&](ir::Range run) {
+          return run.low >= ir::kFirstWord || run.overlaps(key.type.range);
+        };
+        if (!values.empty() && std::ranges::none_of(values, is_reached))
+          table_.idle_headings.push_back(headings[at]);
+      }
     });
   }
 
@@ -144,6 +153,13 @@ class TableChecker {
       }
       const Partition partition(*context_->vocabulary, cells, Type::number(), "a roll of ");
       partition.demand_covers(context_->totals, where, holder);
+      for (int32_t at = 0; at < std::ssize(rolls); ++at) {
+        Table::Cell cell{rolls[at], partition.values_of(at), partition.rest() == at};
+        for (int32_t other = 0; other < std::ssize(rolls) && cell.is_rest; ++other) {
+          std::ranges::copy(partition.values_of(other), std::back_inserter(cell.values));
+        }
+        table_.roll_cells.push_back(std::move(cell));
+      }
       added.bands = partition.bands();
       added.without_roll = partition.automatic().value_or(ir::kNone);
     });
@@ -165,7 +181,7 @@ class TableChecker {
     if (written_->keys.size() == 2) {
       add_key(1, row(0));
     } else if (grid_.front().size() > 2) {
-      throw Mistake(grid_[0][2].span,
+      throw Mistake(Code::TableShape, grid_[0][2].span,
                     "With one key, this table has one column of scores. For more, name a second "
                     "key: 'by {} and ...'.",
                     written_->keys[0].name.text);
@@ -182,13 +198,16 @@ class TableChecker {
       // The top score is printed without its plus, and the bottom one without its minus.
       const int32_t score = scores.front().low;
       if (score != context_->totals.back().high && score != context_->totals.front().low) {
-        throw Mistake(cell.span,
+        throw Mistake(Code::Ambiguous, cell.span,
                       "Write '{0}+' if this needs {0} or more, '{0}-' for {0} or less, or "
                       "'{0}-{0}' for exactly {0}.",
                       score);
       }
       needed.text += score == context_->totals.back().high ? "+" : "-";
     }
+    table_.roll_cells.push_back({cell,
+                                 Pattern(needed).values(*context_->vocabulary, Type::number()),
+                                 pattern.is_automatic || pattern.is_rest});
     Table::Case& added =
         table_.cases.emplace_back(Table::Case{{{ir::kNone, 0}}, ir::kNone, {cell.text, cell.text}});
     if (pattern.terms.empty()) {
@@ -204,7 +223,7 @@ class TableChecker {
     const std::string holder = "the table " + table_.name();
     const Span name = table_.declaration->name.span;
     if (written_->keys.size() == 2) {
-      throw Mistake(written_->keys[1].name.span,
+      throw Mistake(Code::TableShape, written_->keys[1].name.span,
                     "A table that is rolled on has room for one key beside the roll.");
     }
     if (!rolls_come_first()) {
@@ -227,7 +246,7 @@ class TableChecker {
   void check_results_across() {
     const bool has_key = !written_->keys.empty();
     if (!has_key && grid_.size() > 2) {
-      throw Mistake(grid_[0][0].span,
+      throw Mistake(Code::TableShape, grid_[0][0].span,
                     "Head this column 'roll', or give the table a key with 'by'.");
     }
     if (has_key) add_key(0, column(0));
@@ -246,7 +265,8 @@ class TableChecker {
   void check_first_match() {
     for (const syntax::Parameter& key : written_->keys) {
       if (!key.type) {
-        throw Mistake(key.name.span, "Say what '{0}' is, as in 'by {0}: number'.", key.name.text);
+        throw Mistake(Code::Incomplete, key.name.span, "Say what '{0}' is, as in 'by {0}: number'.",
+                      key.name.text);
       }
       table_.keys.push_back({key.name.text, context_->resolve(key.type)});
     }
@@ -255,7 +275,7 @@ class TableChecker {
       attempt([&] {
         const bool is_rest = cell.text == "otherwise";
         if (is_rest && &cell != &cells.back()) {
-          throw Mistake(cell.span,
+          throw Mistake(Code::TableShape, cell.span,
                         "'otherwise' has to be the last row, since no row after it could match.");
         }
         table_.conditions.push_back(

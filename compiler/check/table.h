@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,7 +38,20 @@ struct Table {
     std::vector<syntax::Expr> formulas;
   };
 
+  /// A cell that holds rolls.
+  struct Cell {
+    syntax::Name written;
+    std::vector<ir::Range> values;
+    /// For `auto` and `otherwise`, the values are those that the other cells have.
+    bool is_rest = false;
+  };
+
   const syntax::Declaration* declaration = nullptr;
+  std::vector<Cell> roll_cells;
+  /// The headings that no value of their key's declared type reaches.
+  std::vector<syntax::Name> idle_headings;
+  /// The chance of each total of its own dice, where that is simple to work out.
+  std::map<int32_t, double> totals;
   std::vector<Key> keys;
   /// Only for a table that is rolled on. The last key varies fastest.
   std::vector<Case> cases;

@@ -1,6 +1,7 @@
 // Works out the types of a table's keys and results from their cells.
 #include <algorithm>
 
+#include "compiler/check/slips.h"
 #include "compiler/check/table.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
@@ -31,6 +32,12 @@ std::optional<Type> common_type(const std::vector<Name>& values, const Vocabular
   std::vector<std::string> words;
   for (const Name& value : values) {
     if (read_literal(vocabulary, value)) continue;
+    // Among numbers, a lone l or O would otherwise pass for a word such as `endless`.
+    const auto is_literal = [&](const Name& other) {
+      return read_literal(vocabulary, other).has_value();
+    };
+    if (auto slip = find_letter_for_digit(value); slip && std::ranges::any_of(values, is_literal))
+      throw Mistake(*slip);
     if (!is_word(value.text)) return std::nullopt;
     if (std::ranges::count(words, value.text) == 0) words.push_back(value.text);
   }
@@ -45,7 +52,7 @@ std::optional<Type> common_type(const std::vector<Name>& values, const Vocabular
       first = &value;
     } else if (!vocabulary.same_sort(*sort, literal->type) &&
                !is_bare_distance(literal->type, *sort)) {
-      throw Mistake(value.span, "'{}' is {}, but '{}' is {}.", value.text,
+      throw Mistake(Code::WrongType, value.span, "'{}' is {}, but '{}' is {}.", value.text,
                     vocabulary.describe(literal->type), first->text, vocabulary.describe(*sort));
     }
   }
@@ -72,7 +79,8 @@ Type infer_key_type(const std::vector<Name>& headings, const TableContext& conte
         if (end.empty() || end == "none") continue;
         values.push_back({end, heading.span});
         if (!common_type({values.back()}, *context.vocabulary)) {
-          throw Mistake(heading.span,
+          if (auto slip = find_slip(*context.vocabulary, values.back())) throw Mistake(*slip);
+          throw Mistake(Code::BadValue, heading.span,
                         "'{}' is not a heading that can be looked up. It can be a word, a number, "
                         "or a range such as 2-3, 4+ or up to 30cm.",
                         heading.text);
@@ -83,7 +91,7 @@ Type infer_key_type(const std::vector<Name>& headings, const TableContext& conte
   const auto type = common_type(values, *context.vocabulary);
   if (!type || type->base == Type::Base::None) {
     throw Mistake(
-        headings.front().span,
+        Code::Incomplete, headings.front().span,
         "These headings do not show what the key is. Give it a type, as in 'by size: 1 to 4'.");
   }
   return *type;
@@ -106,8 +114,9 @@ Table::Column read_column(const std::string& name, const std::vector<Name>& cell
   if (column.type.base == Type::Base::Text &&
       std::ranges::count_if(values, is_literal) * 2 > std::ssize(values)) {
     const Name& odd = *std::ranges::find_if_not(values, is_literal);
-    throw Mistake(odd.span, "Most of this column is values, but '{}' cannot be read as one.",
-                  odd.text);
+    if (auto slip = find_slip(*context.vocabulary, odd)) throw Mistake(*slip);
+    throw Mistake(Code::BadValue, odd.span,
+                  "Most of this column is values, but '{}' cannot be read as one.", odd.text);
   }
   if (column.type.base == Type::Base::Distance) column.type.range.low = -ir::kNumberLimit;
   std::optional<int32_t> any_value;

@@ -51,7 +51,8 @@ Units::Units(const Ruleset& ruleset, Diagnostics& diagnostics)
     Unit unit{{}, static_cast<int32_t>(units_.size())};
     for (const syntax::Name& spelling : declared->spellings) {
       if (find(spelling.text) || minutes_in(spelling.text)) {
-        diagnostics.add(Mistake(spelling.span, "'{}' is a unit already.", spelling.text));
+        diagnostics.add(
+            Mistake(Code::Duplicate, spelling.span, "'{}' is a unit already.", spelling.text));
       }
       unit.spellings.push_back(spelling.text);
     }
@@ -72,14 +73,16 @@ void Units::add_rate(const syntax::Rate& rate, Span span) {
         distance.kind == syntax::Expr::Kind::Quantity ? find(distance.name.text) : std::nullopt;
     const auto amount = unit ? read_hundredths(distance[0].name.text) : std::nullopt;
     if (!unit || !amount || *amount <= 0) {
-      throw Mistake(distance.span, "Each half of a rate is a distance, as in: rate 4\" = 10cm");
+      throw Mistake(Code::WrongType, distance.span,
+                    "Each half of a rate is a distance, as in: rate 4\" = 10cm");
     }
     return Side{units_[*unit].family, *amount * units_[*unit].steps};
   };
   const Side left = read(rate.left);
   const Side right = read(rate.right);
   if (left.family == right.family) {
-    if (left.steps != right.steps) throw Mistake(span, "This rate contradicts an earlier one.");
+    if (left.steps != right.steps)
+      throw Mistake(Code::BadValue, span, "This rate contradicts an earlier one.");
     return;
   }
   const int64_t common = std::gcd(left.steps, right.steps);
@@ -87,7 +90,7 @@ void Units::add_rate(const syntax::Rate& rate, Span span) {
     if (unit.family != left.family && unit.family != right.family) continue;
     const int64_t factor = (unit.family == left.family ? right.steps : left.steps) / common;
     if (factor > kMostSteps / unit.steps) {
-      throw Mistake(span, "This rate is too fine to keep exact. Round it.");
+      throw Mistake(Code::Limit, span, "This rate is too fine to keep exact. Round it.");
     }
     unit.steps *= static_cast<int32_t>(factor);
     unit.family = left.family;

@@ -49,7 +49,8 @@ std::optional<int32_t> Vocabulary::find_entity(int32_t kind, const syntax::Name&
   const auto [first, last] = names.by_name.equal_range(name.text);
   if (first == last) return std::nullopt;
   if (std::next(first) != last) {
-    throw Mistake(name.span, "More than one {} is called '{}'. Give them ids to tell them apart.",
+    throw Mistake(Code::Ambiguous, name.span,
+                  "More than one {} is called '{}'. Give them ids to tell them apart.",
                   program_->kinds[kind].name, name.text);
   }
   return first->second;

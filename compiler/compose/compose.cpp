@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "compiler/compose/draft.h"
+#include "compiler/compose/fallout.h"
 #include "compiler/compose/overrides.h"
 #include "compiler/source/limits.h"
 
@@ -15,7 +16,9 @@ using Document = Library::Document;
 class Composer {
  public:
   Composer(Library& library, Diagnostics& diagnostics)
-      : library_(&library), diagnostics_(&diagnostics), draft_(library, diagnostics) {}
+      : library_(&library), diagnostics_(&diagnostics), draft_(library, in_draft_) {
+    ruleset_.is_checkable = true;
+  }
 
   Ruleset compose(const Request& request) {
     diagnostics_->attempt([&] {
@@ -30,10 +33,22 @@ class Composer {
         diagnostics_->attempt([&] { gather_mod(mod, base); });
       }
     });
-    // What follows from a declaration that could not be read would only be noise.
-    if (diagnostics_->has_errors()) return std::move(ruleset_);
+    const bool lacks_a_file = diagnostics_->has_errors();
+    for (const Entry& entry : entries_) {
+      for (const Diagnostic& problem : entry.document->problems) {
+        diagnostics_->add(problem);
+        ruleset_.is_checkable &= problem.code != Code::Encoding;
+      }
+      std::ranges::copy(entry.document->syntax.broken, std::back_inserter(ruleset_.lost));
+    }
+    const Fallout fallout(library_->sources(), ruleset_.lost);
+    ruleset_.is_checkable &= !lacks_a_file && !fallout.is_total();
+    if (!ruleset_.is_checkable) return std::move(ruleset_);
 
+    const bool was_whole = ruleset_.lost.empty();
     for (const Entry* entry : order_) {
+      if (entry->layer.is_mod || entry == &entries_.front())
+        ruleset_.own_files.insert(entry->document->text.file);
       draft_.apply(entry->layer, entry->document->syntax.declarations);
     }
     const Layer command_line{.title = "the command line", .is_final = true};
@@ -44,6 +59,16 @@ class Composer {
         .is_final = true};
     if (request.test) draft_.apply(test, ruleset_.tests.at(*request.test).givens);
     draft_.finish(ruleset_);
+    for (const Diagnostic& problem : in_draft_.sorted()) {
+      if (was_whole || !fallout.may_explain(problem, ruleset_)) diagnostics_->add(problem);
+      ruleset_.is_checkable &=
+          problem.code != Code::Conflict && problem.span.file >= 0 &&
+          std::ranges::count(entries_, problem.span.file,
+                             [](const Entry& entry) { return entry.document->text.file; }) > 0 &&
+          problem.code != Code::MissingFile;
+    }
+    // An option that could not be read is missed wherever it would have applied.
+    ruleset_.is_checkable &= !diagnostics_->has_errors() || !ruleset_.lost.empty();
     return std::move(ruleset_);
   }
 
@@ -69,7 +94,6 @@ class Composer {
 
   /// Puts a file in the order, after what it uses.
   Entry& gather(const Document& document, bool as_mod) {
-    for (const Diagnostic& problem : document.problems) diagnostics_->add(problem);
     const syntax::File& file = document.syntax;
     const std::string title = file.title ? file.title.text : document.path.stem().string();
     Entry& entry =
@@ -100,15 +124,17 @@ class Composer {
     const Document& document = library_->open(use.path, user.layer.folder);
     Entry* used = find(document.path);
     if (used != nullptr && !used->complete) {
-      throw Mistake(use.path.span, "\"{}\" cannot build on \"{}\", because that builds on it.",
-                    user.layer.title, used->layer.title);
+      throw Mistake(Code::Circular, use.path.span,
+                    "\"{}\" cannot build on \"{}\", because that builds on it.", user.layer.title,
+                    used->layer.title);
     }
     if (used == nullptr && as_mod && use.is_target) {
-      throw Mistake(use.path.span, "This mod is for '{}', and \"{}\" does not build on that.",
-                    use.path.text, ruleset_.title.text);
+      throw Mistake(Code::WrongMod, use.path.span,
+                    "This mod is for '{}', and \"{}\" does not build on that.", use.path.text,
+                    ruleset_.title.text);
     }
     if (depth_ > limits::kImportDepth) {
-      throw Mistake(use.path.span, "Files build on each other more than {} deep here.",
+      throw Mistake(Code::Limit, use.path.span, "Files build on each other more than {} deep here.",
                     limits::kImportDepth);
     }
     if (used == nullptr) used = &gather(document, false);
@@ -122,11 +148,11 @@ class Composer {
   void gather_mod(const std::string& name, const std::vector<Entry*>& base) {
     const Document& document = library_->open({name, {}}, {});
     if (find(document.path) != nullptr) {
-      throw Mistake({}, "'{}' is part of these rules already.", name);
+      throw Mistake(Code::WrongMod, {}, "'{}' is part of these rules already.", name);
     }
     if (const auto follower = awaited_.find(document.path); follower != awaited_.end()) {
-      throw Mistake(follower->second, "This mod follows '{}', so that one has to be given first.",
-                    name);
+      throw Mistake(Code::WrongMod, follower->second,
+                    "This mod follows '{}', so that one has to be given first.", name);
     }
     const size_t first_new = order_.size();
     gather(document, true);
@@ -140,6 +166,7 @@ class Composer {
 
   Library* library_;
   Diagnostics* diagnostics_;
+  Diagnostics in_draft_;
   Draft draft_;
   Ruleset ruleset_;
   std::deque<Entry> entries_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/compose/rosters.h"
+#include "compiler/compose/sheets.h"
 #include "compiler/compose/table_edits.h"
 #include "compiler/source/text.h"
 
@@ -44,8 +45,10 @@ bool may_repeat(const Declaration& declaration) {
 }
 
 const Expr* find_binding(const std::vector<Expr>& bindings, const std::string& name) {
-  const auto found =
-      std::ranges::find(bindings, name, [](const Expr& binding) { return binding.name.text; });
+  const auto found = std::ranges::find_if(bindings, [&](const Expr& binding) {
+    return binding.name.text == name || (binding[0].kind == Expr::Kind::Cell &&
+                                         heading_key(binding.name.text) == heading_key(name));
+  });
   return found == bindings.end() ? nullptr : &*found;
 }
 
@@ -55,9 +58,10 @@ void Draft::apply(const Layer& layer, const std::vector<Declaration>& declaratio
   layer_ = &layer;
   diagnostics_->attempt([&] { set_phases(declarations); });
   for (const Declaration& declaration : declarations) {
-    if (declaration.as<syntax::Phases>() == nullptr) {
-      diagnostics_->attempt([&] { apply(declaration); });
-    }
+    if (declaration.as<syntax::Phases>() != nullptr) continue;
+    const size_t problems = diagnostics_->size();
+    diagnostics_->attempt([&] { apply(declaration); });
+    if (diagnostics_->size() > problems) lost_.push_back(declaration.span);
   }
 }
 
@@ -65,6 +69,12 @@ void Draft::apply(const Declaration& declaration) {
   const Name& name = declaration.name;
   if (const auto* roster = declaration.as<syntax::Roster>()) {
     add_roster(declaration, *roster);
+  } else if (const auto* table = declaration.as<syntax::Table>();
+             table != nullptr && table->grid.empty()) {
+    Declaration filled = declaration;
+    std::get<syntax::Table>(filled.body).grid =
+        read_table_sheet(library_->sources(), read_beside(table->file));
+    apply(filled);
   } else if (const auto* assumption = declaration.as<syntax::Assumption>();
              assumption != nullptr && layer_->is_final) {
     add_assumption(declaration, *assumption);
@@ -103,7 +113,7 @@ void Draft::add(const Declaration& declaration) {
     if (advice.empty() && declaration.as<syntax::Gate>() != nullptr) {
       advice = " Join the two with 'and' or 'or'.";
     }
-    throw Mistake(declaration.name.span, "'{}' is declared twice.{}", key, advice)
+    throw Mistake(Code::Duplicate, declaration.name.span, "'{}' is declared twice.{}", key, advice)
         .with_note(other.declaration.name.span, "The first is here.");
   }
   index_.emplace(key, items_.insert(items_.end(), {declaration, layer_}));
@@ -176,6 +186,10 @@ void Draft::remove(const Declaration& declaration, const syntax::Remove& removal
   note(declaration.span, "removes " + sort + name.text);
 }
 
+Span Draft::read_beside(const Name& file) {
+  return library_->read((layer_->folder / file.text).lexically_normal(), file.span);
+}
+
 void Draft::add_roster(const Declaration& declaration, const syntax::Roster& roster) {
   const Name& kind = declaration.name;
   if (declaration.edit == Edit::Replaces) {
@@ -196,9 +210,9 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
     items_.remove_if(is_replaced);
     note(declaration.span, "replaces roster " + kind.text);
   }
+  const auto is_header = [](const auto& row) { return std::ranges::any_of(row, is_name_column); };
   const syntax::Grid grid =
-      roster.file ? read_csv(library_->sources(),
-                             library_->read(layer_->folder / roster.file.text, roster.file.span))
+      roster.file ? read_sheet(library_->sources(), read_beside(roster.file), is_header)
                   : roster.grid;
   for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_)) {
     diagnostics_->attempt([&] { add(line); });
@@ -246,8 +260,9 @@ void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment
     const Expr* old = find_binding(bindings, change.field.text);
     const std::string_view was = old == nullptr ? "" : sources.text((*old)[0].span);
     if (change.from && loosely(was) != loosely(sources.text(change.from.span))) {
-      throw Mistake(change.from.span, "The {} of {} is {}, not {}.", change.field.text,
-                    key_of(target), was.empty() ? "not given" : was, sources.text(change.from.span))
+      throw Mistake(Code::StaleChange, change.from.span, "The {} of {} is {}, not {}.",
+                    change.field.text, key_of(target), was.empty() ? "not given" : was,
+                    sources.text(change.from.span))
           .with_note(old == nullptr ? target.span : old->span, "It is declared here.");
     }
     const Expr binding{Expr::Kind::Binding, change.to.span, change.field, {change.to}};
@@ -275,7 +290,7 @@ Draft::Place Draft::find(const std::string& sort, const Name& name) {
     hint =
         fmt::format(" There {} {}.", others.size() == 1 ? "is only" : "are", listed(others, "and"));
   }
-  throw Mistake(name.span, "The rules have no '{}{}'.{}", sort, name.text, hint);
+  throw Mistake(Code::StaleChange, name.span, "The rules have no '{}{}'.{}", sort, name.text, hint);
 }
 
 Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
@@ -294,8 +309,9 @@ Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
     }
   }
   if (matches.size() > 1) {
-    throw Mistake(name.span, "More than one {} is called '{}'. Give them ids to tell them apart.",
-                  kind.text, name.text);
+    throw Mistake(Code::Ambiguous, name.span,
+                  "More than one {} is called '{}'. Give them ids to tell them apart.", kind.text,
+                  name.text);
   }
   return matches.empty() ? find(sort, name) : matches.front();
 }
@@ -308,13 +324,15 @@ void Draft::finish(Ruleset& ruleset) {
   if (phase_setters_.size() > 1) {
     const auto& [first, first_span] = phase_setters_.front();
     const auto& [second, second_span] = phase_setters_.back();
-    diagnostics_->add(Mistake(second_span,
+    diagnostics_->add(Mistake(Code::Conflict, second_span,
                               "\"{}\" and \"{}\" each have phases of their own. A ruleset that "
                               "uses both has to list its phases.",
                               second->title, first->title)
                           .with_note(first_span, "The other phases are here."));
   }
   for (Item& item : items_) ruleset.declarations.push_back(std::move(item.declaration));
+  std::ranges::copy(lost_, std::back_inserter(ruleset.lost));
+  match_headings(ruleset.declarations);
   ruleset.phases = std::move(phases_);
   ruleset.changes = std::move(changes_);
 }

@@ -34,6 +34,7 @@ class Draft {
   void replace(const syntax::Declaration& declaration);
   void remove(const syntax::Declaration& declaration, const syntax::Remove& removal);
   void erase(const std::string& key);
+  Span read_beside(const syntax::Name& file);
   void add_roster(const syntax::Declaration& declaration, const syntax::Roster& roster);
   void add_assumption(const syntax::Declaration& declaration, const syntax::Assumption& assumption);
   void set_setting(const syntax::Name& name, const syntax::Expr& value);
@@ -55,6 +56,7 @@ class Draft {
   std::multimap<std::string, Place> index_;
   Claims claims_;
   std::vector<Change> changes_;
+  std::vector<Span> lost_;
 
   std::vector<Ruleset::Phase> phases_;
   /// The layers whose phases have not been superseded. If they differ, there has to be only one.

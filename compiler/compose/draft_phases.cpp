@@ -9,14 +9,16 @@ namespace {
 
 using Phase = Ruleset::Phase;
 
-const std::string& name_of(const Phase& phase) { return phase.name.text; }
+const std::string& title_of(const Phase& phase) { return phase.name.text; }
 
 void demand_new(const std::vector<Phase>& phases, const syntax::Name& name) {
   if (name.text == "setup" || name.text == "finish") {
-    throw Mistake(name.span, "Every game has '{}' already, outside its turns.", name.text);
+    throw Mistake(Code::Duplicate, name.span, "Every game has '{}' already, outside its turns.",
+                  name.text);
   }
-  if (const auto earlier = std::ranges::find(phases, name.text, name_of); earlier != phases.end()) {
-    throw Mistake(name.span, "There are two phases called '{}'.", name.text)
+  if (const auto earlier = std::ranges::find(phases, name.text, title_of);
+      earlier != phases.end()) {
+    throw Mistake(Code::Duplicate, name.span, "There are two phases called '{}'.", name.text)
         .with_note(earlier->name.span, "The first is here.");
   }
 }
@@ -49,11 +51,12 @@ void Draft::set_phases(const std::vector<syntax::Declaration>& declarations) {
 }
 
 std::vector<Phase>::iterator Draft::find_phase(const syntax::Name& name) {
-  const auto found = std::ranges::find(phases_, name.text, name_of);
+  const auto found = std::ranges::find(phases_, name.text, title_of);
   if (found != phases_.end()) return found;
   std::vector<std::string> names;
-  std::ranges::transform(phases_, std::back_inserter(names), name_of);
-  throw Mistake(name.span, "There is no phase '{}'.{}", name.text, suggestion(name.text, names));
+  std::ranges::transform(phases_, std::back_inserter(names), title_of);
+  throw Mistake(Code::UnknownName, name.span, "There is no phase '{}'.{}", name.text,
+                suggestion(name.text, names));
 }
 
 void Draft::insert_phase(const syntax::Name& name, const syntax::InsertPhase& insertion) {

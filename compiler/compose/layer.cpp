@@ -11,7 +11,7 @@ void Claims::claim(const Layer& layer, Span span, const std::string& thing,
     const auto [mine, theirs] = std::ranges::mismatch(path, other.path);
     const bool overlaps = mine == path.end() || theirs == other.path.end();
     if (overlaps && !layer.may_override(other.layer)) {
-      throw Mistake(span,
+      throw Mistake(Code::Conflict, span,
                     "\"{}\" and \"{}\" both change {}. For this one to win, add 'after' and the "
                     "other's file to its heading.",
                     layer.title, other.layer->title, thing)

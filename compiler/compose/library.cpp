@@ -5,6 +5,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "compiler/source/encoding.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
@@ -30,18 +31,22 @@ std::vector<std::string> names_in(const fs::path& folder, bool with_subfolders) 
 
 void demand_size(const fs::path& path, uintmax_t size, Span asked_at) {
   if (size > limits::kFileBytes) {
-    throw Mistake(asked_at, "'{}' is larger than {} MB.", path.string(), limits::kFileBytes >> 20U);
+    throw Mistake(Code::Limit, asked_at, "'{}' is larger than {} MB.", path.string(),
+                  limits::kFileBytes >> 20U);
   }
 }
 
 std::string read_from_disk(const fs::path& path, Span asked_at) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
-  if (error) throw Mistake(asked_at, "'{}' cannot be read: {}.", path.string(), error.message());
+  if (error)
+    throw Mistake(Code::MissingFile, asked_at, "'{}' cannot be read: {}.", path.string(),
+                  error.message());
   demand_size(path, size, asked_at);
   const std::ifstream file(path, std::ios::binary);
   if (!file) {
-    throw Mistake(asked_at, "'{}' cannot be opened. Check its permissions.", path.string());
+    throw Mistake(Code::MissingFile, asked_at, "'{}' cannot be opened. Check its permissions.",
+                  path.string());
   }
   std::ostringstream text;
   text << file.rdbuf();
@@ -99,8 +104,8 @@ Mistake Library::missing(const syntax::Name& name, const fs::path& folder) const
   for (const fs::path& place : search_path_) {
     for (std::string& shipped : names_in(place, true)) known.push_back(std::move(shipped));
   }
-  return {name.span, "There is no ruleset '{}', here or on the search path.{}", name.text,
-          suggestion(wanted.string(), known)};
+  return {Code::MissingFile, name.span, "There is no ruleset '{}', here or on the search path.{}",
+          name.text, suggestion(wanted.string(), known)};
 }
 
 fs::path Library::find(const syntax::Name& name, const fs::path& folder) {
@@ -130,7 +135,8 @@ std::string Library::fetch(const fs::path& path, Span asked_at) {
     return *text;
   }
   if (is_closed_ || !may_use_disk(path)) {
-    throw Mistake(asked_at, "'{}' is not among the files that were supplied.", path.string());
+    throw Mistake(Code::MissingFile, asked_at, "'{}' is not among the files that were supplied.",
+                  path.string());
   }
   return read_from_disk(path, asked_at);
 }
@@ -138,7 +144,8 @@ std::string Library::fetch(const fs::path& path, Span asked_at) {
 Span Library::read(const fs::path& path, Span asked_at) {
   std::vector<Bundle::File>& files = bundle_.files;
   auto known = std::ranges::find(files, path.string(), &Bundle::File::path);
-  if (known == files.end()) known = files.insert(known, {path.string(), fetch(path, asked_at)});
+  if (known == files.end())
+    known = files.insert(known, {path.string(), as_utf8(fetch(path, asked_at))});
   return sources_.add(known->path, known->text);
 }
 

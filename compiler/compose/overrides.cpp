@@ -23,7 +23,7 @@ class Option {
   Option(Sources& sources, const std::string& flag, const std::string& text,
          std::string_view example)
       : sources_(&sources), whole_(sources.add(flag, text)), example_(example) {
-    if (find_bad_utf8(text)) throw Mistake(whole_, "This is not UTF-8 text.");
+    if (find_bad_utf8(text)) throw Mistake(Code::Encoding, whole_, "This is not UTF-8 text.");
   }
 
   Span span() const { return whole_; }
@@ -35,7 +35,8 @@ class Option {
   Pair pair(std::string_view view) const {
     const size_t sign = view.find('=');
     if (sign == std::string_view::npos || !part(view.substr(0, sign))) {
-      throw Mistake(part(view).span, "This needs a name, '=' and a value, as in {}.", example_);
+      throw Mistake(Code::BadOption, part(view).span,
+                    "This needs a name, '=' and a value, as in {}.", example_);
     }
     return {part(view.substr(0, sign)), part(view.substr(sign + 1))};
   }
@@ -48,7 +49,8 @@ class Option {
       const size_t comma =
           next_sign == std::string_view::npos ? view.size() : view.rfind(',', next_sign);
       if (comma == std::string_view::npos) {
-        throw Mistake(part(view).span, "Put commas between these, as in {}.", example_);
+        throw Mistake(Code::BadOption, part(view).span, "Put commas between these, as in {}.",
+                      example_);
       }
       found.push_back(pair(view.substr(0, comma)));
       view.remove_prefix(std::min(comma + 1, view.size()));
@@ -72,7 +74,7 @@ class Option {
     } else if (given.name.text == "chance") {
       const size_t sign = value.find_first_of("/%");
       if (sign == std::string_view::npos) {
-        throw Mistake(given.value.span, "A chance is written like 1/6 or 25%.");
+        throw Mistake(Code::BadOption, given.value.span, "A chance is written like 1/6 or 25%.");
       }
       assumption.ways = number(value.substr(0, sign));
       assumption.out_of = value[sign] == '/' ? number(value.substr(sign + 1))
@@ -104,7 +106,7 @@ Declaration read_event(const Option& option) {
     }
   }
   if (!assumption.first_turn && !assumption.time && !assumption.ways && !assumption.phase) {
-    throw Mistake(option.span(),
+    throw Mistake(Code::BadOption, option.span(),
                   "Say when it happens, with turn=5, turn=5..9, time=9 AM or chance=1/6.");
   }
   assumption.body = {report};
@@ -117,7 +119,7 @@ Declaration read_fact(const Sources& sources, const Option& option) {
   syntax::Assumption assumption;
   for (size_t at = 1; at < given.size(); ++at) {
     if (!option.schedule(assumption, given[at])) {
-      throw Mistake(given[at].name.span,
+      throw Mistake(Code::BadOption, given[at].name.span,
                     "After the fact can come only turn, time, phase and chance. Give another fact "
                     "its own --fact.");
     }
@@ -146,7 +148,8 @@ std::vector<Declaration> read_overrides(const Request& request, Sources& sources
   });
   read_each(request.rosters, "--roster", "Unit=army.csv", [](const Option& option) {
     const Pair given = option.pair(option.text());
-    if (!given.value) throw Mistake(given.value.span, "This needs the name of a CSV file.");
+    if (!given.value)
+      throw Mistake(Code::BadOption, given.value.span, "This needs the name of a CSV file.");
     return Declaration{given.name, option.span(), syntax::Roster{{}, given.value, {}},
                        Declaration::Edit::Replaces};
   });

@@ -7,8 +7,11 @@
 
 namespace muster {
 
-/// The cells of a CSV text, each with its position. Throws `Mistake`.
-syntax::Grid read_csv(const Sources& sources, Span text);
+/// Every roster has one.
+bool is_name_column(const syntax::Name& heading);
+
+/// Gives a heading such as "Set Time" the spelling of its field, once all fields are known.
+void match_headings(std::vector<syntax::Declaration>& declarations);
 
 /// An `Entity` for each line of a roster.
 std::vector<syntax::Declaration> roster_lines(const syntax::Name& kind, const syntax::Name& owner,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,6 +36,12 @@ struct Ruleset {
   /// Those of the file that was asked for.
   std::vector<syntax::Test> tests;
   std::vector<Change> changes;
+  /// The text of each declaration that could not be read or applied.
+  std::vector<Span> lost;
+  /// Whether enough is left of it to be checked.
+  bool is_checkable = false;
+  /// The file that was asked for, and the mods. Only these are warned about what never happens.
+  std::set<int32_t> own_files;
 
   /// Each declaration of one sort, in order, with its body.
   template <class Body>

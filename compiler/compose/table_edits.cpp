@@ -29,8 +29,9 @@ class Headings {
 
   size_t demand(const Name& heading) const {
     if (const auto found = find(heading)) return *found;
-    throw Mistake(heading.span, "{0} has no {1} '{2}', only {3}. A new {1} needs 'add to {0}'.",
-                  table_->text, noun_, heading.text, listed(texts_, "and"));
+    throw Mistake(Code::StaleChange, heading.span,
+                  "{0} has no {1} '{2}', only {3}. A new {1} needs 'add to {0}'.", table_->text,
+                  noun_, heading.text, listed(texts_, "and"));
   }
 
  private:
@@ -59,7 +60,7 @@ void make_room(const Name& name, syntax::Table& table, const Grid& edit) {
     grid.insert(grid.begin() + static_cast<ptrdiff_t>(place), cells);
   }
   if (grid.size() * grid.front().size() == cells_before) {
-    throw Mistake(name.span,
+    throw Mistake(Code::StaleChange, name.span,
                   "{0} has these rows and columns already. To alter them, write 'change {0}'.",
                   name.text);
   }
@@ -93,11 +94,13 @@ void edit_table(const Name& name, syntax::Table& table, const syntax::EditTable&
 
   const Name& corner = edit.grid[0][0];
   if (loosely(corner.text) != loosely(grid[0][0].text)) {
-    throw Mistake(corner.span, "The first column of {} is '{}', and it has to come first here too.",
-                  name.text, grid[0][0].text);
+    throw Mistake(Code::StaleChange, corner.span,
+                  "The first column of {} is '{}', and it has to come first here too.", name.text,
+                  grid[0][0].text);
   }
   if (edit.grid.size() < 2 || edit.grid.front().size() < 2) {
-    throw Mistake(corner.span, "This needs a header, and under it the cells to put in.");
+    throw Mistake(Code::StaleChange, corner.span,
+                  "This needs a header, and under it the cells to put in.");
   }
   if (edit.how == How::Add) make_room(name, table, edit.grid);
   const Headings rows(name, grid, true);

@@ -29,7 +29,8 @@ Typed total_of(Emitter& emitter, const List& list, const MemberValue& value, Spa
   list.visit_each([&](const Typed& member, Value copies) {
     const Typed given = value(member);
     if (!given.type.is_quantity() || given.type.base == Type::Base::Time) {
-      throw Mistake(span, "Only numbers, distances and lengths of time add up, and this is {}.",
+      throw Mistake(Code::WrongType, span,
+                    "Only numbers, distances and lengths of time add up, and this is {}.",
                     emitter.model.vocabulary.describe(given.type));
     }
     const Typed each = demand_value(emitter, given, span, false);
@@ -65,7 +66,7 @@ Typed extreme_of(Emitter& emitter, const List& list, const MemberValue& value, b
     const Typed each = value(member);
     type = each.type;
     if (!type.is_quantity() && type.base != Type::Base::Word && type.base != Type::Base::YesNo) {
-      throw Mistake(span, "This is {}, which has no highest or lowest.",
+      throw Mistake(Code::WrongType, span, "This is {}, which has no highest or lowest.",
                     emitter.model.vocabulary.describe(type));
     }
     ir.fold(Op::Maximum, best, turned(each.value));
@@ -97,7 +98,8 @@ Typed first_of(Emitter& emitter, const List& list) {
 int32_t add_marks(Emitter& emitter, const List& list, const std::string& name, Span span) {
   if (list.domain == 0) {
     throw Mistake(
-        span, "Only entities, words, cards and small whole numbers can be picked or chosen from.");
+        Code::WrongType, span,
+        "Only entities, words, cards and small whole numbers can be picked or chosen from.");
   }
   const bool of_entities = list.member.base == Type::Base::Entity;
   return emitter.model.add_variable(

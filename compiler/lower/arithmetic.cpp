@@ -16,7 +16,8 @@ using K = Expr::Kind;
 
 Typed demand_quantity(Emitter& emitter, const Typed& value, Span span) {
   if (!value.type.is_quantity()) {
-    throw Mistake(span, "Arithmetic needs a number, a distance or a time, but this is {}.",
+    throw Mistake(Code::WrongType, span,
+                  "Arithmetic needs a number, a distance or a time, but this is {}.",
                   emitter.model.vocabulary.describe(value.type));
   }
   return demand_value(emitter, value, span, false);
@@ -36,7 +37,7 @@ Typed add(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b) {
   Type type = a.type;
   if (a.type.base == Base::Time && b.type.base == Base::Time) {
     if (!subtracts) {
-      throw Mistake(expr.span,
+      throw Mistake(Code::WrongType, expr.span,
                     "Two times cannot be added. Add a length of time, such as '2 hours'.");
     }
     type = Type::duration();
@@ -52,7 +53,7 @@ Typed multiply(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& 
   const Type& type = a.type.base == Base::Number ? b.type : a.type;
   if ((a.type.base != Base::Number && b.type.base != Base::Number) || type.base == Base::Time) {
     const Vocabulary& vocabulary = emitter.model.vocabulary;
-    throw Mistake(expr.span, "This multiplies {} by {}, which means nothing.",
+    throw Mistake(Code::WrongType, expr.span, "This multiplies {} by {}, which means nothing.",
                   vocabulary.describe(a.type), vocabulary.describe(b.type));
   }
   return quantity(emitter, type, emitter.ir.apply(Op::Multiply, {a.value, b.value}), expr.span);
@@ -60,15 +61,15 @@ Typed multiply(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& 
 
 Typed divide(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b) {
   if (!expr[2]) {
-    throw Mistake(expr.name.span,
+    throw Mistake(Code::Rounding, expr.name.span,
                   "Say how this division rounds, by adding 'rounded up' or 'rounded down'.");
   }
   if (a.type.base == Base::Time) {
-    throw Mistake(expr.span, "A time cannot be divided. A length of time can.");
+    throw Mistake(Code::WrongType, expr.span, "A time cannot be divided. A length of time can.");
   }
   if (b.type.base != Base::Number) unify(emitter, a, b, expr.span);
   if (expr[1].kind == K::Number && emitter.ir.known(b.value) == 0) {
-    throw Mistake(expr[1].span, "Nothing can be divided by zero.");
+    throw Mistake(Code::BadValue, expr[1].span, "Nothing can be divided by zero.");
   }
   ir::Builder& ir = emitter.ir;
   const bool up = expr[2].name.text == "up";
@@ -97,7 +98,7 @@ Value equal(Emitter& emitter, const Typed& a, const Expr& other, Span span) {
         return holder.type.find_word(word).has_value();
       })) {
     const Vocabulary& vocabulary = emitter.model.vocabulary;
-    throw Mistake(other.span, "This is never so: it compares {} with {}.",
+    throw Mistake(Code::WrongType, other.span, "This is never so: it compares {} with {}.",
                   vocabulary.describe(a.type), vocabulary.describe(b.type));
   }
   const auto [left, right] = unify(emitter, a, b, span);
@@ -114,7 +115,7 @@ std::pair<Typed, Typed> in_order(Emitter& emitter, const Typed& a, Span a_span, 
   if (!first.type.is_quantity() &&
       (first.type.base != Base::Word ||
        first.type.words.size() > std::max(a.type.words.size(), b.type.words.size()))) {
-    throw Mistake(joined(a_span, other.span),
+    throw Mistake(Code::WrongType, joined(a_span, other.span),
                   "Only numbers, distances, times and the words of one list have an order.");
   }
   if (swapped) std::swap(first, second);
@@ -151,16 +152,17 @@ Typed lower_quantity(Emitter& emitter, const Expr& expr) {
       hint = fmt::format(" If it is a distance, declare it with 'unit {}'.", word);
     }
     if (hint.empty()) {
-      throw Mistake(expr.name.span, "'{}' does not belong after '{}'.", word,
+      throw Mistake(Code::Syntax, expr.name.span, "'{}' does not belong after '{}'.", word,
                     emitter.model.sources.text(expr[0].span));
     }
-    throw Mistake(expr.name.span, "There is no unit '{}'.{}", word, hint);
+    throw Mistake(Code::UnknownName, expr.name.span, "There is no unit '{}'.{}", word, hint);
   }
   if (expr[0].kind == K::Number) {
     if (const auto literal = read_literal(vocabulary, {expr[0].name.text + word, expr.span})) {
       return emitter.literal(*literal);
     }
-    throw Mistake(expr.span, "This is finer than {}.", unit ? "a hundredth" : "a minute");
+    throw Mistake(Code::BadValue, expr.span, "This is finer than {}.",
+                  unit ? "a hundredth" : "a minute");
   }
   const Value amount = lower_number(emitter, expr[0]).value;
   const Value scale =
@@ -201,7 +203,7 @@ Typed lower_comparison(Emitter& emitter, const Expr& expr) {
   const Expr& other = expr[1];
   if (other.kind == K::Arithmetic && other.name.text == "-" && other[0].kind == K::Number &&
       other[1].kind == K::Number) {
-    throw Mistake(other.span,
+    throw Mistake(Code::Syntax, other.span,
                   "Outside a table, this would subtract. For a range, write '{} to {}'.",
                   other[0].name.text, other[1].name.text);
   }
@@ -215,7 +217,7 @@ Typed lower_comparison(Emitter& emitter, const Expr& expr) {
 
 Typed lower_extreme(Emitter& emitter, const Expr& call) {
   if (call.operands.size() < 2) {
-    throw Mistake(call.span,
+    throw Mistake(Code::Arguments, call.span,
                   "'{}' takes two values or more. For a list, write 'lowest ... among' or 'highest "
                   "... among'.",
                   call.name.text);

@@ -41,7 +41,7 @@ void store_field(Emitter& emitter, const Place& place, const Typed& value, Span 
 void assign_local(Emitter& emitter, const Statement& statement, const Binding& binding) {
   if (!binding.typed) throw Mistake::already_reported();
   if (!binding.is_mutable) {
-    throw Mistake(statement[0].span,
+    throw Mistake(Code::NotSettable, statement[0].span,
                   "'{}' cannot be set. Only a name from 'let' can, or a field or a track.",
                   binding.name);
   }
@@ -62,7 +62,7 @@ void assign_local(Emitter& emitter, const Statement& statement, const Binding& b
 void advance_clock(Emitter& emitter, const Statement& statement) {
   emitter.demand_rule(statement.span, "advance the clock");
   if (emitter.model.clock == ir::kNoId) {
-    throw Mistake(statement[0].span,
+    throw Mistake(Code::NotSettable, statement[0].span,
                   "Here the time follows from 'turns last', so a rule cannot set it.");
   }
   const Typed time = new_value(emitter, statement, Type::time(),
@@ -74,18 +74,22 @@ void advance_clock(Emitter& emitter, const Statement& statement) {
 
 void demand_settable(const Emitter& emitter, const Field& field, Span span) {
   if (field.is_derived()) {
-    throw Mistake(span, "'{}' is worked out by 'define', so it cannot be set.", field.name());
+    throw Mistake(Code::NotSettable, span, "'{}' is worked out by 'define', so it cannot be set.",
+                  field.name());
   }
   if (field.type.base == Type::Base::Pile) {
-    throw Mistake(span, "A pile changes by 'draw', 'move', 'discard' and 'shuffle'.");
+    throw Mistake(Code::NotSettable, span,
+                  "A pile changes by 'draw', 'move', 'discard' and 'shuffle'.");
   }
   const bool is_fact = field.syntax().role == syntax::Field::Role::Fact;
   if (emitter.purpose == Purpose::Assumption && !is_fact) {
-    throw Mistake(span, "'{}' is not a fact. Only the rules can set it.", field.name());
+    throw Mistake(Code::NotSettable, span, "'{}' is not a fact. Only the rules can set it.",
+                  field.name());
   }
   if (emitter.purpose != Purpose::Assumption && is_fact) {
     throw Mistake(
-        span, "'{}' is a fact, which the players report. A rule cannot set it, but 'assume' can.",
+        Code::NotSettable, span,
+        "'{}' is a fact, which the players report. A rule cannot set it, but 'assume' can.",
         field.name());
   }
 }
@@ -121,11 +125,12 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
   const int32_t id = model.kind(expr.name);
   const Kind& kind = model.kinds[id];
   if (kind.made == ir::kNoId) {
-    throw Mistake(expr.span, "Say how many of these play can add, as in 'room for 2 more {}'.",
+    throw Mistake(Code::Incomplete, expr.span,
+                  "Say how many of these play can add, as in 'room for 2 more {}'.",
                   expr.name.text);
   }
   if (kind.groups_by_side != static_cast<bool>(expr[0])) {
-    throw Mistake(expr.span,
+    throw Mistake(Code::Incomplete, expr.span,
                   "'new {0} of' a side goes with 'room for ... more {0} of each side'. Write both "
                   "or neither.",
                   expr.name.text);
@@ -139,7 +144,7 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
                           });
     if (!is_given && !field.syntax().value && !field.type.range.optional &&
         field.type.base != Type::Base::Pile) {
-      throw Mistake(expr.span, "A new {} needs '{}'.", expr.name.text, name);
+      throw Mistake(Code::Incomplete, expr.span, "A new {} needs '{}'.", expr.name.text, name);
     }
   }
   const Value group = expr[0] ? lower_side(emitter, expr[0], "Its owner").value : ir.constant(0);
@@ -156,8 +161,8 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
   for (const Expr& binding : bindings) {
     const Field* field = model.find_field(id, binding.name.text);
     if (field == nullptr) {
-      throw Mistake(binding.name.span, "{} has no field '{}' that can be set.", expr.name.text,
-                    binding.name.text);
+      throw Mistake(Code::UnknownName, binding.name.span, "{} has no field '{}' that can be set.",
+                    expr.name.text, binding.name.text);
     }
     demand_settable(emitter, *field, binding.name.span);
     store_field(emitter, {field, entity},

@@ -17,19 +17,20 @@ int64_t hundredths_of(Model& model, const Expr& expr) {
   const Type number = Type::number();
   if (expr.kind != Expr::Kind::Number) return int64_t{model.constant(expr, &number).value} * 100;
   if (const auto hundredths = read_hundredths(expr.name.text)) return *hundredths;
-  throw Mistake(expr.span, "This has to be a number, with at most two decimal places.");
+  throw Mistake(Code::BadValue, expr.span,
+                "This has to be a number, with at most two decimal places.");
 }
 
 Value comes_up(Emitter& emitter, const syntax::Assumption& assumption) {
   const int64_t ways = hundredths_of(emitter.model, assumption.ways);
   const int64_t out_of = hundredths_of(emitter.model, assumption.out_of);
   if (ways < 0 || out_of <= 0 || ways > out_of) {
-    throw Mistake(assumption.ways.span, "A chance lies between never and always.");
+    throw Mistake(Code::BadValue, assumption.ways.span, "A chance lies between never and always.");
   }
   if (ways == 0 || ways == out_of) return emitter.ir.constant(ways == 0 ? 0 : 1);
   const int64_t common = std::gcd(ways, out_of);
   if (out_of / common > ir::kMostThrows) {
-    throw Mistake(assumption.out_of.span, "A chance can be no finer than 1 in {}.",
+    throw Mistake(Code::Limit, assumption.out_of.span, "A chance can be no finer than 1 in {}.",
                   ir::kMostThrows);
   }
 
@@ -51,7 +52,7 @@ int32_t turn_at(Model& model, const Expr& moment) {
   const auto& starts = model.program.calendar.turn_starts;
   const auto found = std::ranges::find(starts, minutes);
   if (found == starts.end()) {
-    throw Mistake(moment.span, "No turn of this game starts at {}.",
+    throw Mistake(Code::BadTime, moment.span, "No turn of this game starts at {}.",
                   ir::describe_time(model.program.calendar, minutes));
   }
   return static_cast<int32_t>(found - starts.begin()) + 1;
@@ -68,7 +69,8 @@ ir::Range turns_of(Model& model, const syntax::Assumption& assumption) {
     turns.high = model.constant(assumption.last_turn, &turn, "The turn").value;
   }
   if (turns.low > turns.high) {
-    throw Mistake(assumption.last_turn.span, "The last turn comes before the first.");
+    throw Mistake(Code::BadTime, assumption.last_turn.span,
+                  "The last turn comes before the first.");
   }
   return turns;
 }

@@ -25,11 +25,12 @@ Typed discards_of(Emitter& emitter, const Typed& pile) {
 Typed lower_pile(Emitter& emitter, const Expr& expr, const Typed* same_deck_as = nullptr) {
   Typed pile = lower(emitter, expr);
   if (pile.type.base != Type::Base::Pile) {
-    throw Mistake(expr.span, "This has to be a deck or a pile of cards, but it is {}.",
+    throw Mistake(Code::WrongType, expr.span,
+                  "This has to be a deck or a pile of cards, but it is {}.",
                   emitter.model.vocabulary.describe(pile.type));
   }
   if (same_deck_as != nullptr && same_deck_as->type.subject != pile.type.subject) {
-    throw Mistake(expr.span, "This pile is for cards of {}, not of {}.",
+    throw Mistake(Code::WrongType, expr.span, "This pile is for cards of {}, not of {}.",
                   deck_of(emitter, pile).declaration->name.text,
                   deck_of(emitter, *same_deck_as).declaration->name.text);
   }
@@ -89,7 +90,7 @@ void refill_if_empty(Emitter& emitter, const Typed& pile, Span span) {
   const syntax::Name& source = deck_of(emitter, pile).syntax().refill_from;
   if (!source || pile.variable != deck_of(emitter, pile).cards) return;
   if (source.text != "discards") {
-    throw Mistake(source.span, "A deck is refilled from its 'discards'.");
+    throw Mistake(Code::Syntax, source.span, "A deck is refilled from its 'discards'.");
   }
   emitter.ir.when(emitter.ir.negate(any_of(emitter, cards_in(emitter, pile, false))), [&] {
     const Typed discards = discards_of(emitter, pile);
@@ -150,7 +151,7 @@ Typed deck_pile(Emitter& emitter, int32_t deck, Span span) {
 
 Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part) {
   if (part.text != "discards" || pile.variable != deck_of(emitter, pile).cards) {
-    throw Mistake(part.span,
+    throw Mistake(Code::UnknownName, part.span,
                   "A deck has 'discards', and a pile has no other parts. To count cards, write "
                   "'count(... where it is {})'.",
                   part.text);

@@ -15,7 +15,7 @@ const syntax::Declaration& find_policy(const Model& model, const syntax::Name& c
   for (const auto& [declaration, policy] : model.ruleset.all<syntax::Policy>()) {
     if (declaration->name.text == choice.text) return *declaration;
   }
-  throw Mistake(choice.span,
+  throw Mistake(Code::Incomplete, choice.span,
                 "Say how this choice is made when nobody is there to make it, as in 'policy {}: "
                 "first' or 'policy {}: random'.",
                 choice.text, choice.text);
@@ -121,7 +121,9 @@ Typed lower_choice(Emitter& emitter, const Expr& expr) {
 
 List lower_several_choices(Emitter& emitter, const Expr& expr) {
   const Typed side = lower_chooser(emitter, expr);
-  if (!expr[2]) throw Mistake(expr.span, "Say what these are chosen from, with 'from' and a list.");
+  if (!expr[2])
+    throw Mistake(Code::Syntax, expr.span,
+                  "Say what these are chosen from, with 'from' and a list.");
   const Value count =
       lower_as(emitter, expr[1], Type::number({0, limits::kRepeats}), "The number to choose").value;
   const List options = lower_list(emitter, expr[2]);

@@ -80,11 +80,12 @@ Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
     if (value.type.base == Base::Distance && type.base == Base::Distance) {
       hint = " The two mix only if the ruleset gives a 'rate' between them.";
     }
-    throw Mistake(span, "{} has to be {}, but this is {}.{}", what, vocabulary.describe(type),
-                  vocabulary.describe(value.type), hint);
+    throw Mistake(Code::WrongType, span, "{} has to be {}, but this is {}.{}", what,
+                  vocabulary.describe(type), vocabulary.describe(value.type), hint);
   }
   if (type.base == Base::Pile) {
-    if (value.type.base == Base::None) throw Mistake(span, "{} has to be a pile of cards.", what);
+    if (value.type.base == Base::None)
+      throw Mistake(Code::WrongType, span, "{} has to be a pile of cards.", what);
     return value;
   }
   ir::Builder& ir = emitter.ir;
@@ -140,7 +141,7 @@ Typed demand_value(Emitter& emitter, const Typed& value, Span span, bool words_a
   if (!emitter.ir.range(value.value).may_be_none() && !needs_words_out) return result;
   const std::string_view written = emitter.model.sources.text(span);
   if (value.type.base == Base::None) {
-    throw Mistake(span, "This needs a value, and 'none' is not one.");
+    throw Mistake(Code::WrongType, span, "This needs a value, and 'none' is not one.");
   }
   const ir::Range allowed = needs_words_out
                                 ? result.type.range
@@ -170,7 +171,7 @@ std::pair<Typed, Typed> unify(Emitter& emitter, const Typed& a, const Typed& b, 
         std::max(type.base, other.base) == Base::Distance) {
       hint = " Give the number its unit.";
     }
-    throw Mistake(span, "This mixes {} with {}.{}", vocabulary.describe(a.type),
+    throw Mistake(Code::WrongType, span, "This mixes {} with {}.{}", vocabulary.describe(a.type),
                   vocabulary.describe(b.type), hint);
   }
   for (const std::string& word : other.words) {
@@ -190,7 +191,7 @@ std::pair<Typed, Typed> unify(Emitter& emitter, const Typed& a, const Typed& b, 
 
 Type declared_like(Model& model, const Type& type, Span span) {
   if (type.base == Base::None || type.base == Base::Word) {
-    throw Mistake(span,
+    throw Mistake(Code::Incomplete, span,
                   "This value does not show what else it could be. Give a type, as in 'weather: "
                   "one of (dry, wet) = dry'.");
   }

@@ -36,7 +36,7 @@ class Delay {
       : model_(&emitter.model), statement_(&statement), is_dead_(emitter.ir.is_discarding()) {
     const Expr& length = statement[0];
     if (statement[1] && !is_in_turns(length)) {
-      throw Mistake(length.span, "Only turns can be counted for one side.");
+      throw Mistake(Code::OutOfPlace, length.span, "Only turns can be counted for one side.");
     }
     // A side's turns are counted down as they come. Any other delay is kept as its end.
     keep(emitter, {Type::number(),
@@ -112,7 +112,7 @@ class Delay {
 
   size_t keep(Emitter& emitter, const Typed& value) {
     if (value.type.base == Type::Base::Pile) {
-      throw Mistake(statement_->span,
+      throw Mistake(Code::OutOfPlace, statement_->span,
                     "A pile cannot be kept for later by name. Name its owner instead.");
     }
     kept_.push_back({{value.type, value.value}, emitter.ir.range(value.value)});
@@ -128,15 +128,24 @@ class Delay {
     }
     if ((*statement_)[2]) capacity_ = model_->constant((*statement_)[2], &count).value;
     if (counted_side_) kept_.front().range.low = 0;
-    const std::string name = fmt::format("delay {}", model_->program.variables.size());
-    pending_ = model_->add_variable({.name = name, .range = {0, capacity_}, .initial = {0}},
-                                    statement_->span);
+    // The name is the same whatever options are added, so that a saved game's delays can be found.
+    // Each delay opens a brace, and counting those leaves it the same after formatting too.
+    const Span before{statement_->span.file, 0, statement_->span.begin};
+    const std::string name = fmt::format("delay {}:{}", before.file,
+                                         std::ranges::count(model_->sources.text(before), '{'));
+    const int32_t known_to =
+        is_secret_ ? model_->column("nobody", std::vector<int32_t>(capacity_, ir::kUmpireOnly))
+                   : ir::kNoId;
+    pending_ = model_->add_variable(
+        {.name = name, .range = {0, capacity_}, .initial = {0}, .known_to = known_to},
+        statement_->span);
     for (Kept& kept : kept_) {
       if (emitter.ir.known(kept.typed.value) && kept.range.is_single()) continue;
       kept.variable =
           model_->add_variable({.name = fmt::format("{}.{}", name, &kept - kept_.data()),
                                 .range = kept.range,
-                                .initial = std::vector<int32_t>(capacity_, kept.range.low)},
+                                .initial = std::vector<int32_t>(capacity_, kept.range.low),
+                                .known_to = known_to},
                                statement_->span);
     }
   }
@@ -187,7 +196,8 @@ std::vector<int32_t> due_steps(const Emitter& emitter, const Statement& statemen
   if (statement.name) {
     const std::vector<int32_t> named = emitter.schedule->steps_of(statement.name);
     if (named.front() < 0) {
-      throw Mistake(statement.name.span, "A delay ends in one of the turn's phases.");
+      throw Mistake(Code::OutOfPlace, statement.name.span,
+                    "A delay ends in one of the turn's phases.");
     }
     const auto same_side = std::ranges::find_if(
         named, [&](int32_t step) { return steps[step].place == steps[due.front()].place; });
@@ -198,7 +208,8 @@ std::vector<int32_t> due_steps(const Emitter& emitter, const Statement& statemen
     if (first != steps.end()) due = emitter.schedule->steps_of({first->phase, {}});
   }
   if (statement[1] && steps[due.front()].place == ir::kNoId) {
-    throw Mistake(statement[1].span, "Counting a side's turns needs a phase that each side takes.");
+    throw Mistake(Code::OutOfPlace, statement[1].span,
+                  "Counting a side's turns needs a phase that each side takes.");
   }
   return due;
 }

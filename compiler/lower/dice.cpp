@@ -35,15 +35,15 @@ std::vector<Handful> read_dice(const syntax::Name& written) {
       letter == 0 ? 1 : read_hundredths(written.text.substr(0, letter)).value_or(0) / 100;
   const int64_t faces = read_hundredths(written.text.substr(letter + 1)).value_or(0) / 100;
   if (count < 1 || count > limits::kDiceInPool) {
-    throw Mistake(written.span, "A throw has from 1 to {} dice.", limits::kDiceInPool);
+    throw Mistake(Code::Limit, written.span, "A throw has from 1 to {} dice.", limits::kDiceInPool);
   }
   if (faces < 1 || faces > ir::kMostThrows) {
-    throw Mistake(written.span, "A die has from 1 to {} faces.", ir::kMostThrows);
+    throw Mistake(Code::Limit, written.span, "A die has from 1 to {} faces.", ir::kMostThrows);
   }
   if (faces == 66) {
     if (count > 1) {
       throw Mistake(
-          written.span,
+          Code::BadValue, written.span,
           "d66 is one throw of two dice, read as tens and units. Roll it once for each result.");
     }
     return {{"d66", {counting(6, 10), counting(6)}}};
@@ -67,15 +67,16 @@ std::vector<Handful> read_dice(const syntax::Name& written) {
 /// Rolling again until the total is allowed is the same as one die with only the allowed throws.
 Handful without_totals(Emitter& emitter, const Expr& expr, const std::vector<Handful>& handfuls) {
   if (handfuls.size() > 1) {
-    throw Mistake(expr.span, "'except' works on a throw that can fall in at most {} ways.",
-                  ir::kMostThrows);
+    throw Mistake(Code::Limit, expr.span,
+                  "'except' works on a throw that can fall in at most {} ways.", ir::kMostThrows);
   }
   const Type number = Type::number();
   const ir::Range barred{emitter.model.constant(expr[1], &number).value,
                          emitter.model.constant(expr[2], &number).value};
   std::vector<int32_t> totals = ir::Dice("", handfuls.front().faces).totals();
   std::erase_if(totals, [&](int32_t total) { return barred.contains(total); });
-  if (totals.empty()) throw Mistake(expr.span, "This leaves nothing that the dice can roll.");
+  if (totals.empty())
+    throw Mistake(Code::BadValue, expr.span, "This leaves nothing that the dice can roll.");
   const std::string ends = barred.is_single() ? std::to_string(barred.low)
                                               : fmt::format("{} to {}", barred.low, barred.high);
   return {fmt::format("{} except {}", handfuls.front().name, ends), {totals}};
@@ -105,7 +106,7 @@ Typed lower_dice(Emitter& emitter, const Expr& expr, bool explained) {
   Model& model = emitter.model;
   const Expr& named = expr.kind == Expr::Kind::Except ? expr[0] : expr;
   if (!names_dice(model, named.name.text) || !named.operands.empty()) {
-    throw Mistake(named.span, "'except' follows dice, as in '2d6 except 11 to 12'.");
+    throw Mistake(Code::Syntax, named.span, "'except' follows dice, as in '2d6 except 11 to 12'.");
   }
   Typed total{Type::number(), emitter.ir.constant(0)};
   std::vector<Handful> handfuls;
@@ -180,10 +181,12 @@ Typed throw_part(Emitter& emitter, const Typed& total, const syntax::Name& part)
   const std::vector<std::string> parts{"first", "second", "third", "highest", "lowest", "doubles"};
   const size_t which = std::ranges::find(parts, part.text) - parts.begin();
   if (which == parts.size()) {
-    throw Mistake(part.span, "A throw has {}, but no '{}'.", listed(parts, "and"), part.text);
+    throw Mistake(Code::UnknownName, part.span, "A throw has {}, but no '{}'.",
+                  listed(parts, "and"), part.text);
   }
   if (which < 3) {
-    if (which >= faces.size()) throw Mistake(part.span, "This throw has no {} die.", part.text);
+    if (which >= faces.size())
+      throw Mistake(Code::UnknownName, part.span, "This throw has no {} die.", part.text);
     return {total.type, faces[which]};
   }
   if (part.text != "doubles") {

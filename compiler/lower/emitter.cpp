@@ -60,34 +60,38 @@ int32_t Emitter::demand_known(Value value, Span span) const {
         instruction.op == Op::Check ? ir.known(instruction.operands[0]) : std::nullopt;
     if (failed) {
       throw Mistake(
-          instruction.span, "{}",
+          Code::BadValue, instruction.span, "{}",
           ir::describe(model.program, model.program.faults[instruction.subject], {&*failed, 1}));
     }
   }
   if (const auto known = ir.known(value)) return *known;
-  throw Mistake(span, "This has to be a fixed value, which cannot be worked out from a list.");
+  throw Mistake(Code::OutOfPlace, span,
+                "This has to be a fixed value, which cannot be worked out from a list.");
 }
 
 void Emitter::demand_game(Span span, std::string_view name) const {
   if (purpose == Purpose::Constant) {
-    throw Mistake(span, "This value is needed before play, but '{}' changes during it.", name);
+    throw Mistake(Code::OutOfPlace, span,
+                  "This value is needed before play, but '{}' changes during it.", name);
   }
 }
 
 void Emitter::demand_chance(Span span, std::string_view doing) const {
   if (purpose == Purpose::Constant) {
-    throw Mistake(span, "This value is needed before play, so it cannot {}. A rule in setup can.",
-                  doing);
+    throw Mistake(Code::OutOfPlace, span,
+                  "This value is needed before play, so it cannot {}. A rule in setup can.", doing);
   }
   if (purpose == Purpose::Observation) {
-    throw Mistake(span, "{} only looks at the game, so it cannot {}.", observer, doing);
+    throw Mistake(Code::OutOfPlace, span, "{} only looks at the game, so it cannot {}.", observer,
+                  doing);
   }
 }
 
 void Emitter::demand_rule(Span span, std::string_view doing) const {
   demand_chance(span, doing);
   if (purpose == Purpose::Assumption) {
-    throw Mistake(span, "An assumption can set facts and report events, but it cannot {}.", doing);
+    throw Mistake(Code::OutOfPlace, span,
+                  "An assumption can set facts and report events, but it cannot {}.", doing);
   }
 }
 

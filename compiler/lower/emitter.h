@@ -126,6 +126,7 @@ class Emitter {
 
   /// The name of the rule or the query that is being written.
   std::string rule;
+  bool is_query = false;
   /// Only for rules: the schedule, and the step that the rule is in, if it is in one.
   Schedule* schedule = nullptr;
   int32_t step = ir::kNoId;

@@ -34,7 +34,7 @@ std::optional<std::pair<int32_t, int32_t>> named_measure(Model& model, const Exp
 void lower_odds_expectation(Model& model, const syntax::Test::Expectation& expectation) {
   const bool is_chance = expectation.kind == syntax::Test::Expectation::Kind::Chance;
   if (expectation.phase) {
-    throw Mistake(expectation.phase.span,
+    throw Mistake(Code::OutOfPlace, expectation.phase.span,
                   "Odds are taken after a whole turn, or when the game is over.");
   }
   Expr asked = expectation.condition;
@@ -53,7 +53,7 @@ void lower_odds_expectation(Model& model, const syntax::Test::Expectation& expec
   }
   const Type type = model.outline.measures[measure->first];
   if (!is_chance && type.base != Base::Number) {
-    throw Mistake(measured.span, "Only a number has a mean.");
+    throw Mistake(Code::WrongType, measured.span, "Only a number has a mean.");
   }
 
   Emitter emitter(model, "expectation", Purpose::Constant);

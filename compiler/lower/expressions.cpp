@@ -25,15 +25,15 @@ Typed lower_literal(Emitter& emitter, const Expr& expr, const Type* hint) {
   }
   if (const auto literal = read_literal(vocabulary, expr.name)) return emitter.literal(*literal);
   if (expr.kind == K::Number) {
-    throw Mistake(expr.span,
+    throw Mistake(Code::BadValue, expr.span,
                   "Only a distance or a length of time can have a fraction, to two places.");
   }
-  throw Mistake(expr.span, "'{}' cannot be read as a value.", expr.name.text);
+  throw Mistake(Code::BadValue, expr.span, "'{}' cannot be read as a value.", expr.name.text);
 }
 
 Typed lower_text(Emitter& emitter, const Expr& expr, const Type* hint) {
   if (expr.operands.size() > 1) {
-    throw Mistake(expr[1].span,
+    throw Mistake(Code::OutOfPlace, expr[1].span,
                   "Values in braces belong in 'tell' and in messages. This text has to be fixed.");
   }
   const syntax::Name words{expr[0].name.text, expr.span};
@@ -47,7 +47,8 @@ Typed lower_logic(Emitter& emitter, const Expr& expr) {
   if (expr.kind == K::Not) return {Type::yes_no(), emitter.ir.negate(first)};
   const bool is_and = expr.kind == K::And;
   if (expr[0].kind == K::Compare && expr[1].kind == K::Number) {
-    throw Mistake(expr[1].span, "To compare with several values, write 'is one of (5, 6)'.");
+    throw Mistake(Code::Syntax, expr[1].span,
+                  "To compare with several values, write 'is one of (5, 6)'.");
   }
   const Value second = emitter.guarded(is_and ? first : emitter.ir.negate(first),
                                        [&] { return lower_condition(emitter, expr[1]); });
@@ -137,8 +138,8 @@ Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
   Model& model = emitter.model;
   const Restore nesting(model.nesting, model.nesting + 1);
   if (model.nesting > limits::kNesting) {
-    throw Mistake(expr.span, "Values and definitions are nested more than {} deep here.",
-                  limits::kNesting);
+    throw Mistake(Code::Limit, expr.span,
+                  "Values and definitions are nested more than {} deep here.", limits::kNesting);
   }
   if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(expr.span);
   emitter.ir.at(expr.span);
@@ -156,7 +157,8 @@ Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string
   const auto known = emitter.ir.known(value.value);
   if (known && (core.kind == K::Number || core.kind == K::None) && !type.range.contains(*known)) {
     const Vocabulary& vocabulary = emitter.model.vocabulary;
-    throw Mistake(expr.span, "{} has to be {}, not {}.", what, vocabulary.describe_fully(type),
+    throw Mistake(Code::BadValue, expr.span, "{} has to be {}, not {}.", what,
+                  vocabulary.describe_fully(type),
                   vocabulary.describe(Constant{value.type, *known}));
   }
   return converted;

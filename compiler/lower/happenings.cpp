@@ -52,7 +52,7 @@ Happening::Happening(Model& model, const Expr& phrase) : written(&phrase) {
   subject = &phrase[kFirstWord];
   if (!subject_parameter()) {
     throw Mistake(
-        subject->span,
+        Code::OutOfPlace, subject->span,
         "The event '{}' is about nobody in particular: none of its values is marked 'subject'.",
         event->name.text);
   }
@@ -91,7 +91,7 @@ Value Happening::matches(Emitter& emitter, const std::vector<Typed>& arguments) 
       return argument.type.base == Type::Base::Distance;
     };
     if (std::ranges::count_if(arguments, is_distance) != 1) {
-      throw Mistake(limit.span,
+      throw Mistake(Code::OutOfPlace, limit.span,
                     "'within' needs an event with exactly one distance. For '{}', test its values "
                     "with 'where'.",
                     event->name.text);
@@ -129,15 +129,16 @@ std::vector<Type> parameter_types(Model& model, const syntax::Declaration& event
     const syntax::Name& name = parameter.name;
     if (name.text == "turn" || name.text == "time" || name.text == "phase" ||
         name.text == "chance") {
-      throw Mistake(name.span, "'{}' says when an event happens, so this value needs another name.",
+      throw Mistake(Code::Duplicate, name.span,
+                    "'{}' says when an event happens, so this value needs another name.",
                     name.text);
     }
     if (parameter.is_subject && std::exchange(has_subject, true)) {
-      throw Mistake(name.span, "An event has only one subject.");
+      throw Mistake(Code::Duplicate, name.span, "An event has only one subject.");
     }
     types.push_back(model.resolve(parameter.type));
     if (types.back().base == Type::Base::Pile) {
-      throw Mistake(parameter.type.span, "An event cannot carry a pile of cards.");
+      throw Mistake(Code::WrongType, parameter.type.span, "An event cannot carry a pile of cards.");
     }
   }
   return types;
@@ -156,17 +157,19 @@ void lower_report(Emitter& emitter, const syntax::Statement& statement) {
   for (const Expr& binding : statement.operands) {
     const size_t at = std::ranges::find(names, binding.name.text) - names.begin();
     if (at == names.size()) {
-      throw Mistake(binding.name.span, "The event '{}' has {}, but no '{}'.", event.name.text,
-                    names.empty() ? "no values" : listed(names, "and"), binding.name.text);
+      throw Mistake(Code::UnknownName, binding.name.span, "The event '{}' has {}, but no '{}'.",
+                    event.name.text, names.empty() ? "no values" : listed(names, "and"),
+                    binding.name.text);
     }
-    if (arguments[at]) throw Mistake(binding.name.span, "'{}' is given twice.", names[at]);
+    if (arguments[at])
+      throw Mistake(Code::Duplicate, binding.name.span, "'{}' is given twice.", names[at]);
     arguments[at] = lower_as(emitter, binding[0], types[at], "'" + names[at] + "'").value;
   }
   for (size_t at = 0; at < arguments.size(); ++at) {
     if (arguments[at]) continue;
     if (!types[at].range.optional) {
-      throw Mistake(statement.span, "The event '{}' needs '{}', which is {}.", event.name.text,
-                    names[at], model.vocabulary.describe(types[at]));
+      throw Mistake(Code::Incomplete, statement.span, "The event '{}' needs '{}', which is {}.",
+                    event.name.text, names[at], model.vocabulary.describe(types[at]));
     }
     arguments[at] = emitter.ir.constant(ir::kNone);
   }

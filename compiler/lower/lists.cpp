@@ -47,11 +47,13 @@ List entities_of(Emitter& emitter, int32_t kind) {
 
 List lower_owned(Emitter& emitter, const Expr& expr) {
   Model& model = emitter.model;
-  if (expr[0].kind != K::Name) throw Mistake(expr[0].span, "Before 'of' comes the name of a kind.");
+  if (expr[0].kind != K::Name)
+    throw Mistake(Code::Syntax, expr[0].span, "Before 'of' comes the name of a kind.");
   const int32_t kind = model.kind(expr[0].name);
   const Typed given = lower(emitter, expr[1]);
   if (given.type.base != Base::Entity) {
-    throw Mistake(expr[1].span, "After 'of' comes a side or another owner, but this is {}.",
+    throw Mistake(Code::WrongType, expr[1].span,
+                  "After 'of' comes a side or another owner, but this is {}.",
                   model.vocabulary.describe(given.type));
   }
   const Typed owner = demand_value(emitter, given, expr[1].span);
@@ -180,7 +182,7 @@ List list_of_value(Emitter& emitter, const Typed& value, Span span) {
   if (value.type.base == Base::None || value.type.base == Base::YesNo ||
       (value.type.is_quantity() && !value.type.range.optional &&
        !emitter.ir.range(value.value).optional)) {
-    throw Mistake(span, "This is {}, where a list is needed.",
+    throw Mistake(Code::WrongType, span, "This is {}, where a list is needed.",
                   emitter.model.vocabulary.describe(value.type));
   }
   List list{value.type.or_none(false), 1, value.type.is_quantity() ? 0 : value.type.range.high + 1};
@@ -236,7 +238,7 @@ std::optional<List> lower_named_list(Emitter& emitter, const Expr& expr) {
   if (alias == nullptr) return std::nullopt;
   const Type type = model.resolve(alias->type).or_none(false);
   if (type.base != Base::Word) {
-    throw Mistake(expr.span, "Only a type of words, from 'one of', is a list.");
+    throw Mistake(Code::WrongType, expr.span, "Only a type of words, from 'one of', is a list.");
   }
   return all_values(emitter, type, type.range.high + 1);
 }
@@ -311,7 +313,8 @@ List selected(Emitter& emitter, List list, const Expr& selection) {
 List lower_list(Emitter& emitter, const Expr& expr) {
   const Restore nesting(emitter.model.nesting, emitter.model.nesting + 1);
   if (emitter.model.nesting > limits::kNesting) {
-    throw Mistake(expr.span, "Lists are nested more than {} deep here.", limits::kNesting);
+    throw Mistake(Code::Limit, expr.span, "Lists are nested more than {} deep here.",
+                  limits::kNesting);
   }
   switch (expr.kind) {
     case K::Selection: return selected(emitter, lower_list(emitter, expr[0]), expr);
@@ -320,7 +323,7 @@ List lower_list(Emitter& emitter, const Expr& expr) {
     case K::OneOf: return lower_one_of(emitter, expr);
     case K::Arithmetic:
       throw Mistake(
-          expr.span,
+          Code::Syntax, expr.span,
           "A list cannot be added to. To calculate with a count or a total, put that in brackets.");
     case K::Quantity:
       if (names_dice(emitter.model, expr.name.text)) return lower_pool_faces(emitter, expr);

@@ -26,7 +26,7 @@ struct List {
 class ListForValue : public Mistake {
  public:
   explicit ListForValue(Span span)
-      : Mistake(span,
+      : Mistake(Code::WrongType, span,
                 "This is a list, where one value is needed. Go through it with 'for', or use "
                 "'count', 'any', 'first' or 'random'.") {}
 };

@@ -32,7 +32,7 @@ void lower_measure(Model& model, const Declaration& declaration) {
   } else {
     const Typed value = lower(emitter, written.value);
     if (value.type.base == Base::Pile || value.type.base == Base::Row) {
-      throw Mistake(written.value.span, "A measure is one value, and this is {}.",
+      throw Mistake(Code::WrongType, written.value.span, "A measure is one value, and this is {}.",
                     model.vocabulary.describe(value.type));
     }
     if (written.timing == syntax::Measure::Timing::EachTurn) {

@@ -22,7 +22,8 @@ class Memo {
       known.finished = true;
     }
     if (!known.finished) {
-      throw Mistake(declaration.name.span, "'{}' depends on itself.", declaration.name.text);
+      throw Mistake(Code::Circular, declaration.name.span, "'{}' depends on itself.",
+                    declaration.name.text);
     }
     if (!known.result) throw Mistake::already_reported();
     return *known.result;

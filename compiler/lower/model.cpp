@@ -10,6 +10,7 @@
 #include "compiler/lower/expressions.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "runtime/ir/spread.h"
 
 namespace muster {
 namespace {
@@ -29,7 +30,7 @@ std::vector<std::string> distinct_words(const std::vector<Name>& names) {
   std::vector<std::string> words;
   for (const Name& name : names) {
     if (std::ranges::count(words, name.text) > 0) {
-      throw Mistake(name.span, "'{}' is in this list twice.", name.text);
+      throw Mistake(Code::Duplicate, name.span, "'{}' is in this list twice.", name.text);
     }
     words.push_back(name.text);
   }
@@ -84,13 +85,14 @@ void Model::index_globals() {
     const Name& name = declaration.name;
     if (!is_global(declaration)) continue;
     if (built_in.contains(name.text)) {
-      diagnostics.add(
-          Mistake(name.span, "'{}' is built in, so this needs another name.{}", name.text,
-                  name.text == "Side" ? " To give sides a field, write 'each side has ...'." : ""));
+      diagnostics.add(Mistake(
+          Code::Duplicate, name.span, "'{}' is built in, so this needs another name.{}", name.text,
+          name.text == "Side" ? " To give sides a field, write 'each side has ...'." : ""));
     } else if (const auto [other, is_new] = globals_.try_emplace(name.text, &declaration);
                !is_new) {
-      diagnostics.add(Mistake(name.span, "'{}' already names something else.", name.text)
-                          .with_note(other->second->name.span, "It is declared here."));
+      diagnostics.add(
+          Mistake(Code::Duplicate, name.span, "'{}' already names something else.", name.text)
+              .with_note(other->second->name.span, "It is declared here."));
     }
   }
 }
@@ -134,7 +136,7 @@ const Declaration& Model::event(const Name& name) const {
     hint = events.empty() ? fmt::format(" Declare it with 'event {}'.", name.text)
                           : fmt::format(" It can be '{}'.", fmt::join(events, "' or '"));
   }
-  throw Mistake(name.span, "There is no event '{}'.{}", name.text, hint);
+  throw Mistake(Code::UnknownName, name.span, "There is no event '{}'.{}", name.text, hint);
 }
 
 Constant Model::constant(const Expr& expr, const Type* wanted, std::string_view what) {
@@ -167,19 +169,21 @@ Type Model::resolve(const syntax::Type& type) {
   if (type.kind == Form::Numbers) {
     const Constant low = constant(type.low);
     if (!low.type.is_quantity() || !low.type.words.empty()) {
-      throw Mistake(type.low.span, "A range runs between numbers, distances or times.");
+      throw Mistake(Code::WrongType, type.low.span,
+                    "A range runs between numbers, distances or times.");
     }
     resolved = low.type;
     resolved.range = ir::Range::any_number();
     resolved.range = {low.value, constant(type.high, &resolved).value};
     if (resolved.range.low > resolved.range.high) {
-      throw Mistake(type.span, "This range runs backwards. Put the lower end first.");
+      throw Mistake(Code::BadValue, type.span,
+                    "This range runs backwards. Put the lower end first.");
     }
   }
   if (type.kind == Form::Cards) {
     const Declaration* deck = global(type.name.text);
     if (deck == nullptr || deck->as<syntax::Deck>() == nullptr) {
-      throw Mistake(type.name.span, "There is no deck '{}'.{}", type.name.text,
+      throw Mistake(Code::UnknownName, type.name.span, "There is no deck '{}'.{}", type.name.text,
                     suggestion(type.name.text, names_of<syntax::Deck>()));
     }
     return {Type::Base::Pile, deck_id(*deck), {}, {}};
@@ -187,7 +191,7 @@ Type Model::resolve(const syntax::Type& type) {
   if (!type.words.empty()) {
     if (!resolved.is_quantity() && resolved.base != Type::Base::Word) {
       throw Mistake(
-          type.words.front().span,
+          Code::WrongType, type.words.front().span,
           "Only a number, a distance, a time or a list of words can take another word with 'or'.");
     }
     std::vector<Name> words;
@@ -226,7 +230,7 @@ Type Model::resolve_named(const Name& name) {
         " A type is like 'number', '1 to 4', 'yes or no', 'cm', 'one of (a, b)' or the name of a "
         "kind.";
   }
-  throw Mistake(name.span, "There is no type '{}'.{}", name.text, hint);
+  throw Mistake(Code::UnknownName, name.span, "There is no type '{}'.{}", name.text, hint);
 }
 
 int32_t Model::deck_id(const Declaration& declaration) {
@@ -246,7 +250,7 @@ Deck Model::build_deck(const Declaration& declaration) {
     if (const Field* copies = find_field(cards, "copies")) {
       if (copies->column == ir::kNoId || copies->type.base != Type::Base::Number ||
           !count.range.contains(copies->type.storage())) {
-        throw Mistake(copies->declaration->span,
+        throw Mistake(Code::WrongType, copies->declaration->span,
                       "'copies' counts the cards of {}, so it has to be a range such as '0 to 9' "
                       "that no rule changes.",
                       declaration.name.text);
@@ -267,7 +271,8 @@ Deck Model::build_deck(const Declaration& declaration) {
   const ir::Range range{0, std::ranges::max(deck.counts)};
   if (std::reduce(deck.counts.begin(), deck.counts.end(), int64_t{0}) > limits::kCardsInDeck ||
       int64_t{range.high} * deck.types() > ir::kNumberLimit) {
-    throw Mistake(declaration.name.span, "A deck can have at most {} cards.", limits::kCardsInDeck);
+    throw Mistake(Code::Limit, declaration.name.span, "A deck can have at most {} cards.",
+                  limits::kCardsInDeck);
   }
   const std::string& name = declaration.name.text;
   deck.cards = add_variable({.name = name,
@@ -296,11 +301,16 @@ Table Model::build_table(const Declaration& declaration) {
                        &diagnostics,
                        [&](const syntax::Type& type) { return resolve(type); },
                        {}};
+  std::optional<ir::Spread> totals;
   if (const Expr& rolled = declaration.as<syntax::Table>()->dice) {
     Emitter trial(*this, "trial", Purpose::Rule);
-    context.totals = possible_values(trial, lower_number(trial, rolled));
+    const Typed total = lower_number(trial, rolled);
+    context.totals = possible_values(trial, total);
+    totals = ir::spread_of(program, trial.ir.function(), total.value);
   }
-  return check_table(declaration, context);
+  Table table = check_table(declaration, context);
+  table.totals = totals.value_or(ir::Spread{});
+  return table;
 }
 
 const Die& Model::die(const Declaration& declaration) {
@@ -325,7 +335,7 @@ const Die& Model::die(const Declaration& declaration) {
 
 void Model::reserve_slots(int64_t count, Span span) {
   if (slots_ + count > limits::kSlots) {
-    throw Mistake(span, "With this, a game has more than {} values to keep track of.",
+    throw Mistake(Code::Limit, span, "With this, a game has more than {} values to keep track of.",
                   limits::kSlots);
   }
   slots_ += count;

@@ -129,6 +129,11 @@ class Model {
   std::set<const syntax::Declaration*> performed;
   /// Its events, choices, queries and measures are added as they are lowered.
   Outline outline;
+  /// The settings that some value has read, and how often any was.
+  std::set<const syntax::Declaration*> settings_used;
+  int64_t setting_reads = 0;
+  /// The tables that some rule rolls on with other dice or with a modifier.
+  std::set<const syntax::Declaration*> modified_tables;
   int64_t expressions_lowered = 0;
   int32_t nesting = 0;
 

@@ -46,7 +46,8 @@ int32_t Model::kind(const Name& name) {
   if (const auto found = find_kind(name.text)) return *found;
   std::vector<std::string> known = names_of<syntax::Kind>();
   known.emplace_back("Side");
-  throw Mistake(name.span, "There is no kind '{}'.{}", name.text, suggestion(name.text, known));
+  throw Mistake(Code::UnknownName, name.span, "There is no kind '{}'.{}", name.text,
+                suggestion(name.text, known));
 }
 
 void Model::add_sides() {
@@ -59,11 +60,13 @@ void Model::add_sides() {
   for (const Name& name : names) {
     const int32_t side = program.kinds[ir::kSideKind].size();
     if (side == limits::kSides) {
-      diagnostics.add(Mistake(name.span, "A game can have at most {} sides.", limits::kSides));
+      diagnostics.add(
+          Mistake(Code::Limit, name.span, "A game can have at most {} sides.", limits::kSides));
       break;
     }
     if (vocabulary.find_entity(ir::kSideKind, name)) {
-      diagnostics.add(Mistake(name.span, "There are two sides called '{}'.", name.text));
+      diagnostics.add(
+          Mistake(Code::Duplicate, name.span, "There are two sides called '{}'.", name.text));
     } else {
       vocabulary.add_entity(ir::kSideKind, name.text, name.text, side);
     }
@@ -80,7 +83,8 @@ void Model::add_entity(const Declaration& line) {
     return;
   }
   if (program.kinds[of].size() == limits::kEntities) {
-    throw Mistake(entity.kind.span, "A roster can have at most {} lines.", limits::kEntities);
+    throw Mistake(Code::Limit, entity.kind.span, "A roster can have at most {} lines.",
+                  limits::kEntities);
   }
   std::string name = line.name.text;
   if (const Expr* given = given_value(&line, "name")) {
@@ -95,12 +99,12 @@ void Model::add_entity(const Declaration& line) {
 void Model::add_room(const Declaration& declaration) {
   const int32_t of = kind(declaration.name);
   if (of == ir::kSideKind) {
-    throw Mistake(declaration.name.span, "Sides cannot be added during play.");
+    throw Mistake(Code::OutOfPlace, declaration.name.span, "Sides cannot be added during play.");
   }
   const auto& room = *declaration.as<syntax::Room>();
   const std::string& noun = declaration.name.text;
   if (room.for_each_side && !kinds[of].fields.contains("side")) {
-    throw Mistake(declaration.span, "{} has no field 'side'.", noun);
+    throw Mistake(Code::UnknownName, declaration.span, "{} has no field 'side'.", noun);
   }
   const std::vector<std::string> groups =
       room.for_each_side ? program.kinds[ir::kSideKind].entities : std::vector<std::string>{""};
@@ -135,7 +139,8 @@ void Model::check_rosters() {
         if (name.text == "name" || std::ranges::count(known, name.text) > 0) continue;
         std::string hint = suggestion(name.text, known);
         if (hint.empty() && !known.empty()) hint = fmt::format(" It has {}.", listed(known, "and"));
-        diagnostics.add(Mistake(name.span, "{} has no field '{}' that a roster can set.{}",
+        diagnostics.add(Mistake(Code::UnknownName, name.span,
+                                "{} has no field '{}' that a roster can set.{}",
                                 program.kinds[of].name, name.text, hint));
       }
     }
@@ -167,8 +172,9 @@ const Declaration* Model::owner_field(const Declaration& line) {
     }
   }
   if (found != nullptr) return found;
-  throw Mistake(entity.owner.span, "'{}' is not a side, or anything else that {} can belong to.{}",
-                entity.owner.text, with_article(entity.kind.text),
+  throw Mistake(Code::UnknownName, entity.owner.span,
+                "'{}' is not a side, or anything else that {} can belong to.{}", entity.owner.text,
+                with_article(entity.kind.text),
                 suggestion(entity.owner.text, vocabulary.entity_names(ir::kSideKind)));
 }
 
@@ -193,18 +199,20 @@ const Field& Model::link(int32_t of, int32_t owner_kind, Span span) {
   if (links.size() == 1) return *links.front();
   const std::string subject = with_article(program.kinds[of].name);
   if (links.empty()) {
-    throw Mistake(span, "Nothing says which {} {} belongs to. Give it a field '{}: {}'.", owner,
-                  subject, lower_case(owner), owner);
+    throw Mistake(Code::Incomplete, span,
+                  "Nothing says which {} {} belongs to. Give it a field '{}: {}'.", owner, subject,
+                  lower_case(owner), owner);
   }
-  throw Mistake(span, "Both '{}' and '{}' link {} to {}. Say which with 'where'.", links[0]->name(),
-                links[1]->name(), subject, with_article(owner));
+  throw Mistake(Code::Ambiguous, span, "Both '{}' and '{}' link {} to {}. Say which with 'where'.",
+                links[0]->name(), links[1]->name(), subject, with_article(owner));
 }
 
 Field Model::build_field(const Declaration& declaration) {
   const auto& written = *declaration.as<syntax::Field>();
   Field made{&declaration, written.kind ? kind(written.kind) : ir::kNoId};
   if (written.kind && (made.name() == "name" || made.name() == "id")) {
-    throw Mistake(declaration.name.span, "Every kind has '{}' already.", made.name());
+    throw Mistake(Code::Duplicate, declaration.name.span, "Every kind has '{}' already.",
+                  made.name());
   }
   if (made.is_derived()) return made;
   made.type = written.type ? resolve(written.type)
@@ -232,7 +240,8 @@ Field Model::build_field(const Declaration& declaration) {
                         .known_to = made.known_to};
   if (made.type.base == Type::Base::Pile) {
     if (written.value) {
-      throw Mistake(written.value.span, "A pile starts empty. Deal into it with a rule in setup.");
+      throw Mistake(Code::NotSettable, written.value.span,
+                    "A pile starts empty. Deal into it with a rule in setup.");
     }
     const Deck& deck = decks[made.type.subject];
     variable.width = deck.types();
@@ -278,7 +287,8 @@ std::vector<int32_t> Model::initial_values(const Field& made) {
   const auto by_default = usual ? per_entity(made.kind, usual, made.type, what) : nullptr;
   if (made.kind == ir::kNoId) {
     if (!usual && !made.type.range.optional) {
-      throw Mistake(made.declaration->span, "{} needs a value to start with, after '='.", what);
+      throw Mistake(Code::Incomplete, made.declaration->span,
+                    "{} needs a value to start with, after '='.", what);
     }
     return {usual ? by_default(0) : ir::kNone};
   }
@@ -301,7 +311,7 @@ std::vector<int32_t> Model::initial_values(const Field& made) {
         values[entity] = by_default(entity);
       } else if (rosters_are_sound_ && !made.type.range.optional &&
                  (line != nullptr || made.kind == ir::kSideKind)) {
-        throw Mistake(line == nullptr ? made.declaration->span : line->span,
+        throw Mistake(Code::Incomplete, line == nullptr ? made.declaration->span : line->span,
                       "{} needs {}, which is {}.", program.kinds[made.kind].entities[entity], what,
                       vocabulary.describe_fully(made.type));
       }

@@ -37,7 +37,7 @@ const Binding* lender_of(const Emitter& emitter, const Name& name) {
       continue;
     }
     if (emitter.scope.find(name.text) != nullptr) {
-      throw Mistake(name.span,
+      throw Mistake(Code::Ambiguous, name.span,
                     "'{0}' could be the field, or the '{0}' that is named above. Write 'it.{0}' "
                     "for the field, or give the other another name.",
                     name.text);
@@ -59,7 +59,7 @@ Typed read_binding(Emitter& emitter, const Binding& binding) {
 
 Typed opponent_of(Emitter& emitter, const Typed& side, Span span) {
   if (emitter.model.program.kinds[ir::kSideKind].size() != 2) {
-    throw Mistake(span, "'opponent' needs a game with exactly two sides.");
+    throw Mistake(Code::OutOfPlace, span, "'opponent' needs a game with exactly two sides.");
   }
   return {side.type, emitter.ir.apply(Op::Subtract, {emitter.ir.constant(1), side.value})};
 }
@@ -87,8 +87,8 @@ Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
   for (const auto& [field, declaration] : model.kinds[kind].fields) known.push_back(field);
   std::string hint = suggestion(name.text, known);
   if (hint.empty()) hint = fmt::format(" It has {}.", listed(known, "and"));
-  throw Mistake(name.span, "{} has no field '{}'.{}", model.program.kinds[kind].name, name.text,
-                hint);
+  throw Mistake(Code::UnknownName, name.span, "{} has no field '{}'.{}",
+                model.program.kinds[kind].name, name.text, hint);
 }
 
 std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
@@ -117,13 +117,16 @@ std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
        binding = binding->outer.get()) {
     if (binding->lends_fields) return read_binding(emitter, *binding);
   }
-  throw Mistake(name.span, "'it' means the member of a list, after 'where'. There is none here.");
+  throw Mistake(Code::OutOfPlace, name.span,
+                "'it' means the member of a list, after 'where'. There is none here.");
 }
 
 Typed lower_global(Emitter& emitter, const Expr& expr, const Declaration& declaration,
                    const Type* hint) {
   Model& model = emitter.model;
   if (declaration.as<syntax::Setting>() != nullptr) {
+    model.settings_used.insert(&declaration);
+    ++model.setting_reads;
     return emitter.literal(model.setting(declaration));
   }
   if (declaration.as<syntax::Deck>() != nullptr) {
@@ -145,7 +148,8 @@ std::optional<Typed> find_entity(Emitter& emitter, const Name& name, const Type*
         !is_wanted || hint->subject == kind ? vocabulary.find_entity(kind, name) : std::nullopt;
     if (!entity) continue;
     if (found) {
-      throw Mistake(name.span, "'{}' is both {} and {}. Give one of them another id.", name.text,
+      throw Mistake(Code::Ambiguous, name.span,
+                    "'{}' is both {} and {}. Give one of them another id.", name.text,
                     vocabulary.describe(found->type),
                     vocabulary.describe(vocabulary.entity_type(kind)));
     }
@@ -163,17 +167,19 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
     if (!binding->typed || binding->typed->type.base != Base::Entity) continue;
     if (!binding->name.empty() && has_field(model, binding->typed->type, name.text) &&
         !binding->lends_fields) {
-      return {name.span, "Say whose '{0}' this is, as in '{1}.{0}'.", name.text, binding->name};
+      return {Code::Ambiguous, name.span, "Say whose '{0}' this is, as in '{1}.{0}'.", name.text,
+              binding->name};
     }
     for (const auto& [field, declaration] : model.kinds[binding->typed->type.subject].fields) {
       known.push_back(field);
     }
   }
   if (model.kinds[ir::kSideKind].fields.contains(name.text)) {
-    return {name.span, "Say whose '{0}' this is, as in 'this side.{0}'.", name.text};
+    return {Code::Ambiguous, name.span, "Say whose '{0}' this is, as in 'this side.{0}'.",
+            name.text};
   }
   if (name.text == "true" || name.text == "false") {
-    return {name.span, "Write '{}'.", name.text == "true" ? "yes" : "no"};
+    return {Code::UnknownName, name.span, "Write '{}'.", name.text == "true" ? "yes" : "no"};
   }
   for (const auto& more :
        {model.global_names(), {"turn", "time", "opponent", "last_turn", "yes", "none"}}) {
@@ -186,7 +192,7 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
   if (advice.empty() && hint != nullptr && hint->base == Base::Word) {
     advice = fmt::format(" It can be {}.", model.vocabulary.describe(*hint));
   }
-  return {name.span, "Nothing is called '{}'.{}", name.text, advice};
+  return {Code::UnknownName, name.span, "Nothing is called '{}'.{}", name.text, advice};
 }
 
 Place track_place(Emitter& emitter, const Declaration& declaration) {
@@ -230,7 +236,7 @@ bool is_declared(Emitter& emitter, const Name& name) {
 
 Typed this_side(Emitter& emitter, Span span) {
   if (emitter.scope.side) return *emitter.scope.side;
-  throw Mistake(span,
+  throw Mistake(Code::OutOfPlace, span,
                 "No side is in hand here. That takes a phase for each side, or a loop such as 'for "
                 "player in Side' and its name.");
 }
@@ -245,7 +251,7 @@ Typed lower_this(Emitter& emitter, const Expr& expr) {
       return *binding->typed;
     }
   }
-  throw Mistake(expr.span,
+  throw Mistake(Code::OutOfPlace, expr.span,
                 "'this {0}' belongs inside 'kind {0}', or in a measure or requirement of {0}.",
                 expr.name.text);
 }
@@ -257,7 +263,8 @@ Typed current_time(Emitter& emitter, Span span) {
   std::vector<int32_t> starts = model.program.calendar.turn_starts;
   if (starts.empty()) {
     if (!model.ruleset.all<syntax::TurnLengths>().empty()) throw Mistake::already_reported();
-    throw Mistake(span, "These rules have no clock. Give them one, as in 'turns last 30 minutes'.");
+    throw Mistake(Code::Incomplete, span,
+                  "These rules have no clock. Give them one, as in 'turns last 30 minutes'.");
   }
   starts.insert(starts.begin(), starts.front());
   starts.resize(model.program.turns + 1, starts.back());
@@ -273,7 +280,7 @@ void warn_if_before_play(Model& model, const Expr& moment) {
     return;
   }
   model.diagnostics.warn(
-      moment.span,
+      Code::BeforePlay, moment.span,
       fmt::format("This means {}, which is before the first turn. For a later day, add its date.",
                   ir::describe_time(calendar, minutes)));
 }
@@ -282,7 +289,7 @@ Typed lower_member(Emitter& emitter, const Expr& expr) {
   const Typed owner = lower(emitter, expr[0]);
   if (!owner.throws.empty()) return throw_part(emitter, owner, expr.name);
   if (expr[0].kind == Expr::Kind::Text) {
-    throw Mistake(expr[0].span,
+    throw Mistake(Code::OutOfPlace, expr[0].span,
                   "To reach the fields of a roster line, give it an 'id' and use that.");
   }
   if (owner.type.base == Base::Pile) return pile_part(emitter, owner, expr.name);
@@ -292,7 +299,7 @@ Typed lower_member(Emitter& emitter, const Expr& expr) {
   if (owner.type.base == Base::Entity) {
     return entity_member(emitter, demand_value(emitter, owner, expr[0].span), expr.name);
   }
-  throw Mistake(expr.name.span, "'{}' is {}, which has no '{}'.",
+  throw Mistake(Code::UnknownName, expr.name.span, "'{}' is {}, which has no '{}'.",
                 emitter.model.sources.text(expr[0].span),
                 emitter.model.vocabulary.describe(owner.type), expr.name.text);
 }
@@ -325,12 +332,12 @@ Place lower_place(Emitter& emitter, const Expr& expr) {
       expr.kind == Expr::Kind::Name ? emitter.model.global(expr.name.text) : nullptr;
   if (declaration != nullptr && declaration->as<syntax::Setting>() != nullptr) {
     throw Mistake(
-        expr.span,
+        Code::NotSettable, expr.span,
         "'{}' is a setting, which stays the same all game. A value that changes is a 'track'.",
         expr.name.text);
   }
   lower(emitter, expr);
-  throw Mistake(expr.span, "'{}' is not a field, a track or a fact.",
+  throw Mistake(Code::NotSettable, expr.span, "'{}' is not a field, a track or a fact.",
                 emitter.model.sources.text(expr.span));
 }
 
@@ -362,8 +369,10 @@ Scope bind_arguments(Emitter& emitter, const Expr& call,
     std::vector<std::string> names;
     std::ranges::transform(parameters, std::back_inserter(names),
                            [](const auto& parameter) { return parameter.name.text; });
-    if (names.empty()) throw Mistake(call.span, "'{}' takes no values.", call.name.text);
-    throw Mistake(call.span, "'{}' needs {} in brackets.", call.name.text, listed(names, "and"));
+    if (names.empty())
+      throw Mistake(Code::Arguments, call.span, "'{}' takes no values.", call.name.text);
+    throw Mistake(Code::Arguments, call.span, "'{}' needs {} in brackets.", call.name.text,
+                  listed(names, "and"));
   }
   Scope scope = emitter.scope.without_names();
   for (size_t at = 0; at < parameters.size(); ++at) {
@@ -381,15 +390,16 @@ Typed lower_call(Emitter& emitter, const Expr& expr, const Type* hint) {
   const std::string& name = expr.name.text;
   if (name == "min" || name == "max") return lower_extreme(emitter, expr);
   if (name == "count") {
-    if (expr.operands.size() != 1) throw Mistake(expr.span, "'count' takes one list.");
+    if (expr.operands.size() != 1)
+      throw Mistake(Code::Arguments, expr.span, "'count' takes one list.");
     return count_of(emitter, lower_list(emitter, expr[0]), expr.span);
   }
   const Declaration* declaration = emitter.model.global(name);
   if (declaration == nullptr) {
     std::vector<std::string> known = emitter.model.global_names();
     known.insert(known.end(), {"count", "min", "max"});
-    throw Mistake(expr.name.span, "There is no table or definition '{}'.{}", name,
-                  suggestion(name, known));
+    throw Mistake(Code::UnknownName, expr.name.span, "There is no table or definition '{}'.{}",
+                  name, suggestion(name, known));
   }
   if (declaration->as<syntax::Table>() != nullptr) {
     return lower_look_up(emitter, expr, *declaration);
@@ -400,16 +410,16 @@ Typed lower_call(Emitter& emitter, const Expr& expr, const Type* hint) {
     return lower(emitter, function->value, hint);
   }
   if (declaration->as<syntax::Action>() != nullptr) {
-    throw Mistake(expr.span, "'{}' is an action, and gives no value. Put it on a line of its own.",
-                  name);
+    throw Mistake(Code::OutOfPlace, expr.span,
+                  "'{}' is an action, and gives no value. Put it on a line of its own.", name);
   }
-  throw Mistake(expr.span, "'{}' takes no brackets.", name);
+  throw Mistake(Code::Arguments, expr.span, "'{}' takes no brackets.", name);
 }
 
 Expansion::Expansion(Emitter& emitter, const Declaration& definition, Scope scope, Span used_at)
     : scope_(emitter.scope, std::move(scope)), expanding_(emitter.expanding) {
   if (std::ranges::count(emitter.expanding, &definition) > 0) {
-    throw Mistake(used_at,
+    throw Mistake(Code::Circular, used_at,
                   "'{}' uses itself, so it might never finish. Use 'repeat', with a limit.",
                   definition.name.text);
   }

@@ -24,12 +24,14 @@ void add_fields(Model& model, Outline& outline) {
     const std::string name = (written->kind ? written->kind.text + "." : "") + field.name();
     Role role = field.variable == ir::kNoId ? Role::Fixed : Role::Changing;
     if (written->role == syntax::Field::Role::Fact) role = Role::Fact;
-    outline.fields.push_back({{field.name(), field.type},
-                              field.kind,
-                              role,
-                              field.fixed_values,
-                              find_variable(program, name),
-                              find_variable(program, name + " as last revealed")});
+    outline.fields.push_back(
+        {{field.name(), field.type},
+         field.kind,
+         role,
+         field.fixed_values,
+         find_variable(program, name),
+         find_variable(program, name + " as last revealed"),
+         !written->value && !field.type.range.optional && field.type.base != Type::Base::Pile});
   }
   for (int32_t deck = 0; deck < std::ssize(model.decks); ++deck) {
     for (const char* part : {"", ".discards"}) {
@@ -45,6 +47,42 @@ void add_fields(Model& model, Outline& outline) {
     outline.fields.push_back(
         {{"time", Type::time()}, ir::kNoId, Role::Changing, {}, find_variable(program, "time")});
   }
+}
+
+double chance_of(const Table& table, const Table::Cell& cell) {
+  double chance = 0;
+  for (const auto& [total, share] : table.totals) {
+    const bool is_listed = std::ranges::any_of(
+        cell.values, [value = total](ir::Range run) { return run.contains(value); });
+    chance += is_listed != cell.is_rest ? share : 0;
+  }
+  return chance;
+}
+
+Outline::Table outline_of(const Model& model, const Table& table) {
+  const syntax::Table& written = table.syntax();
+  Outline::Table outlined{
+      table.name(), "", written.dice ? std::string(model.sources.text(written.dice.span)) : "", {}};
+  for (const Table::Key& key : table.keys)
+    outlined.use += (outlined.use.empty() ? "by " : " and ") + key.name;
+  if (written.dice) {
+    outlined.use += fmt::format("{}{} {}", outlined.use.empty() ? "" : ", ",
+                                written.use == syntax::Table::Use::Needing ? "needing" : "rolling",
+                                outlined.dice);
+  }
+  std::map<Span, double> chances;
+  for (const Table::Cell& cell : table.roll_cells) {
+    if (!table.totals.empty()) chances[cell.written.span] = chance_of(table, cell);
+  }
+  for (const std::vector<syntax::Name>& row : written.grid) {
+    std::vector<Outline::Table::Cell>& cells = outlined.rows.emplace_back();
+    for (const syntax::Name& cell : row) {
+      const auto chance = chances.find(cell.span);
+      cells.push_back(
+          {cell, chance == chances.end() ? std::nullopt : std::optional(chance->second)});
+    }
+  }
+  return outlined;
 }
 
 /// The turn, and the tracks and facts of the whole game, can differ from row to row too.
@@ -90,6 +128,9 @@ Outline finish_outline(Model& model) {
     outline.settings.push_back({{declaration->name.text, value.type}, value.value});
   }
   add_fields(model, outline);
+  for (const auto& [declaration, written] : model.ruleset.all<syntax::Table>()) {
+    outline.tables.push_back(outline_of(model, model.tables[model.table_id(*declaration)]));
+  }
   for (int32_t id = 0; id < std::ssize(model.kinds); ++id) {
     const Kind& kind = model.kinds[id];
     if (kind.made == ir::kNoId) continue;

@@ -25,6 +25,7 @@ class FormWriter {
   FormWriter(Schedule& schedule, const std::string& name, bool by_fields)
       : emitter(schedule.emitter_for(ir::kNoId, Purpose::Rule)), by_fields_(by_fields) {
     emitter.rule = name;
+    emitter.is_query = true;
   }
 
   Typed add_parameter(const std::string& name, const Type& type) {
@@ -283,8 +284,9 @@ void lower_queries(Model& model, Schedule& schedule) {
   for (const auto& [declaration, policy] : model.ruleset.all<syntax::Policy>()) {
     const syntax::Name& name = declaration->name;
     if (!model.choices.contains(name.text)) {
-      model.diagnostics.warn(name.span, fmt::format("No rule has a choice '{}'.{}", name.text,
-                                                    suggestion(name.text, choices)));
+      model.diagnostics.warn(
+          Code::UnusedPolicy, name.span,
+          fmt::format("No rule has a choice '{}'.{}", name.text, suggestion(name.text, choices)));
     }
   }
 }

@@ -91,12 +91,12 @@ std::vector<PlacedRule> order_rules(const Ruleset& ruleset, Diagnostics& diagnos
   for (const syntax::Declaration* declaration : waiting) {
     const syntax::Name& anchor = declaration->as<syntax::Rule>()->anchor;
     if (std::ranges::count(names, anchor.text) == 0) {
-      diagnostics.add(Mistake(anchor.span, "There is no rule '{}'.{}", anchor.text,
-                              suggestion(anchor.text, names)));
+      diagnostics.add(Mistake(Code::UnknownName, anchor.span, "There is no rule '{}'.{}",
+                              anchor.text, suggestion(anchor.text, names)));
     } else {
       diagnostics.add(Mistake(
-          anchor.span, "'{}' has no phase to share. One of these rules has to be 'in' a phase.",
-          anchor.text));
+          Code::Circular, anchor.span,
+          "'{}' has no phase to share. One of these rules has to be 'in' a phase.", anchor.text));
     }
   }
   return order.finish();

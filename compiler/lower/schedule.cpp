@@ -86,8 +86,8 @@ std::vector<int32_t> Schedule::steps_of(const syntax::Name& phase) const {
   }
   if (!found.empty()) return found;
   if (model_->ruleset.phases.empty()) {
-    throw Mistake(name.span, "There is no phase '{0}'. Declare it, as in 'phases: {0}'.",
-                  name.text);
+    throw Mistake(Code::UnknownName, name.span,
+                  "There is no phase '{0}'. Declare it, as in 'phases: {0}'.", name.text);
   }
   known.insert(known.begin(), "setup");
   known.emplace_back("finish");
@@ -95,9 +95,9 @@ std::vector<int32_t> Schedule::steps_of(const syntax::Name& phase) const {
   if (hint.empty()) hint = fmt::format(" There are {}.", listed(known, "and"));
   const Span declared = model_->ruleset.phases.front().name.span;
   if (declared.file == name.span.file) {
-    throw Mistake(name.span, "There is no phase '{}'.{}", name.text, hint);
+    throw Mistake(Code::UnknownName, name.span, "There is no phase '{}'.{}", name.text, hint);
   }
-  throw Mistake(name.span, "There is no phase '{}'.{}", name.text, hint)
+  throw Mistake(Code::UnknownName, name.span, "There is no phase '{}'.{}", name.text, hint)
       .with_note(
           declared,
           fmt::format("The phases are here. An import can rename one, as in 'with {} as {}'.",
@@ -109,8 +109,9 @@ std::vector<int32_t> Schedule::steps_of(const PlacedRule& rule) const {
   if (placement.place == Place::When) return {};
   if (placement.place == Place::In) return steps_of(placement.anchor);
   if (model_->ruleset.phases.empty()) return {first_step()};
-  throw Mistake(rule.leader->name.span, "Say when this rule runs, as in 'rule {} in {}'.",
-                rule.leader->name.text, model_->ruleset.phases.front().name.text);
+  throw Mistake(Code::Incomplete, rule.leader->name.span,
+                "Say when this rule runs, as in 'rule {} in {}'.", rule.leader->name.text,
+                model_->ruleset.phases.front().name.text);
 }
 
 bool Schedule::has_side(const PlacedRule& rule) const {

@@ -29,6 +29,8 @@ class Schedule {
 
   /// The steps that hold a phase's rules, one for each side if it has them.
   std::vector<int32_t> steps_of(const syntax::Name& phase) const;
+  /// None for a rule that an event sets off.
+  std::vector<int32_t> steps_of(const PlacedRule& rule) const;
   /// The first step of a turn that holds rules.
   static int32_t first_step() { return 1; }
   Emitter emitter_for(int32_t step, Purpose purpose);
@@ -45,7 +47,6 @@ class Schedule {
   using Pieces = std::vector<ir::Function>;
 
   std::vector<PlacedRule> add_steps_and_order_rules();
-  std::vector<int32_t> steps_of(const PlacedRule& rule) const;
   bool has_side(const PlacedRule& rule) const;
   void lower_rule(Emitter& emitter, const PlacedRule& rule);
   void add_piece(int32_t step, Purpose purpose, const std::function<void(Emitter&)>& write);

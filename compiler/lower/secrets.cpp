@@ -75,7 +75,7 @@ void demand_may_know(Emitter& emitter, Value side, Span span, std::string_view d
     const Value same =
         side && owner ? emitter.ir.apply(Op::Equal, {side, owner}) : emitter.ir.constant(0);
     if (emitter.ir.known(same) == 0 && !emitter.ir.is_discarding()) {
-      throw Mistake(span, "{}", message);
+      throw Mistake(Code::SecretLeak, span, "{}", message);
     }
     emitter.check(same, ir::Range::exactly(1), span, message);
   }
@@ -98,7 +98,7 @@ void lower_reveal(Emitter& emitter, const syntax::Statement& statement) {
     const Place place = lower_place(emitter, target);
     if (place.field->is_derived() ||
         (place.field->known_to == ir::kNoId && !place.field->syntax().known_to)) {
-      throw Mistake(target.span,
+      throw Mistake(Code::OutOfPlace, target.span,
                     "'{}' is not a secret. To reveal a value that comes from secrets, name it with "
                     "'let' first.",
                     place.field->name());

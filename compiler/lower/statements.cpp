@@ -73,7 +73,8 @@ void lower_match(Emitter& emitter, const Statement& statement) {
   Typed value = lower(emitter, statement[0]);
   if (value.type.base == Type::Base::Row) value = row_cell(emitter, value, {});
   if (value.type.base == Type::Base::Pile) {
-    throw Mistake(statement[0].span, "A pile is not one result. Draw a card from it.");
+    throw Mistake(Code::WrongType, statement[0].span,
+                  "A pile is not one result. Draw a card from it.");
   }
   std::vector<syntax::Name> results;
   std::ranges::transform(statement.body, std::back_inserter(results), &Statement::name);
@@ -162,7 +163,7 @@ void lower_perform(Emitter& emitter, const Expr& expr) {
   if (action == nullptr) {
     std::vector<std::string> known = emitter.model.names_of<syntax::Action>();
     known.emplace_back("nothing");
-    throw Mistake(expr.name.span, "There is no action '{}'.{}", expr.name.text,
+    throw Mistake(Code::UnknownName, expr.name.span, "There is no action '{}'.{}", expr.name.text,
                   suggestion(expr.name.text, known));
   }
   const Expansion inside(emitter, *declaration, bind_arguments(emitter, expr, action->parameters),
@@ -181,7 +182,7 @@ void lower_end(Emitter& emitter, const Statement& statement) {
 void lower_moves_first(Emitter& emitter, const Statement& statement) {
   emitter.demand_rule(statement.span, "change the order of play");
   if (emitter.step >= 0 && emitter.model.program.steps[emitter.step].place != ir::kNoId) {
-    throw Mistake(statement.span,
+    throw Mistake(Code::OutOfPlace, statement.span,
                   "The order of play can change in setup or in a shared phase, but not while the "
                   "sides are taking their turns.");
   }
@@ -225,7 +226,8 @@ void lower_block(Emitter& emitter, const syntax::Block& block) {
   for (size_t at = 0; at < block.size(); ++at) {
     const Statement& statement = block[at];
     if (model.nesting > limits::kNesting) {
-      throw Mistake(statement.span, "Actions are nested more than {} deep here.", limits::kNesting);
+      throw Mistake(Code::Limit, statement.span, "Actions are nested more than {} deep here.",
+                    limits::kNesting);
     }
     if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(statement.span);
     const Restore secrets(emitter.secrets);

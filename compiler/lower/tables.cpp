@@ -21,11 +21,11 @@ std::vector<Typed> lower_keys(Emitter& emitter, const Table& table, const Expr& 
     std::vector<std::string> names;
     std::ranges::transform(table.keys, std::back_inserter(names), &Table::Key::name);
     if (names.empty()) {
-      throw Mistake(use.name.span, "The table {} is looked up by nothing, so it takes no brackets.",
-                    table.name());
+      throw Mistake(Code::Arguments, use.name.span,
+                    "The table {} is looked up by nothing, so it takes no brackets.", table.name());
     }
-    throw Mistake(use.name.span, "The table {} needs {} in brackets.", table.name(),
-                  listed(names, "and"));
+    throw Mistake(Code::Arguments, use.name.span, "The table {} needs {} in brackets.",
+                  table.name(), listed(names, "and"));
   }
   std::vector<Typed> keys;
   for (const Table::Key& key : table.keys) {
@@ -191,6 +191,9 @@ class TableRoll {
         emitter.ir.emit({.op = Op::Band,
                          .operands = {case_, total.value},
                          .subject = ir::append(emitter.model.program.bands, bands)});
+    const bool is_modified = has_own || (use_->kind == Expr::Kind::RollOn && (*use_)[1]);
+    // The query that takes a host's own roll stands at the table's name.
+    if (is_modified && use_->span != table_->declaration->name.span) warn_of_edges(total.value);
     emitter.fail_if(
         emitter.ir.equals(found, ir::kNone), total.value, use_->span, "A roll of ",
         emitter.model.vocabulary.format_of(total.type),
@@ -200,6 +203,30 @@ class TableRoll {
     const Value result = emitter.surely(found);
     explain(account, result);
     return result;
+  }
+
+  void warn_of_edges(Value total) const {
+    Model& model = emitter_->model;
+    model.modified_tables.insert(table_->declaration);
+    // A definition on its own has wider ranges than any of its uses.
+    if (emitter_->is_query) return;
+    const ir::Range rolls = emitter_->ir.range(total);
+    const ir::Range cases = emitter_->ir.range(case_);
+    for (int32_t at = cases.low; at <= cases.high; ++at) {
+      const ir::Bands bands{"", {table_->cases[at].bands}};
+      for (const int32_t end : {rolls.low, rolls.high}) {
+        if (table_->cases[at].without_roll != ir::kNone || bands.result(0, end) != ir::kNone)
+          continue;
+        const std::string reach =
+            std::abs(end) > ir::kNumberLimit / 2 ? "has no limit" : fmt::format("can be {}", end);
+        model.diagnostics.warn(
+            Code::LeavesTable, use_->span,
+            fmt::format("This roll {}, and so can leave the table {}. Open its {} end, as in '{}'.",
+                        reach, table_->name(), end == rolls.low ? "lower" : "upper",
+                        end == rolls.low ? "2-" : "12+"));
+        return;
+      }
+    }
   }
 
   void explain(Saying account, Value result) const {
@@ -276,7 +303,8 @@ Typed score_needed(Emitter& emitter, const Table& table, const std::vector<Typed
 
 Typed lower_look_up(Emitter& emitter, const Expr& call, const Declaration& table) {
   if (table.as<syntax::Table>()->dice) {
-    throw Mistake(call.span, "The table {0} is rolled on. Write 'roll on {0}'.", call.name.text);
+    throw Mistake(Code::Arguments, call.span, "The table {0} is rolled on. Write 'roll on {0}'.",
+                  call.name.text);
   }
   const int32_t id = emitter.model.table_id(table);
   return consult(emitter, id, lower_keys(emitter, emitter.model.tables[id], call, 0), call);
@@ -286,12 +314,12 @@ Typed lower_roll_on(Emitter& emitter, const Expr& expr) {
   Model& model = emitter.model;
   const Declaration* table = model.global(expr.name.text);
   if (table == nullptr || table->as<syntax::Table>() == nullptr) {
-    throw Mistake(expr.name.span, "There is no table '{}'.{}", expr.name.text,
+    throw Mistake(Code::UnknownName, expr.name.span, "There is no table '{}'.{}", expr.name.text,
                   suggestion(expr.name.text, model.names_of<syntax::Table>()));
   }
   if (!table->as<syntax::Table>()->dice) {
-    throw Mistake(expr.span, "The table {} has no dice. Look it up without 'roll on'.",
-                  expr.name.text);
+    throw Mistake(Code::Arguments, expr.span,
+                  "The table {} has no dice. Look it up without 'roll on'.", expr.name.text);
   }
   const int32_t id = model.table_id(*table);
   return consult(emitter, id, lower_keys(emitter, model.tables[id], expr, 2), expr);
@@ -304,7 +332,7 @@ Typed row_cell(Emitter& emitter, const Typed& row, const syntax::Name& column) {
   if (found == table.columns.end()) {
     std::vector<std::string> names;
     std::ranges::transform(table.columns, std::back_inserter(names), &Table::Column::name);
-    throw Mistake(column.span, "The table {} has {}, but no '{}'.", table.name(),
+    throw Mistake(Code::UnknownName, column.span, "The table {} has {}, but no '{}'.", table.name(),
                   listed(names, "and"), column.text);
   }
   const Expansion inside(emitter, *table.declaration, emitter.scope.without_names(), column.span);

@@ -85,15 +85,15 @@ void Triggers::add(const syntax::Declaration& declaration, const std::vector<Pla
   const Type side_type = model_->vocabulary.entity_type(ir::kSideKind);
   const std::vector<std::string> names = rule_names(model_->ruleset);
   if (std::ranges::count(names, target.text) == 0) {
-    throw Mistake(target.span, "There is no rule or group of rules '{}'.{}", target.text,
-                  suggestion(target.text, names));
+    throw Mistake(Code::UnknownName, target.span, "There is no rule or group of rules '{}'.{}",
+                  target.text, suggestion(target.text, names));
   }
 
   std::set<std::optional<int32_t>> sides;
   for (const PlacedRule& rule : rules) {
     if (!rule.is_called(target.text)) continue;
     if (written.side && !has_side(rule)) {
-      throw Mistake(written.side.span,
+      throw Mistake(Code::OutOfPlace, written.side.span,
                     "The rule {} is shared by all sides, so it cannot start or stop for one.",
                     rule.declaration->name.text);
     }

@@ -1,6 +1,7 @@
 #include "compiler/source/csv.h"
 
 #include <algorithm>
+#include <map>
 
 namespace muster {
 
@@ -42,10 +43,22 @@ CsvRow first_csv_row(std::string_view text, char separator) {
 }
 
 char separator_of(std::string_view text) {
-  const size_t start = std::min(text.find_first_not_of("\r\n"), text.size());
-  const std::string_view header = text.substr(start, text.find_first_of("\r\n", start) - start);
-  return std::ranges::max({',', ';', '\t'}, {},
-                          [&](char sign) { return std::ranges::count(header, sign); });
+  constexpr size_t kSampled = 30;
+  // The right sign gives most rows one number of cells. A title or a decimal comma misleads about
+  // only some.
+  const auto merit = [&](char sign) {
+    std::map<size_t, size_t> rows_by_cells;
+    std::string_view rest = text;
+    for (size_t rows = 0; rows < kSampled && !rest.empty(); ++rows) {
+      const CsvRow row = first_csv_row(rest, sign);
+      if (row.cells.size() > 1) ++rows_by_cells[row.cells.size()];
+      rest.remove_prefix(row.written.size());
+    }
+    std::pair<size_t, size_t> best;
+    for (const auto& [cells, rows] : rows_by_cells) best = std::max(best, {rows, cells});
+    return best;
+  };
+  return std::ranges::max({'\t', ';', ','}, {}, merit);
 }
 
 }  // namespace muster

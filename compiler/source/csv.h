@@ -26,7 +26,7 @@ struct CsvRow {
 /// it, as in 4".
 CsvRow first_csv_row(std::string_view text, char separator);
 
-/// Spreadsheets in many countries save with semicolons. The header shows which sign was used.
+/// Spreadsheets in many countries save with semicolons. The first rows show which sign was used.
 char separator_of(std::string_view text);
 
 }  // namespace muster

@@ -36,7 +36,8 @@ void Diagnostics::add(Diagnostic diagnostic) {
   has_errors_ |= diagnostic.severity == Diagnostic::Severity::Error;
   if (all_.size() > limits::kDiagnostics || std::ranges::count(all_, diagnostic) > 0) return;
   if (all_.size() == limits::kDiagnostics) {
-    diagnostic = {.message = "There are more problems than these. Put these right first."};
+    diagnostic = {.code = Code::Limit,
+                  .message = "There are more problems than these. Put these right first."};
   }
   all_.push_back(std::move(diagnostic));
 }
@@ -45,8 +46,8 @@ void Diagnostics::add(const Mistake& mistake) {
   if (!mistake.diagnostic.message.empty()) add(mistake.diagnostic);
 }
 
-void Diagnostics::warn(Span span, std::string message) {
-  add({Diagnostic::Severity::Warning, span, std::move(message), {}});
+void Diagnostics::warn(Code code, Span span, std::string message) {
+  add({Diagnostic::Severity::Warning, code, span, std::move(message), {}});
 }
 
 bool Diagnostics::attempt(const std::function<void()>& work) {
@@ -71,7 +72,8 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
 std::string render(const Sources& sources, const Diagnostic& diagnostic) {
   const bool is_error = diagnostic.severity == Diagnostic::Severity::Error;
   std::string text =
-      render_one(sources, diagnostic.span, is_error ? "error" : "warning", diagnostic.message);
+      render_one(sources, diagnostic.span, is_error ? "error" : "warning",
+                 fmt::format("{} [{}]", diagnostic.message, name_of(diagnostic.code)));
   for (const Diagnostic::Note& note : diagnostic.notes) {
     text += render_one(sources, note.span, "note", note.message);
   }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/source/codes.h"
 #include "compiler/source/sources.h"
 
 namespace muster {
@@ -24,6 +25,7 @@ struct Diagnostic {
   };
 
   Severity severity = Severity::Error;
+  Code code = Code::Fault;
   Span span;
   std::string message;
   std::vector<Note> notes;
@@ -36,12 +38,13 @@ struct Diagnostic {
 class Mistake : public std::exception {
  public:
   template <class... Values>
-  Mistake(Span span, fmt::format_string<Values...> message, Values&&... values)
-      : diagnostic{.span = span, .message = fmt::format(message, std::forward<Values>(values)...)} {
-  }
+  Mistake(Code code, Span span, fmt::format_string<Values...> message, Values&&... values)
+      : diagnostic{.code = code,
+                   .span = span,
+                   .message = fmt::format(message, std::forward<Values>(values)...)} {}
 
   /// Follows from a mistake that has been reported already, and so adds no message of its own.
-  static Mistake already_reported() { return {Span{}, ""}; }
+  static Mistake already_reported() { return {Code::Incomplete, Span{}, ""}; }
 
   Mistake with_note(Span span, std::string message) &&;
   const char* what() const noexcept override { return diagnostic.message.c_str(); }
@@ -54,11 +57,12 @@ class Diagnostics {
   /// Keeps one of each, since code that is used twice is checked twice.
   void add(Diagnostic diagnostic);
   void add(const Mistake& mistake);
-  void warn(Span span, std::string message);
+  void warn(Code code, Span span, std::string message);
 
   /// Runs `work` and records a mistake that it throws. Returns whether it finished.
   bool attempt(const std::function<void()>& work);
 
+  size_t size() const { return all_.size(); }
   bool has_errors() const { return has_errors_; }
   /// In the order of their positions.
   std::vector<Diagnostic> sorted() const;
@@ -68,7 +72,7 @@ class Diagnostics {
   bool has_errors_ = false;
 };
 
-/// "FILE:LINE:COLUMN: error: ...", then the source line and a caret under the place.
+/// "FILE:LINE:COLUMN: error: ... [code]", then the source line and a caret under the place.
 std::string render(const Sources& sources, const Diagnostic& diagnostic);
 
 }  // namespace muster

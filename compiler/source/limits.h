@@ -31,6 +31,8 @@ inline constexpr int32_t kCardsInDeck = 1'000'000;
 /// Definitions are written out wherever they are used, so nested uses multiply.
 inline constexpr int64_t kExpressionsLowered = 500'000;
 
+/// Explaining one takes many runs of the parser, and a file that is not a ruleset has thousands.
+inline constexpr size_t kSyntaxErrors = 20;
 inline constexpr size_t kDiagnostics = 100;
 
 }  // namespace muster::limits

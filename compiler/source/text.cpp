@@ -109,6 +109,22 @@ std::string normalised(std::string_view text) {
   return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
 }
 
+std::string plain_cell(std::string_view text) {
+  std::string cell;
+  each_character(trimmed(text), [&](int32_t character, std::string_view bytes) {
+    const bool is_space =
+        character != kBadByte && utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;
+    cell += is_space ? " " : bytes;
+  });
+  return normalised(trimmed(cell));
+}
+
+std::string heading_key(std::string_view text) {
+  std::string key = lower_case(text);
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
 std::string lower_case(std::string_view text) {
   return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
 }

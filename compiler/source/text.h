@@ -20,6 +20,10 @@ std::string printable(std::string_view text);
 
 /// One spelling for names that look the same but are composed differently.
 std::string normalised(std::string_view text);
+/// The same for a cell, trimmed and with a word processor's spaces as plain ones.
+std::string plain_cell(std::string_view text);
+/// The same for "Set Time" as for "set_time".
+std::string heading_key(std::string_view text);
 std::string lower_case(std::string_view text);
 /// Removes spaces from both ends, the non-breaking kind included.
 std::string_view trimmed(std::string_view text);

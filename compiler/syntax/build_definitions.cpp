@@ -1,20 +1,10 @@
-#include <algorithm>
-
-#include "compiler/source/text.h"
+#include "compiler/syntax/rows.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
 namespace {
 
 using K = Expr::Kind;
-
-/// The line of dashes that Markdown puts under a header.
-bool is_rule_line(const std::vector<Name>& row) {
-  return std::ranges::all_of(row, [](const Name& cell) {
-    return cell.text.find_first_not_of("-:") == std::string::npos &&
-           cell.text.find("--") != std::string::npos;
-  });
-}
 
 }  // namespace
 
@@ -157,7 +147,11 @@ std::optional<Declaration> TreeBuilder::define_behaviour(P::DefinitionContext* c
 }
 
 Declaration TreeBuilder::define_table(P::TableContext* context) {
-  Table table{Table::Use::LookUp, {}, build(context->sum()), grid(context->TABLE_ROW())};
+  Table table{Table::Use::LookUp,
+              {},
+              build(context->sum()),
+              grid(context->TABLE_ROW()),
+              quoted(context->STRING())};
   if (has(context->ROLLING())) table.use = Table::Use::Rolling;
   if (has(context->NEEDING())) table.use = Table::Use::Needing;
   if (has(context->MATCH())) table.use = Table::Use::FirstMatch;
@@ -243,7 +237,7 @@ Type TreeBuilder::build(P::TypeContext* context) {
   }
   if (has(base->name(1))) {
     if (type.name.text != "cards") {
-      throw Mistake(type.name.span,
+      throw Mistake(Code::Syntax, type.name.span,
                     "A pile is written 'cards of' and a deck, and a list 'one of (a, b)'.");
     }
     type.kind = Type::Kind::Cards;
@@ -262,26 +256,10 @@ std::vector<Parameter> TreeBuilder::build(P::ParametersContext* context) {
 }
 
 Grid TreeBuilder::grid(const std::vector<antlr4::tree::TerminalNode*>& rows) const {
-  Grid cells;
-  for (auto* line : rows) {
-    const Span whole = span(line);
-    std::string_view rest = trimmed(sources_->text(whole)).substr(1);
-    std::vector<Name> row;
-    while (!rest.empty()) {
-      const size_t bar = std::min(rest.find('|'), rest.size());
-      const std::string_view cell = trimmed(rest.substr(0, bar));
-      row.push_back({normalised(cell), sources_->span_of(whole, cell)});
-      rest.remove_prefix(std::min(bar + 1, rest.size()));
-    }
-    if (row.empty()) throw Mistake(whole, "This row has no cells.");
-    if (cells.size() == 1 && is_rule_line(row)) continue;
-    if (!cells.empty() && row.size() != cells.front().size()) {
-      throw Mistake(whole, "This row has {} cell{}, but the header has {}.", row.size(),
-                    row.size() == 1 ? "" : "s", cells.front().size());
-    }
-    cells.push_back(std::move(row));
-  }
-  return cells;
+  std::vector<Span> lines;
+  lines.reserve(rows.size());
+  for (auto* row : rows) lines.push_back(span(row));
+  return read_rows(*sources_, lines);
 }
 
 }  // namespace muster::syntax

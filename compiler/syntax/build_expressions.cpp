@@ -38,7 +38,7 @@ Name TreeBuilder::phrase(P::PhraseContext* context) const {
 Name TreeBuilder::quoted(Node* string) const {
   if (string == nullptr) return {};
   const std::string_view inner = without_quotes(sources_->text(span(string)));
-  if (inner.empty()) throw Mistake(span(string), "This text is empty.");
+  if (inner.empty()) throw Mistake(Code::Syntax, span(string), "This text is empty.");
   std::string text;
   for (size_t at = 0; at < inner.size(); ++at) text += inner[inner[at] == '\\' ? ++at : at];
   return {normalised(text), span(string)};
@@ -110,7 +110,7 @@ Expr TreeBuilder::joined_logic(Node* node, std::vector<Expr> terms) const {
   for (size_t at = 1; at < terms.size(); ++at) {
     Node* word = node->children[(2 * at) - 1];
     if (token_type(word) != token_type(node->children[1])) {
-      throw Mistake(span(word),
+      throw Mistake(Code::AndWithOr, span(word),
                     "This mixes 'and' with 'or'. Add brackets to say which comes first.");
     }
     const Span whole = joined(result.span, terms[at].span);
@@ -187,7 +187,7 @@ Expr TreeBuilder::build(P::ProductContext* context) {
   const auto divisions = context->SLASH();
   if (rounding &&
       (divisions.size() != 1 || divisions.front() != context->children[(2 * factors.size()) - 3])) {
-    throw Mistake(span(context->ROUNDED()),
+    throw Mistake(Code::Syntax, span(context->ROUNDED()),
                   "'rounded' goes straight after one division, as in 'a * b / 2 rounded up'.");
   }
   Expr result = std::move(factors.front());
@@ -298,7 +298,7 @@ Expr TreeBuilder::build(P::TextContext* context) {
       }
       const size_t close = inner.find('}', at);
       if (close == std::string_view::npos) {
-        throw Mistake(sources_->span_of(text.span, inner.substr(at, 1)),
+        throw Mistake(Code::Unclosed, sources_->span_of(text.span, inner.substr(at, 1)),
                       "This '{{' is never closed. For the sign itself, write '\\{{'.");
       }
       text.operands.push_back(std::exchange(prose, make(K::Prose, context)));

@@ -14,7 +14,8 @@ void TreeBuilder::add_to(File& file, P::WholeDeclarationContext* context) {
     Test test{quoted(context->test()->STRING())};
     for (auto* line : context->test()->testLine()) add_line(test, line);
     if (test.expectations.empty()) {
-      throw Mistake(test.title.span, "This test expects nothing. Add a line with 'expect'.");
+      throw Mistake(Code::Incomplete, test.title.span,
+                    "This test expects nothing. Add a line with 'expect'.");
     }
     file.tests.push_back(std::move(test));
   }
@@ -23,7 +24,7 @@ void TreeBuilder::add_to(File& file, P::WholeDeclarationContext* context) {
 void TreeBuilder::add_heading(File& file, P::HeadingContext* context) {
   const auto entitle = [&](Node* title, P::UseContext* base) {
     if (file.title) {
-      throw Mistake(span(context), "This file already has a heading.")
+      throw Mistake(Code::Syntax, span(context), "This file already has a heading.")
           .with_note(file.title.span, "It is here.");
     }
     file.title = quoted(title);
@@ -32,7 +33,7 @@ void TreeBuilder::add_heading(File& file, P::HeadingContext* context) {
   if (auto* version = as<P::VersionContext>(context)) {
     const Name number = name(version->NUMBER());
     if (number.text != "1") {
-      throw Mistake(number.span,
+      throw Mistake(Code::Version, number.span,
                     "This file is in version {} of the language, and this Muster reads version 1.",
                     number.text);
     }

@@ -99,7 +99,7 @@ Statement TreeBuilder::build_cards(P::StatementContext* context) {
   }
   auto* c = as<P::MoveCardsContext>(context);
   if (has(c->MOVE()) && !has(c->INTO())) {
-    throw Mistake(whole, "Say where these cards go, with 'into' and a pile.");
+    throw Mistake(Code::Syntax, whole, "Say where these cards go, with 'into' and a pile.");
   }
   Expr amount = build(c->sum());
   Expr card = leaf(K::Name, c->name());

@@ -147,7 +147,9 @@ struct Table {
   Use use = Use::LookUp;
   std::vector<Parameter> keys;
   Expr dice;
+  /// Composition fills it from the file, if there is one.
   Grid grid;
+  Name file;
 };
 
 struct Function {
@@ -333,6 +335,8 @@ struct File {
   std::vector<Name> follows;
   std::vector<Declaration> declarations;
   std::vector<Test> tests;
+  /// The declarations that could not be read.
+  std::vector<Span> broken;
 };
 
 }  // namespace muster::syntax

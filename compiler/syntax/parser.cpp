@@ -2,13 +2,11 @@
 
 #include <mutex>
 
+#include "compiler/source/limits.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
 namespace {
-
-/// Explaining one takes many runs of the parser, and a file that is not a ruleset has thousands.
-constexpr int kMostSyntaxErrors = 20;
 
 /// ANTLR's runtime shares unguarded caches between parsers. The lock is taken again for the values
 /// inside a text.
@@ -26,8 +24,12 @@ void parse(const Sources& sources, const Tokens& tokens, Goal goal, const Use& u
 
 Expr parse_fragment(const Sources& sources, Span text, Goal goal) {
   const std::scoped_lock lock(antlr_lock());
-  const std::vector<Tokens> lines = tokenise(sources, text);
-  if (lines.size() != 1) throw Mistake(text, "This needs one value.");
+  const auto [lines, broken] = tokenise(sources, text);
+  if (!broken.empty()) {
+    const Diagnostic& first = broken.front().second;
+    throw Mistake(first.code, first.span, "{}", first.message);
+  }
+  if (lines.size() != 1) throw Mistake(Code::Syntax, text, "This needs one value.");
   Expr result;
   parse(sources, lines.front(), goal, [&](TreeBuilder builder, antlr4::ParserRuleContext* tree) {
     result = goal == Goal::Policy
@@ -42,23 +44,45 @@ Expr parse_fragment(const Sources& sources, Span text, Goal goal) {
 File parse_file(const Sources& sources, Span text, Diagnostics& diagnostics) {
   const std::scoped_lock lock(antlr_lock());
   File file;
-  std::vector<Tokens> declarations;
-  diagnostics.attempt([&] { declarations = tokenise(sources, text); });
-  int errors = 0;
-  for (const Tokens& tokens : declarations) {
+  Lines lines;
+  if (!diagnostics.attempt([&] { lines = tokenise(sources, text); })) file.broken.push_back(text);
+  for (const auto& [declaration, problem] : lines.broken) {
+    diagnostics.add(problem);
+    file.broken.push_back(declaration);
+  }
+  for (const Tokens& tokens : lines.declarations) {
     const bool parsed = diagnostics.attempt([&] {
       parse(sources, tokens, Goal::Declaration,
             [&](TreeBuilder builder, antlr4::ParserRuleContext* tree) {
               builder.add_to(file, as<P::WholeDeclarationContext>(tree));
             });
     });
-    if (!parsed && ++errors == kMostSyntaxErrors) {
-      diagnostics.add(Mistake(tokens.back().span,
+    if (!parsed) file.broken.push_back(joined(tokens.front().span, tokens.back().span));
+    if (file.broken.size() >= limits::kSyntaxErrors) {
+      diagnostics.add(Mistake(Code::Limit, tokens.back().span,
                               "With so many problems, the rest of this file was not read."));
       break;
     }
   }
   return file;
+}
+
+std::vector<std::string> keywords() {
+  const std::scoped_lock lock(antlr_lock());
+  const P parser(nullptr);
+  std::vector<std::string> words;
+  for (size_t type = P::AND; type < P::MERIDIEM; ++type) {
+    const std::string quoted(parser.getVocabulary().getLiteralName(type));
+    words.push_back(quoted.substr(1, quoted.size() - 2));
+  }
+  return words;
+}
+
+std::vector<Span> find_tokens(const Sources& sources, Span text) {
+  const std::scoped_lock lock(antlr_lock());
+  std::vector<Span> spans;
+  for (const Token& token : lex(sources, text)) spans.push_back(token.span);
+  return spans;
 }
 
 Expr parse_expression(const Sources& sources, Span text) {

@@ -16,4 +16,10 @@ Expr parse_expression(const Sources& sources, Span text);
 /// What follows the colon of a `policy`.
 Expr parse_policy(const Sources& sources, Span text);
 
+/// Every word that the grammar spells out.
+std::vector<std::string> keywords();
+
+/// Where each word, sign, row and line break is. What lies between is spaces and comments.
+std::vector<Span> find_tokens(const Sources& sources, Span text);
+
 }  // namespace muster::syntax

@@ -43,7 +43,7 @@ class Explainer {
     if (auto mistake = misspelt_keyword()) return std::move(*mistake);
     if (auto mistake = habit_from_elsewhere()) return std::move(*mistake);
     if (goal_ == Goal::Declaration && stuck_at_ <= 2 && tokens_->front().type == P::WORD) {
-      return {tokens_->front().span,
+      return {Code::Syntax, tokens_->front().span,
               "A declaration starts with a word such as 'rule', 'table', 'kind', 'roster' or "
               "'setting', and '{}' is not one.",
               text(0)};
@@ -53,23 +53,27 @@ class Explainer {
     if (stuck_at_ == line_end_) {
       const Span last = (*tokens_)[stuck_at_ - 1].span;
       const Span after{last.file, last.end, last.end};
-      if (!can_list) return {after, "This line stops too soon."};
-      return {after, "This line needs {} after '{}'.", listed(wanted), text(stuck_at_ - 1)};
+      if (!can_list) return {Code::Syntax, after, "This line stops too soon."};
+      return {Code::Syntax, after, "This line needs {} after '{}'.", listed(wanted),
+              text(stuck_at_ - 1)};
     }
     const Token& token = (*tokens_)[stuck_at_];
     if (token.type == P::TABLE_ROW) {
       if (!can_list || stuck_at_ == 0) {
-        return {token.span, "This row has no 'table' or 'roster' line above it."};
+        return {Code::Syntax, token.span, "This row has no 'table' or 'roster' line above it."};
       }
       const Span last = (*tokens_)[stuck_at_ - 1].span;
-      return {last, "This needs to be followed by {}, but a table row comes next.", listed(wanted)};
+      return {Code::Syntax, last, "This needs to be followed by {}, but a table row comes next.",
+              listed(wanted)};
     }
     const bool is_reserved = token.type <= P::YES && fits(P::WORD) && !fits(P::NUMBER);
     if (is_reserved) {
-      return {token.span, "'{}' is a reserved word, so it cannot be a name.", text(stuck_at_)};
+      return {Code::Syntax, token.span, "'{}' is a reserved word, so it cannot be a name.",
+              text(stuck_at_)};
     }
-    if (!can_list) return {token.span, "'{}' does not belong here.", text(stuck_at_)};
-    return {token.span, "This should be {}, not '{}'.", listed(wanted), text(stuck_at_)};
+    if (!can_list) return {Code::Syntax, token.span, "'{}' does not belong here.", text(stuck_at_)};
+    return {Code::Syntax, token.span, "This should be {}, not '{}'.", listed(wanted),
+            text(stuck_at_)};
   }
 
  private:
@@ -100,8 +104,8 @@ class Explainer {
       if ((*tokens_)[at].type != P::WORD && at != stuck_at_) continue;
       for (const auto& [keyword, type] : spellings()) {
         if (closest(text(at), {keyword}) && mends_line(at, type)) {
-          return Mistake((*tokens_)[at].span, "'{}' means nothing here. Did you mean '{}'?",
-                         text(at), keyword);
+          return Mistake(Code::Syntax, (*tokens_)[at].span,
+                         "'{}' means nothing here. Did you mean '{}'?", text(at), keyword);
         }
       }
     }
@@ -113,7 +117,7 @@ class Explainer {
     const Token& token = (*tokens_)[stuck_at_];
     const std::string_view written = text(stuck_at_);
     if (token.type == P::EQUALS && fits(P::IS)) {
-      return Mistake(token.span, "To compare two values, write 'is'.");
+      return Mistake(Code::Syntax, token.span, "To compare two values, write 'is'.");
     }
     const std::string_view previous = stuck_at_ > 0 ? text(stuck_at_ - 1) : "";
     const auto is_on_line = [&](std::string_view word) {
@@ -123,32 +127,37 @@ class Explainer {
       return false;
     };
     if (token.type == P::THEN && fits(P::OPEN_BRACE)) {
-      return Mistake(token.span, "What an 'if' does goes in braces, with no 'then'.");
+      return Mistake(Code::Syntax, token.span, "What an 'if' does goes in braces, with no 'then'.");
     }
     if (previous == "+" && token.type == P::OPEN_BRACE) {
-      return Mistake((*tokens_)[stuck_at_ - 1].span, "Outside a table, write 'or more' for '+'.");
+      return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span,
+                     "Outside a table, write 'or more' for '+'.");
     }
     if (is_on_line("than")) {
-      return Mistake(token.span,
+      return Mistake(Code::Syntax, token.span,
                      "To compare, write 'is over', 'is under', 'is at least' or 'is at most'.");
     }
     if (previous == "x" && fits(P::STAR)) {
-      return Mistake((*tokens_)[stuck_at_ - 1].span, "To multiply, write '*'.");
+      return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span, "To multiply, write '*'.");
     }
     if (token.type == P::PERCENT) {
-      return Mistake(token.span, "Here a chance is written with dice, as in 'd100 is at most 50'.");
+      return Mistake(Code::Syntax, token.span,
+                     "Here a chance is written with dice, as in 'd100 is at most 50'.");
     }
     if (token.type == P::STAR && is_on_line("rounded")) {
-      return Mistake(token.span, "To go on after 'rounded', put the division in brackets.");
+      return Mistake(Code::Syntax, token.span,
+                     "To go on after 'rounded', put the division in brackets.");
     }
-    if (written == "!") return Mistake(token.span, "Write 'not' or 'is not' in place of '!'.");
-    if (written == "&") return Mistake(token.span, "Write 'and' in place of '&'.");
+    if (written == "!")
+      return Mistake(Code::Syntax, token.span, "Write 'not' or 'is not' in place of '!'.");
+    if (written == "&") return Mistake(Code::Syntax, token.span, "Write 'and' in place of '&'.");
     if (written == ";") {
-      return Mistake(token.span, "A statement ends with its line, and needs no ';'.");
+      return Mistake(Code::Syntax, token.span, "A statement ends with its line, and needs no ';'.");
     }
-    if (written == "'") return Mistake(token.span, "Text goes between double quotation marks.");
+    if (written == "'")
+      return Mistake(Code::Syntax, token.span, "Text goes between double quotation marks.");
     if (written == "/" && stuck_at_ == line_start_) {
-      return Mistake(token.span, "A comment starts with '#'.");
+      return Mistake(Code::Syntax, token.span, "A comment starts with '#'.");
     }
     return std::nullopt;
   }

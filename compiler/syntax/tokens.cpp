@@ -3,43 +3,18 @@
 #include <MusterLexer.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/rows.h"
 
 namespace muster::syntax {
 namespace {
 
 using L = muster_grammar::MusterLexer;
-
-Tokens lex(const Sources& sources, Span span) {
-  std::string_view text = sources.text(span);
-  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-  const uint32_t first = sources.span_of(span, text).begin;
-  if (const auto bad = find_bad_utf8(text)) {
-    throw Mistake(sources.span_of(span, text.substr(*bad, 1)),
-                  "This is not UTF-8 text. Save the file as UTF-8.");
-  }
-  // ANTLR counts characters, and spans count bytes.
-  std::vector<uint32_t> offsets;
-  for (uint32_t at = 0; at <= text.size(); ++at) {
-    if (at == text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U) {
-      offsets.push_back(first + at);
-    }
-  }
-  // The leading space keeps ANTLR from dropping a second byte order mark and miscounting.
-  antlr4::ANTLRInputStream input(" " + std::string(text));
-  L lexer(&input);
-  Tokens tokens;
-  for (const auto& token : lexer.getAllTokens()) {
-    tokens.push_back(
-        {token->getType(),
-         {span.file, offsets[token->getStartIndex() - 1], offsets[token->getStopIndex()]}});
-  }
-  return tokens;
-}
 
 bool is_among(size_t type, std::initializer_list<size_t> types) {
   return std::ranges::count(types, type) > 0;
@@ -61,7 +36,8 @@ bool continues(const Tokens& before, const Tokens& all, size_t next) {
 
 class Brackets {
  public:
-  explicit Brackets(const Sources& sources) : sources_(&sources) {}
+  Brackets(const Sources& sources, uint32_t line_start)
+      : sources_(&sources), line_start_(line_start) {}
 
   void see(const Token& token, bool starts_line) {
     if (starts_line) indent_ = token.span.begin - line_start_;
@@ -69,17 +45,18 @@ class Brackets {
     if (is_among(token.type, {L::OPEN_BRACE, L::OPEN_BRACKET})) {
       open_.push_back({token, indent_});
       if (open_.size() > limits::kBracketDepth) {
-        throw Mistake(token.span, "Brackets are nested more than {} deep here.",
+        throw Mistake(Code::Limit, token.span, "Brackets are nested more than {} deep here.",
                       limits::kBracketDepth);
       }
     }
     if (!is_among(token.type, {L::CLOSE_BRACE, L::CLOSE_BRACKET})) return;
     if (open_.empty()) {
-      throw Mistake(token.span, "This '{}' closes nothing.", sources_->text(token.span));
+      throw Mistake(Code::Unclosed, token.span, "This '{}' closes nothing.",
+                    sources_->text(token.span));
     }
     if (in_round() != (token.type == L::CLOSE_BRACKET)) {
       if (in_round()) throw never_closed(open_.back().token);
-      throw Mistake(token.span, "This ')' closes nothing.");
+      throw Mistake(Code::Unclosed, token.span, "This ')' closes nothing.");
     }
     if (starts_line && indent_ < open_.back().indent && !suspect_) suspect_ = open_.back().token;
     open_.pop_back();
@@ -100,49 +77,127 @@ class Brackets {
   };
 
   Mistake never_closed(const Token& opener) const {
-    return {opener.span, "This '{}' is never closed.", sources_->text(opener.span)};
+    return {Code::Unclosed, opener.span, "This '{}' is never closed.", sources_->text(opener.span)};
   }
 
   const Sources* sources_;
   std::vector<Opener> open_;
-  uint32_t line_start_ = 0;
+  uint32_t line_start_;
   uint32_t indent_ = 0;
   /// A bracket whose closer is indented less than it is, and so probably belongs to another.
   std::optional<Token> suspect_;
 };
 
-}  // namespace
-
-std::vector<Tokens> tokenise(const Sources& sources, Span text) {
-  const Tokens all = lex(sources, text);
-  std::vector<Tokens> declarations(1);
-  Brackets brackets(sources);
-  size_t words = 0;
-  for (size_t at = 0; at < all.size(); ++at) {
-    const Token& token = all[at];
+/// Takes the declaration that starts at `at`, and leaves that just past it. Throws `Mistake`.
+Tokens take_declaration(const Sources& sources, const Tokens& all, size_t& at) {
+  Tokens declaration;
+  Brackets brackets(sources, at == 0 ? all.front().span.begin : all[at - 1].span.end);
+  for (size_t words = 0; at < all.size();) {
+    const Token& token = all[at++];
     if (token.type == L::STRAY &&
         (sources.text(token.span) == "\"" || sources.text(token.span) == "\u201C")) {
-      throw Mistake(token.span, "This text has no closing quotation mark on its line.");
+      throw Mistake(Code::Unclosed, token.span,
+                    "This text has no closing quotation mark on its line.");
     }
-    brackets.see(token, at == 0 || all[at - 1].type == L::NEWLINE);
+    brackets.see(token, at == 1 || all[at - 2].type == L::NEWLINE);
     if (token.type != L::NEWLINE) {
-      declarations.back().push_back(token);
+      declaration.push_back(token);
       if (token.type != L::TABLE_ROW && ++words > limits::kWordsInStatement) {
-        throw Mistake(token.span, "This statement has more than {} words. Split it up.",
+        throw Mistake(Code::Limit, token.span,
+                      "This statement has more than {} words. Split it up.",
                       limits::kWordsInStatement);
       }
-    } else if (!brackets.in_round() && !continues(declarations.back(), all, at + 1)) {
+    } else if (!brackets.in_round() && !continues(declaration, all, at)) {
+      if (brackets.none_open()) break;
       words = 0;
-      if (brackets.none_open()) {
-        declarations.emplace_back();
-      } else {
-        declarations.back().push_back(token);
-      }
+      declaration.push_back(token);
     }
   }
   brackets.finish();
-  if (declarations.back().empty()) declarations.pop_back();
-  return declarations;
+  return declaration;
+}
+
+/// The next line after the place that starts at its very edge with a word that begins declarations.
+size_t next_fresh_start(const Tokens& all, size_t from, Span place) {
+  for (size_t at = from + 1; at < all.size(); ++at) {
+    const bool is_at_edge =
+        all[at - 1].type == L::NEWLINE && all[at - 1].span.end == all[at].span.begin;
+    if (is_at_edge && all[at].span.begin > place.begin &&
+        is_among(all[at].type, {L::RULE,    L::TABLE,   L::ROSTER, L::KIND,   L::MEASURE, L::TEST,
+                                L::SETTING, L::TRACK,   L::FACT,   L::EVENT,  L::ACTION,  L::POLICY,
+                                L::DECK,    L::SIDES,   L::PHASES, L::PLAY,   L::START,   L::STOP,
+                                L::ASSUME,  L::ASSUMED, L::CHANGE, L::IMPORT, L::DEFINE})) {
+      return at;
+    }
+  }
+  return all.size();
+}
+
+/// Its length in bytes, and what the lexer is to see of it. The text is valid UTF-8.
+std::pair<size_t, std::string_view> first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const std::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
+  return {character.size(), character.size() > 1 && is_word(character) ? "\u00AA" : character};
+}
+
+}  // namespace
+
+Tokens lex(const Sources& sources, Span span) {
+  std::string_view text = sources.text(span);
+  if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+  if (const auto bad = find_bad_utf8(text)) {
+    throw Mistake(Code::Encoding, sources.span_of(span, text.substr(*bad, 1)),
+                  "This is not UTF-8 text. Save the file as UTF-8.");
+  }
+  // The leading space keeps ANTLR from dropping a second byte order mark and miscounting.
+  std::string shown = " ";
+  // ANTLR counts characters, and spans count bytes.
+  std::vector<uint32_t> offsets;
+  const auto show = [&](std::string_view part) {
+    while (!part.empty()) {
+      const auto [length, stand_in] = first_character(part);
+      shown += stand_in;
+      offsets.push_back(sources.span_of(span, part).begin);
+      part.remove_prefix(length);
+    }
+  };
+  // To the lexer, a row with tabs is one bar.
+  for (const std::string_view row : find_tabbed_rows(text)) {
+    show(text.substr(0, row.data() - text.data()));
+    shown += '|';
+    offsets.push_back(sources.span_of(span, row).begin);
+    text.remove_prefix(row.data() - text.data() + row.size());
+  }
+  show(text);
+  offsets.push_back(span.end);
+
+  antlr4::ANTLRInputStream input(shown);
+  L lexer(&input);
+  Tokens tokens;
+  for (const auto& token : lexer.getAllTokens()) {
+    tokens.push_back(
+        {token->getType(),
+         {span.file, offsets[token->getStartIndex() - 1], offsets[token->getStopIndex()]}});
+  }
+  return tokens;
+}
+
+Lines tokenise(const Sources& sources, Span text) {
+  const Tokens all = lex(sources, text);
+  Lines lines;
+  for (size_t at = 0; at < all.size() && lines.broken.size() < limits::kSyntaxErrors;) {
+    const size_t first = at;
+    try {
+      Tokens declaration = take_declaration(sources, all, at);
+      if (!declaration.empty()) lines.declarations.push_back(std::move(declaration));
+    } catch (const Mistake& mistake) {
+      at = next_fresh_start(all, first, mistake.diagnostic.span);
+      const auto start = std::find_if(all.begin() + static_cast<ptrdiff_t>(first), all.end(),
+                                      [](const Token& token) { return token.type != L::NEWLINE; });
+      lines.broken.emplace_back(joined(start->span, all[at - 1].span), mistake.diagnostic);
+    }
+  }
+  return lines;
 }
 
 }  // namespace muster::syntax

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "compiler/source/sources.h"
+#include "compiler/source/diagnostics.h"
 
 namespace muster::syntax {
 
@@ -15,9 +15,16 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
-/// Splits a text into the tokens of each declaration, without the line breaks that end no
-/// statement. It throws `Mistake` for bad UTF-8, unmatched brackets and nesting past the limits,
-/// any of which would take the parser down.
-std::vector<Tokens> tokenise(const Sources& sources, Span text);
+/// Every token, with the line breaks. Throws `Mistake` for bad UTF-8.
+Tokens lex(const Sources& sources, Span span);
+
+struct Lines {
+  /// The tokens of each declaration, without the line breaks that end no statement.
+  std::vector<Tokens> declarations;
+  /// Those with unmatched brackets or nesting past the limits, which would take the parser down.
+  std::vector<std::pair<Span, Diagnostic>> broken;
+};
+
+Lines tokenise(const Sources& sources, Span text);
 
 }  // namespace muster::syntax

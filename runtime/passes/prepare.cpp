@@ -25,14 +25,6 @@ void rewrite_all(Program& program,
   }
 }
 
-void remove_audience(Program& program) {
-  rewrite_all(program, [](Builder&, const Instruction& instruction) -> std::optional<Value> {
-    if (instruction.op == Op::Say) return Value{};
-    if (instruction.op == Op::Choose) return instruction.operands[1];
-    return std::nullopt;
-  });
-}
-
 /// Turns variables that nothing writes into constants, and drops stores that nothing reads.
 /// Returns whether it found any, since removing one can expose another.
 bool remove_idle_state(Program& program) {
@@ -73,6 +65,14 @@ bool remove_idle_state(Program& program) {
 }
 
 }  // namespace
+
+void remove_audience(Program& program) {
+  rewrite_all(program, [](Builder&, const Instruction& instruction) -> std::optional<Value> {
+    if (instruction.op == Op::Say) return Value{};
+    if (instruction.op == Op::Choose) return instruction.operands[1];
+    return std::nullopt;
+  });
+}
 
 Program prepare_for_watching(Program program) {
   observe_measures(program, Judging::EveryPhase);

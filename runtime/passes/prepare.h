@@ -11,7 +11,8 @@ Program prepare_for_watching(Program program);
 /// For a game that a host steps, which has to call the `Judge` entry.
 Program prepare_attended(Program program);
 
-/// Removes messages, pauses and the state that only they needed.
+/// Removes messages and pauses, and for the second the state that nothing then needs.
+void remove_audience(Program& program);
 Program without_audience(Program program);
 
 /// For games that nobody watches or attends, with the measures still apart from the steps.

@@ -19,6 +19,7 @@ std::string step_name(const ir::Program& program, int32_t place, int32_t side) {
 void Journal::hear(const ir::Instruction& say, std::span<const int32_t> operands) {
   if (program_->messages[say.subject].channel == Channel::Asked) {
     hides_faces_ = false;
+    awaits_result_ = true;
   } else {
     add(&say, operands);
   }
@@ -30,7 +31,8 @@ void Journal::note(int32_t audience, std::string text) {
 
 void Journal::add(const ir::Instruction* say, std::span<const int32_t> operands) {
   records_.push_back({say, static_cast<uint32_t>(values_.size()), game_->turn(), game_->place(),
-                      static_cast<int8_t>(std::max(game_->side(), -1)), hides_faces_});
+                      static_cast<int8_t>(std::max(game_->side(), -1)), hides_faces_,
+                      std::exchange(awaits_result_, false)});
   for (const int32_t operand : operands) values_.push_back(operand);
 }
 
@@ -43,6 +45,7 @@ Journal::Line Journal::line(size_t number) const {
   const Record& record = records_[number];
   Line line{record.turn, step_name(*program_, record.place, record.side), channel(number),
             audience(number)};
+  line.is_chance = record.is_chance && line.channel == Channel::Explained;
   size_t next = record.first_value + 1;
   if (record.say == nullptr) {
     line.text = notes_[values_[next]];
@@ -74,16 +77,25 @@ std::vector<Diagnostic> Journal::refusals(const Fault& fault) const {
   for (size_t number = 0; number < size(); ++number) {
     if (channel(number) != Channel::Refused) continue;
     const Line refusal = line(number);
-    reasons.push_back({.span = refusal.span, .message = refusal.text});
+    reasons.push_back({.code = Code::Requirement, .span = refusal.span, .message = refusal.text});
     explains_fault |= refusal.span == fault.span;
   }
   if (!explains_fault) reasons.push_back({.span = fault.span, .message = fault.message});
   return reasons;
 }
 
-std::string Journal::text(Viewer viewer, size_t first) const {
+int32_t Journal::audience_of_refusals() const {
+  int32_t hearers = ir::kEveryone;
+  for (size_t number = 0; number < size(); ++number) {
+    if (channel(number) != Channel::Refused || audience(number) == ir::kEveryone) continue;
+    hearers = hearers == ir::kEveryone || hearers == audience(number) ? audience(number)
+                                                                      : ir::kUmpireOnly;
+  }
+  return hearers;
+}
+
+std::string Journal::text(const std::vector<Line>& heard) const {
   std::string text;
-  const std::vector<Line> heard = lines(viewer, first);
   const Line* last = nullptr;
   for (const Line& line : heard) {
     const bool opens_turn = last == nullptr || last->turn != line.turn;

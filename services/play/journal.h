@@ -30,6 +30,8 @@ class Journal : public Host {
     int32_t audience;
     Span span;
     std::string text;
+    /// Whether it gives the result of a roll or a draw.
+    bool is_chance = false;
   };
 
   explicit Journal(const ir::Program& program) : program_(&program) {}
@@ -50,8 +52,10 @@ class Journal : public Host {
 
   /// Why a game stopped: each requirement that it broke, or else the fault itself.
   std::vector<Diagnostic> refusals(const Fault& fault) const;
+  int32_t audience_of_refusals() const;
   /// What has been heard, under a heading for each turn and phase.
-  std::string text(Viewer viewer = std::nullopt, size_t first = 0) const;
+  std::string text(Viewer viewer = std::nullopt) const { return text(lines(viewer)); }
+  std::string text(const std::vector<Line>& heard) const;
 
  protected:
   const ir::Program& program() const { return *program_; }
@@ -66,6 +70,7 @@ class Journal : public Host {
     int32_t place;
     int8_t side;
     bool hides_faces;
+    bool is_chance;
   };
 
   void add(const ir::Instruction* say, std::span<const int32_t> operands);
@@ -76,6 +81,7 @@ class Journal : public Host {
   std::vector<int32_t> values_;
   std::vector<std::string> notes_;
   bool hides_faces_ = false;
+  bool awaits_result_ = false;
 };
 
 }  // namespace muster

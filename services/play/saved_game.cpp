@@ -193,7 +193,7 @@ void replay(Session& session, const Json& saved, Span where) {
   const Json& journal = saved.at("journal");
   const auto parting = [&](size_t at, const std::string& how) {
     return Mistake(
-        where,
+        Code::BadSavedGame, where,
         "This game cannot be played again as it was saved. Entry {} of its journal is {}, "
         "but {}",
         at + 1, at < journal.size() ? json_line(journal[at]) : "missing", how);
@@ -215,7 +215,7 @@ void replay(Session& session, const Json& saved, Span where) {
   const Json position = position_as_json(session);
   for (const auto& [name, values] : saved.at("position").items()) {
     if (!position.contains(name) || position[name] != values) {
-      throw Mistake(where,
+      throw Mistake(Code::BadSavedGame, where,
                     "This game cannot be played again as it was saved: '{}' comes out differently.",
                     name);
     }
@@ -239,34 +239,38 @@ std::string save_game(const Session& session) {
 std::unique_ptr<Session> load_game(const Sources& sources, Span text, const SharedRules& known) {
   Json saved = parse_json(sources, text, "a saved game");
   const Span start{text.file, text.begin, text.begin};
-  if (!saved.contains("muster_saved_game")) throw Mistake(start, "This is not a saved game.");
+  if (!saved.contains("muster_saved_game"))
+    throw Mistake(Code::BadSavedGame, start, "This is not a saved game.");
   try {
     if (saved["muster_saved_game"].get<int64_t>() > kSavedGameVersion) {
       throw Mistake(
-          start,
+          Code::BadSavedGame, start,
           "This game was saved in format {} by a newer Muster. This one opens up to format {}.",
           saved["muster_saved_game"].get<int64_t>(), kSavedGameVersion);
     }
     const Json check = saved.at("check");
     saved.erase("check");
     if (check != digest_of(json_line(saved))) {
-      throw Mistake(start,
+      throw Mistake(Code::BadSavedGame, start,
                     "This saved game is damaged, or has been edited: its check does not match.");
     }
-    const SharedRules rules =
-        known && pack_rules(*known) == saved.at("rules") ? known : unpack_rules(saved.at("rules"));
+    const SharedRules rules = known && pack_rules(*known) == saved.at("rules")
+                                  ? known
+                                  : SharedRules(unpack_rules(saved.at("rules")));
     if (!rules->is_sound() || rules->compilation().unplayable) {
       const Diagnostic first = rules->is_sound()
                                    ? rules->compilation().unplayable.value_or(Diagnostic{})
                                    : rules->compilation().diagnostics.front();
-      throw Mistake(start, "The rules in this saved game cannot be played: {}", first.message);
+      throw Mistake(Code::BadSavedGame, start, "The rules in this saved game cannot be played: {}",
+                    first.message);
     }
     auto session = std::make_unique<Session>(rules, GameId{saved.at("seed"), saved.at("game")},
                                              saved.at("players_roll").get<bool>());
     replay(*session, saved, start);
     return session;
   } catch (const Json::exception&) {
-    throw Mistake(start, "This saved game is damaged: parts of it are missing or changed.");
+    throw Mistake(Code::BadSavedGame, start,
+                  "This saved game is damaged: parts of it are missing or changed.");
   }
 }
 

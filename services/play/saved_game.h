@@ -1,4 +1,4 @@
-// A game as a self-contained text. docs/saved-games.md describes the format.
+// A game as a self-contained text. docs/embedding.md describes the format.
 #pragma once
 
 #include <memory>

@@ -55,13 +55,16 @@ void Session::see_chance(const ir::Instruction& chance, int32_t result) {
 }
 
 void Session::advance(Until until) {
-  demand_between_steps();
   const int32_t turn = game_.turn();
   has_news_ = false;
-  const auto has_arrived = [&] {
+  advance([&] {
     if (until == Until::Turn) return game_.turn() != turn || game_.step() == nullptr;
     return until == Until::Step || (until == Until::News && has_news_);
-  };
+  });
+}
+
+void Session::advance(const std::function<bool()>& has_arrived) {
+  demand_between_steps();
   const MoveDetails none;
   for (bool is_first = true; is_first || (game_.status() == Status::Going && !has_arrived());
        is_first = false) {
@@ -139,8 +142,10 @@ void Session::settle(bool was_step) {
   }
   if (game_.status() == Status::Faulted) {
     std::vector<Diagnostic> reasons = journal_.refusals(game_.fault());
+    const bool is_refusal = reasons.back().code == Code::Requirement;
+    const int32_t audience = is_refusal ? journal_.audience_of_refusals() : ir::kUmpireOnly;
     rewind_to(opener_);
-    throw Stopped(std::move(reasons));
+    throw Stopped(std::move(reasons), audience);
   }
   game_.approach_step();
 }
@@ -165,7 +170,7 @@ void Session::reseed(GameId id) { apply({.sort = Sort::Reseed, .opens_call = tru
 
 void Session::undo() {
   const auto last = std::ranges::find(moves_.rbegin(), moves_.rend(), true, &Move::opens_call);
-  if (last == moves_.rend()) throw Mistake({}, "There is nothing to undo.");
+  if (last == moves_.rend()) throw Mistake(Code::BadInput, {}, "There is nothing to undo.");
   // Everyone hears of it, so it names nothing that could be a secret.
   static constexpr std::array kWhat{"",          "an event", "a fact",        "a ruling",
                                     "an answer", "",         "the fresh dice"};

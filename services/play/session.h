@@ -80,6 +80,8 @@ class Session final : private Host {
 
   /// Stops early at a question.
   void advance(Until until);
+  /// Plays a step, and more for as long as it is not told to stop.
+  void advance(const std::function<bool()>& has_arrived);
   /// The values are spelt NAME=VALUE.
   void report(std::string_view event, const std::vector<std::string>& values);
   void set_fact(std::string_view path, std::string_view value);

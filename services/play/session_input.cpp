@@ -35,15 +35,15 @@ const ir::Format& format_of_answers(const ir::Program& program, const ir::Instru
 }  // namespace
 
 void Session::demand_between_steps() const {
-  if (is_over()) throw Mistake({}, "The game is over.");
+  if (is_over()) throw Mistake(Code::BadInput, {}, "The game is over.");
   if (game_.status() == Game::Status::Waiting) {
-    throw Mistake({}, "The game is waiting for the answer to a question.");
+    throw Mistake(Code::BadInput, {}, "The game is waiting for the answer to a question.");
   }
 }
 
 Game::Question Session::demand_question() const {
   if (game_.status() != Game::Status::Waiting)
-    throw Mistake({}, "The game has not asked anything.");
+    throw Mistake(Code::BadInput, {}, "The game has not asked anything.");
   return game_.question();
 }
 
@@ -65,7 +65,7 @@ int32_t Session::knower_of(FieldOf place) const {
 int32_t Session::read(std::string_view text, const Outline::Named& wanted) const {
   const int32_t value = rules_->glossary().read(text, wanted.type, "'" + wanted.name + "'");
   if (wanted.type.base == Type::Base::Entity && !exists(wanted.type.subject, value)) {
-    throw Mistake({}, "'{}' has not joined the game.", text);
+    throw Mistake(Code::BadInput, {}, "'{}' has not joined the game.", text);
   }
   return value;
 }
@@ -106,7 +106,7 @@ void Session::report(std::string_view event, const std::vector<std::string>& val
   if (found == events.end()) {
     std::vector<std::string> known;
     std::ranges::transform(events, std::back_inserter(known), &Outline::Event::name);
-    throw Mistake({}, "There is no event '{}'.{}", event, suggestion(event, known));
+    throw Mistake(Code::BadInput, {}, "There is no event '{}'.{}", event, suggestion(event, known));
   }
   const std::vector<Outline::Named>& parameters = found->parameters;
   std::vector<std::string> names;
@@ -116,11 +116,12 @@ void Session::report(std::string_view event, const std::vector<std::string>& val
     const size_t sign = pair.find('=');
     const size_t at = std::ranges::find(names, trimmed(pair.substr(0, sign))) - names.begin();
     if (sign == std::string_view::npos || at == names.size()) {
-      throw Mistake({}, "The event '{}' takes {}, and '{}' is not such a NAME=VALUE.", found->name,
+      throw Mistake(Code::BadInput, {},
+                    "The event '{}' takes {}, and '{}' is not such a NAME=VALUE.", found->name,
                     names.empty() ? "no values" : listed(names, "and"), pair);
     }
     if (std::exchange(texts[at], pair.substr(sign + 1)))
-      throw Mistake({}, "'{}' is given twice.", names[at]);
+      throw Mistake(Code::BadInput, {}, "'{}' is given twice.", names[at]);
   }
   MoveDetails details;
   for (size_t at = 0; at < names.size(); ++at) {
@@ -149,18 +150,18 @@ void Session::set(Sort sort, std::string_view path, std::string_view value) {
     std::ranges::transform(fields, std::back_inserter(known), &Outline::Field::name);
     const std::string_view name = path.substr(path.rfind('.') + 1);
     if (std::ranges::count(known, name) > 0)
-      throw Mistake({}, "Say whose '{0}' this is, as in NAME.{0}.", name);
-    throw Mistake({}, "There is no {} '{}'.{}", sort == Sort::Fact ? "fact" : "field or track",
-                  name, suggestion(name, known));
+      throw Mistake(Code::BadInput, {}, "Say whose '{0}' this is, as in NAME.{0}.", name);
+    throw Mistake(Code::BadInput, {}, "There is no {} '{}'.{}",
+                  sort == Sort::Fact ? "fact" : "field or track", name, suggestion(name, known));
   }
   const Outline::Field& field = *place->field;
   if (sort == Sort::Fact && field.role != Role::Fact) {
-    throw Mistake({},
+    throw Mistake(Code::BadInput, {},
                   "'{}' is not a fact. Only the rules set it, unless the umpire overrules them.",
                   field.name);
   }
   if (field.role == Role::Fixed || field.type.base == Type::Base::Pile) {
-    throw Mistake({}, "'{}' is {}, and so cannot be overruled.", field.name,
+    throw Mistake(Code::BadInput, {}, "'{}' is {}, and so cannot be overruled.", field.name,
                   field.role == Role::Fixed ? "fixed by the roster" : "a pile of cards");
   }
   apply({sort, Move::By::Players, true, static_cast<int32_t>(&field - fields.data()), place->entity,
@@ -210,9 +211,9 @@ std::optional<Session::Question> Session::question() const {
 void Session::answer(size_t option) {
   const Game::Question asked = demand_question();
   if (asked.instruction->op == Op::Roll)
-    throw Mistake({}, "A roll is answered with what the dice show.");
+    throw Mistake(Code::BadInput, {}, "A roll is answered with what the dice show.");
   if (option >= asked.options.size())
-    throw Mistake({}, "There are only {} options.", asked.options.size());
+    throw Mistake(Code::BadInput, {}, "There are only {} options.", asked.options.size());
   apply({Sort::Answer, Move::By::Players, true, 0, 0, asked.options[option], asked.instruction},
         {});
 }
@@ -228,9 +229,10 @@ void Session::answer(std::string_view text) {
   if (instruction.op == Op::Roll) {
     const ir::Dice& dice = program().dice[instruction.subject];
     const auto thrown = read_throw(dice, text);
-    if (!thrown) throw Mistake({}, "{} cannot roll '{}'.", dice.name(), text);
+    if (!thrown) throw Mistake(Code::BadInput, {}, "{} cannot roll '{}'.", dice.name(), text);
     if (thrown->is_total && reads_faces(program(), instruction.subject)) {
-      throw Mistake({}, "These rules look at the dice one by one, so give each, as in {}.",
+      throw Mistake(Code::BadInput, {},
+                    "These rules look at the dice one by one, so give each, as in {}.",
                     spell_throw(dice, thrown->number));
     }
     apply({Sort::Answer, thrown->is_total ? Move::By::PlayersByTotal : Move::By::Players, true, 0,
@@ -251,9 +253,10 @@ void Session::answer(std::string_view text) {
     }
   }
   if (matches.size() > 1)
-    throw Mistake({}, "More than one option is called '{}'. Answer by number.", wanted);
+    throw Mistake(Code::BadInput, {}, "More than one option is called '{}'. Answer by number.",
+                  wanted);
   if (matches.empty())
-    throw Mistake({}, "'{}' is not open. It can be {}.", wanted, listed(options));
+    throw Mistake(Code::BadInput, {}, "'{}' is not open. It can be {}.", wanted, listed(options));
   answer(matches.front());
 }
 

@@ -46,7 +46,8 @@ std::optional<Reading> read_definition(const Session& session, const std::string
                                     is_of_entity ? form.inputs.front().type.subject : ir::kNoId);
     if (!subject) continue;
     if (query.rolls)
-      throw Mistake({}, "'{}' rolls dice, so it has no one value to read.", query.name);
+      throw Mistake(Code::BadInput, {}, "'{}' rolls dice, so it has no one value to read.",
+                    query.name);
 
     Audience audience;
     Game copy = session.game().watched_by(&audience);
@@ -150,9 +151,10 @@ Reading read_path(const Session& session, std::string_view path, Viewer viewer) 
   std::ranges::transform(session.program().measures, std::back_inserter(known), &ir::Measure::name);
   const std::string name = whole.substr(whole.rfind('.') + 1);
   if (name == whole && std::ranges::count(known, name) > 0) {
-    throw Mistake({}, "Say whose '{0}' this is, as in NAME.{0}.", name);
+    throw Mistake(Code::BadInput, {}, "Say whose '{0}' this is, as in NAME.{0}.", name);
   }
-  throw Mistake({}, "There is no field, track, definition or measure '{}' to read.{}", name,
+  throw Mistake(Code::BadInput, {},
+                "There is no field, track, definition or measure '{}' to read.{}", name,
                 suggestion(name, known));
 }
 

@@ -113,9 +113,9 @@ std::string Comparison::title_of(const Difference& difference) const {
 }
 
 std::string Comparison::as_text() const {
-  std::string text =
-      results_heading(*after_) +
-      "The largest changes come first, with the share of games that turn out otherwise.\n\n";
+  std::string text = results_heading(*after_);
+  for (const std::string& line : reservations(*after_)) text += line + "\n";
+  text += "The largest changes come first, with the share of games that turn out otherwise.\n\n";
   for (const Difference& each : differences_) {
     text += fmt::format(
         "{}: {}\n  before: {}\n  after:  {}\n", printable(title_of(each)), percent(each.shift),

@@ -25,9 +25,10 @@ class Comparison {
   std::string as_json() const;
   std::string as_csv() const;
 
- private:
+  const std::vector<Difference>& differences() const { return differences_; }
   std::string title_of(const Difference& difference) const;
 
+ private:
   const Results* before_;
   const Results* after_;
   /// The largest first, without those that are unchanged.

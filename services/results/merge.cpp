@@ -34,7 +34,8 @@ File read_file(const Sources& sources, Span text) {
     for (size_t at = 0; at < (is_sweep ? document.at("runs").size() : 1); ++at) {
       const Json& run = is_sweep ? document.at("runs").at(at) : document;
       if (run.at("method") != "simulation") {
-        throw Mistake(file.at("method"), "Only simulations can be merged, and this is not one.");
+        throw Mistake(Code::BadShard, file.at("method"),
+                      "Only simulations can be merged, and this is not one.");
       }
       file.runs.push_back(read_shard(run, file.at("shard")));
     }
@@ -42,8 +43,8 @@ File read_file(const Sources& sources, Span text) {
   } catch (const Json::exception&) {
     file.runs.clear();
   }
-  throw Mistake(file.at("format"), "This should be {}, but parts of it are missing or changed.",
-                kWanted);
+  throw Mistake(Code::BadShard, file.at("format"),
+                "This should be {}, but parts of it are missing or changed.", kWanted);
 }
 
 bool have_one_shape(const Shard& a, const Shard& b) {
@@ -58,29 +59,30 @@ void demand_alike(const File& first_file, const File& file, size_t run) {
   const Shard& shard = file.runs[run];
   const std::string& other = first_file.name();
   if (shard.origin.digest != first.origin.digest) {
-    throw Mistake(file.at("rules"),
+    throw Mistake(Code::BadShard, file.at("rules"),
                   "This is from other rules than {}: a ruleset, a mod or a roster differs.", other);
   }
   const auto [ours, theirs] = std::ranges::mismatch(shard.origin.settings, first.origin.settings);
   if (ours != shard.origin.settings.end() && theirs != first.origin.settings.end()) {
-    throw Mistake(file.at("settings"), "This has {}={}, but {} has {}={}.", ours->first,
-                  ours->second, other, theirs->first, theirs->second);
+    throw Mistake(Code::BadShard, file.at("settings"), "This has {}={}, but {} has {}={}.",
+                  ours->first, ours->second, other, theirs->first, theirs->second);
   }
   if (shard.origin.options != first.origin.options) {
     const auto spelt = [](const std::vector<std::string>& options) {
       return options.empty() ? "no events, facts, policies or condition" : listed(options, "and");
     };
-    throw Mistake(file.at("options"), "This was run with {}, but {} with {}.",
+    throw Mistake(Code::BadShard, file.at("options"), "This was run with {}, but {} with {}.",
                   spelt(shard.origin.options), other, spelt(first.origin.options));
   }
   if (shard.simulation.first.seed != first.simulation.first.seed) {
-    throw Mistake(file.at("seed"),
+    throw Mistake(Code::BadShard, file.at("seed"),
                   "This is of seed {}, but {} is of seed {}. Shards share a seed, and differ in "
                   "--first-game.",
                   shard.simulation.first.seed, other, first.simulation.first.seed);
   }
   if (!have_one_shape(first, shard)) {
-    throw Mistake(file.at("shard"), "This does not have the same measures as {}.", other);
+    throw Mistake(Code::BadShard, file.at("shard"), "This does not have the same measures as {}.",
+                  other);
   }
 }
 
@@ -97,8 +99,9 @@ std::vector<GameRange> find_gaps(const std::vector<File>& files, size_t run) {
     const auto& [before, file_before] = ranges[at - 1];
     const auto& [range, file] = ranges[at];
     if (range.first < before.end()) {
-      throw Mistake(file->at("first_game"), "Games {} to {} are in {} too, and would count twice.",
-                    range.first, std::min(range.end(), before.end()) - 1, file_before->name());
+      throw Mistake(Code::BadShard, file->at("first_game"),
+                    "Games {} to {} are in {} too, and would count twice.", range.first,
+                    std::min(range.end(), before.end()) - 1, file_before->name());
     }
     if (range.first > before.end()) gaps.push_back({before.end(), range.first - before.end()});
   }
@@ -123,6 +126,7 @@ Results merge_run(const std::vector<File>& files, size_t run) {
   }
   Results results(first.program, first.premises, total);
   results.origin = first.origin;
+  results.from = first.from;
   results.swept = first.swept;
   results.gaps = find_gaps(files, run);
   return results;
@@ -136,8 +140,8 @@ std::vector<Results> merge_shards(const Sources& sources, const std::vector<Span
     files.push_back(read_file(sources, text));
     if (!std::ranges::equal(files.back().runs, files.front().runs, {}, &Shard::swept,
                             &Shard::swept)) {
-      throw Mistake(files.back().at("method"), "This does not sweep the same values as {}.",
-                    files.front().name());
+      throw Mistake(Code::BadShard, files.back().at("method"),
+                    "This does not sweep the same values as {}.", files.front().name());
     }
   }
   std::vector<Results> merged;
@@ -152,6 +156,7 @@ std::vector<Diagnostic> warn_of_gaps(const Results& merged) {
   warnings.reserve(merged.gaps.size());
   for (const GameRange& gap : merged.gaps) {
     warnings.push_back({.severity = Diagnostic::Severity::Warning,
+                        .code = Code::MissingGames,
                         .message = fmt::format(
                             "No shard has games {0} to {1}. They are --first-game {0} --games {2}",
                             gap.first, gap.end() - 1, gap.games)});

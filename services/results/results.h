@@ -87,6 +87,11 @@ struct Results {
   /// Its place in a sweep, as names and values.
   std::vector<std::pair<std::string, std::string>> swept;
 
+  /// The position in a saved game that they start from, if there is one.
+  std::string from;
+  /// The measures that rest on another side's secrets, with no outcomes.
+  std::vector<Distribution> withheld;
+
   bool is_exact = false;
   /// The measures that were too large to solve, with no outcomes.
   std::vector<Distribution> unsolved;
@@ -105,6 +110,7 @@ struct Results {
   std::vector<GameRange> gaps;
 
  private:
+  void take_outlook(const Outlook& outlook);
   void add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes);
 };
 

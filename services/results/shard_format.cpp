@@ -22,7 +22,8 @@ class ShardReader {
   Shard read() {
     const Json& shard = document_.at("shard");
     if (shard.at("version") != kShardVersion) {
-      throw Mistake(where_, "This result is from a newer Muster, which is needed to merge it.");
+      throw Mistake(Code::BadShard, where_,
+                    "This result is from a newer Muster, which is needed to merge it.");
     }
     read_origin(shard);
     read_ranges();
@@ -51,7 +52,9 @@ class ShardReader {
 
  private:
   void demand(bool holds) const {
-    if (!holds) throw Mistake(where_, "The figures of this result do not add up. It is damaged.");
+    if (!holds)
+      throw Mistake(Code::BadShard, where_,
+                    "The figures of this result do not add up. It is damaged.");
   }
 
   uint64_t count(const Json& number) const {
@@ -73,6 +76,7 @@ class ShardReader {
 
   void read_origin(const Json& shard) {
     shard_.program.title = document_.at("ruleset");
+    shard_.from = document_.value("from", "");
     shard_.origin.digest = shard.at("rules");
     shard.at("options").get_to(shard_.origin.options);
     for (const auto& [name, value] : shard.at("settings").items()) {

@@ -17,6 +17,7 @@ struct Shard {
   std::vector<Premise> premises;
   Simulation simulation;
   Origin origin;
+  std::string from;
   std::vector<GameRange> ranges;
   std::vector<std::pair<std::string, std::string>> swept;
 };

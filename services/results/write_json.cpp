@@ -11,6 +11,15 @@ namespace {
 
 using Style = ir::Format::Style;
 
+Json names_of(const Results& results, const std::vector<Distribution>& left_out) {
+  Json names = Json::array();
+  for (const Distribution& left : left_out) {
+    names.push_back(
+        {{"name", left.measure->name}, {"subject", optional_text(results.subject_of(left))}});
+  }
+  return names;
+}
+
 Json document_of(const Results& results) {
   const ir::Program& program = *results.program;
   Json document{{"format", kJsonFormat},
@@ -18,11 +27,7 @@ Json document_of(const Results& results) {
                 {"ruleset", program.title}};
   if (results.is_exact) {
     document["may_fault"] = results.may_fault;
-    document["unsolved"] = Json::array();
-    for (const Distribution& left : results.unsolved) {
-      document["unsolved"].push_back(
-          {{"name", left.measure->name}, {"subject", optional_text(results.subject_of(left))}});
-    }
+    document["unsolved"] = names_of(results, results.unsolved);
   } else {
     document.update({{"games", results.games},
                      {"seed", results.first.seed},
@@ -39,12 +44,14 @@ Json document_of(const Results& results) {
     if (!results.is_exact) document["given"]["count"] = results.counted;
     if (results.given->fraction) document["given"]["fraction"] = results.given->fraction->get_str();
   }
+  if (!results.from.empty())
+    document.update({{"from", results.from}, {"withheld", names_of(results, results.withheld)}});
   document["turns"] = program.turns;
   for (const int32_t start : program.calendar.turn_starts) {
     document["turn_times"].push_back(ir::describe_time(program.calendar, start));
   }
   document["rests_on"] = premises_as_json(results.premises);
-  if (!results.is_exact) document["shard"] = shard_as_json(results);
+  if (!results.is_exact && results.withheld.empty()) document["shard"] = shard_as_json(results);
   Json& measures = document["measures"] = Json::array();
   for (const Distribution& distribution : results.distributions) {
     measures.push_back(distribution_as_json(results, distribution));
@@ -120,7 +127,12 @@ Json premises_as_json(const std::vector<Premise>& premises) {
 Json position_as_json(const Sources& sources, Span span) {
   if (span.file < 0) return nullptr;
   const Sources::Location location = sources.locate(span);
-  return {{"file", location.name}, {"line", location.line}, {"column", location.column}};
+  const Sources::Location end = sources.locate({span.file, span.end, span.end});
+  return {{"file", location.name},
+          {"line", location.line},
+          {"column", location.column},
+          {"end_line", end.line},
+          {"end_column", end.column}};
 }
 
 Json diagnostic_as_json(const Sources& sources, const Diagnostic& diagnostic) {
@@ -130,6 +142,7 @@ Json diagnostic_as_json(const Sources& sources, const Diagnostic& diagnostic) {
         {{"position", position_as_json(sources, note.span)}, {"message", note.message}});
   }
   return {{"severity", diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning"},
+          {"code", name_of(diagnostic.code)},
           {"position", position_as_json(sources, diagnostic.span)},
           {"message", diagnostic.message},
           {"notes", notes}};
@@ -139,7 +152,8 @@ Json parse_json(const Sources& sources, Span text, std::string_view what) {
   // Copying and comparing JSON recurse, so nesting is capped far above that of Muster's own files.
   constexpr int kDeepest = 40;
   const auto is_shallow = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > kDeepest) throw Mistake(text, "This is nested too deeply to be {}.", what);
+    if (depth > kDeepest)
+      throw Mistake(Code::BadInput, text, "This is nested too deeply to be {}.", what);
     return true;
   };
   try {
@@ -147,10 +161,11 @@ Json parse_json(const Sources& sources, Span text, std::string_view what) {
   } catch (const Json::parse_error& error) {
     const uint32_t at =
         std::min<uint64_t>(text.begin + std::max<size_t>(error.byte, 1) - 1, text.end);
-    throw Mistake({text.file, at, at}, "This should be {}, but it {}.", what,
+    throw Mistake(Code::BadInput, {text.file, at, at}, "This should be {}, but it {}.", what,
                   at == text.end ? "is cut short" : "stops being JSON here");
   } catch (const Json::out_of_range&) {
-    throw Mistake(text, "This should be {}, but it has a number that is too large.", what);
+    throw Mistake(Code::BadInput, text, "This should be {}, but it has a number that is too large.",
+                  what);
   }
 }
 

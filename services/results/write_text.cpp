@@ -283,6 +283,12 @@ std::string results_heading(const Results& results) {
 
 std::vector<std::string> reservations(const Results& results) {
   std::vector<std::string> lines;
+  if (!results.from.empty()) lines.push_back("From " + printable(results.from));
+  if (!results.withheld.empty()) {
+    lines.push_back(
+        fmt::format("{} of the results rest on another side's secrets, and are withheld.",
+                    results.withheld.size()));
+  }
   if (results.given) {
     lines.push_back(fmt::format("Given {}, which is so in {} of games",
                                 printable(results.program->measures.back().name),

@@ -106,7 +106,8 @@ TEST(Library, GivesDiagnosticsAsData) {
   EXPECT_THAT((std::array{first.line, first.column, first.end_line, first.end_column}),
               ElementsAre(2, 7, 2, 8));
   EXPECT_EQ(error.diagnostic(1)->severity, MUSTER_NOTE);
-  EXPECT_EQ(error.diagnostic(2), nullptr);
+  EXPECT_STREQ(error.diagnostic(2)->code, "unknown-name");
+  EXPECT_EQ(error.diagnostic(3), nullptr);
   EXPECT_THAT(error.text(), HasSubstr("mine.rules:2:7: error: "));
 }
 

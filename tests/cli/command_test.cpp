@@ -86,8 +86,9 @@ TEST(Fault, IsShownWithItsGameAndEveryRefusal) {
                "require n > 1, else \"Second.\"\n}\n");
   const Finished jit = run_muster({"simulate", "f.rules", "--engine", "jit"}, folder.path());
   EXPECT_EQ(jit.status, 1);
-  EXPECT_THAT(jit.err, ::testing::ContainsRegex("^f.rules:4:3: error: In game [0-9]+ of seed 1, on "
-                                                "turn 1: First 1.\n.*\nf.rules:5:3: .*Second"));
+  EXPECT_THAT(jit.err, ::testing::ContainsRegex(
+                           "^f.rules:4:3: error: In game [0-9]+ of seed 1, on "
+                           "turn 1: First 1. .requirement.\n.*\nf.rules:5:3: .*Second"));
   EXPECT_EQ(jit.err,
             run_muster({"simulate", "f.rules", "--engine", "interpreter"}, folder.path()).err);
 }

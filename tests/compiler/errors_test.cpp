@@ -67,14 +67,14 @@ INSTANTIATE_TEST_SUITE_P(In, Errors, ::testing::ValuesIn(files_under("tests/erro
 TEST(Message, ShowsTheLineWithACaretThatAllowsForWideCharacters) {
   EXPECT_EQ(Rules::from_text("track 兵力 = 1\nmeasure 兵 = 兵力 + 3cm\n").messages(),
             "test.rules:2:13: error: This mixes a number with a distance in cm. Give the number "
-            "its unit.\n"
+            "its unit. [wrong-type]\n"
             "  measure 兵 = 兵力 + 3cm\n"
             "               ^~~~~~~~~~\n");
 }
 
-TEST(Message, PointsAtBytesThatAreNotUtf8AndShowsNoControlCharacters) {
-  const std::string messages = Rules::from_text("sides Red\n# \x1b[31m caf\xe9\n").messages();
-  EXPECT_THAT(messages, ::testing::StartsWith("test.rules:2:12: error: This is not UTF-8"));
+TEST(Message, ShowsNoControlCharacters) {
+  const std::string messages = Rules::from_text("measure m = oops # \x1b[31m caf\xe9\n").messages();
+  EXPECT_THAT(messages, ::testing::HasSubstr("caf\u00E9"));
   EXPECT_THAT(messages, ::testing::Not(::testing::ContainsRegex("\x1b")));
 }
 

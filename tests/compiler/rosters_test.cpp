@@ -54,7 +54,7 @@ TEST(Roster, ThatIsMalformedSaysHow) {
               HasSubstr("army.csv:2:1: error: This line has 4 cells"));
   EXPECT_THAT(with_roster("name,side,stage\n\"Hill,Union,1\n").messages(),
               HasSubstr("army.csv:2:1: error: This cell's quotation mark is never closed"));
-  EXPECT_THAT(with_roster("").messages(), HasSubstr("This roster is empty"));
+  EXPECT_THAT(with_roster("").messages(), HasSubstr("This file is empty"));
   EXPECT_THAT(with_roster("name,side,stage\nHill,,1\n").messages(),
               HasSubstr("army.csv:2:1: error: Hill needs 'side'"));
 }

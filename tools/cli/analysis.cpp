@@ -27,7 +27,8 @@ std::vector<std::string> values_in(const Sources& sources, Span span) {
     const auto from = read_hundredths(trimmed(text.substr(0, dots)));
     const auto to = read_hundredths(trimmed(text.substr(dots + 2)));
     if (!from || !to || *from % 100 != 0 || *to % 100 != 0 || *from > *to) {
-      throw Mistake(span, "A range runs upwards between whole numbers, as in 2..6.");
+      throw Mistake(Code::BadOption, span,
+                    "A range runs upwards between whole numbers, as in 2..6.");
     }
     for (int64_t value = *from / 100; value <= *to / 100 && std::ssize(values) <= kMostRuns;
          ++value) {
@@ -53,7 +54,7 @@ std::vector<Run> plan_runs(const Options& options, Library& library) {
     const Span span = library.sources().add("--sweep", sweep);
     const size_t sign = sweep.find('=');
     if (sign == std::string::npos || sign + 1 == sweep.size()) {
-      throw Mistake(span,
+      throw Mistake(Code::BadOption, span,
                     "This needs a name, '=' and values, as in hand_size=2..6 or night=no,yes.");
     }
     const std::string name(trimmed(std::string_view(sweep).substr(0, sign)));
@@ -63,13 +64,13 @@ std::vector<Run> plan_runs(const Options& options, Library& library) {
     const bool is_setting = std::ranges::count(known, name) > 0;
     if (!is_setting && std::ranges::count(base.policies, name) == 0) {
       known.insert(known.end(), base.policies.begin(), base.policies.end());
-      throw Mistake(span, "The rules have no setting or choice '{}'.{}", name,
+      throw Mistake(Code::BadOption, span, "The rules have no setting or choice '{}'.{}", name,
                     suggestion(name, known));
     }
     const std::vector<std::string> values =
         values_in(library.sources(), {span.file, static_cast<uint32_t>(sign) + 1, span.end});
     if (std::ssize(runs) * std::ssize(values) > kMostRuns) {
-      throw Mistake(span, "A sweep can have at most {} runs.", kMostRuns);
+      throw Mistake(Code::BadOption, span, "A sweep can have at most {} runs.", kMostRuns);
     }
     std::vector<Run> more;
     for (const Run& run : runs) {
@@ -93,6 +94,7 @@ Analysis analyse_request(const Options& options, const Request& request, const A
     return rules ? analyse(options, *rules) : Analysis{};
   } catch (const GameStopped& stopped) {
     print_diagnostics(rules->sources(), stopped.reasons);
+    if (!options.from.empty()) return {};
     fmt::print(stderr,
                "To see that game roll by roll, use 'muster run' on the same rules with --seed {} "
                "--game {}\n",

@@ -50,12 +50,13 @@ class Evaluation {
     for (const Outline::Input& input : form_->inputs) {
       places_.push_back(std::ranges::find(names_, input.name) - names_.begin());
       if (std::ranges::count(names_, input.name) > 1)
-        throw Mistake({}, "There are two columns '{}'.", input.name);
+        throw Mistake(Code::BadInput, {}, "There are two columns '{}'.", input.name);
       const auto near = closest(input.name, names_);
       if (places_.back() == names_.size() && near &&
           std::ranges::count(form_->inputs, *near, &Outline::Input::name) == 0) {
         throw Mistake(
-            {}, "The column '{}' looks like a slip for '{}', and would be passed over. Rename it.",
+            Code::BadInput, {},
+            "The column '{}' looks like a slip for '{}', and would be passed over. Rename it.",
             *near, input.name);
       }
     }
@@ -173,8 +174,8 @@ class Evaluation {
   void report(const InputRow& row) {
     if (++bad_rows_ > kMostMessages) return;
     fmt::print(stderr, "{}\n",
-               printable(fmt::format("{}:{}:1: error: Row {}: {}", reader_->name(), row.line,
-                                     next_row_, row.problem)));
+               printable(fmt::format("{}:{}:1: error: Row {}: {} [{}]", reader_->name(), row.line,
+                                     next_row_, row.problem, name_of(Code::BadInput))));
   }
 
   std::string as_json(const InputRow& row, const std::vector<int32_t>& results) const {
@@ -218,7 +219,7 @@ class Evaluation {
 };
 
 std::vector<std::string> names_in(const InputRow& first) {
-  if (!first.problem.empty()) throw Mistake({}, "{}", first.problem);
+  if (!first.problem.empty()) throw Mistake(Code::BadInput, {}, "{}", first.problem);
   std::vector<std::string> names;
   names.reserve(first.cells.size());
   for (const std::string& cell : first.cells) names.push_back(normalised(trimmed(cell)));
@@ -230,7 +231,8 @@ Status evaluate(const Options& options, const SharedRules& rules) {
   RowReader reader(options.input);
   std::vector<InputRow> rows = reader.next_rows();
   if (rows.empty()) {
-    throw Mistake({}, "'{}' is empty. It needs a header that names its columns, or lines of JSON.",
+    throw Mistake(Code::BadInput, {},
+                  "'{}' is empty. It needs a header that names its columns, or lines of JSON.",
                   reader.name());
   }
   std::optional<Evaluation> evaluation;
@@ -238,8 +240,8 @@ Status evaluate(const Options& options, const SharedRules& rules) {
     evaluation.emplace(options, rules, reader, names_in(rows.front()));
   } catch (const Mistake& mistake) {
     fmt::print(stderr, "{}\n",
-               printable(fmt::format("{}:{}:1: error: {}", reader.name(), rows.front().line,
-                                     mistake.what())));
+               printable(fmt::format("{}:{}:1: error: {} [{}]", reader.name(), rows.front().line,
+                                     mistake.what(), name_of(Code::BadInput))));
     return kFailed;
   }
   Output output(options.output);

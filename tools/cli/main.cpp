@@ -143,6 +143,27 @@ void add_questions(CLI::App& command, Options& options, bool can_sweep) {
       ->allow_extra_args(false);
 }
 
+CLI::Option* add_viewer(CLI::App& command, Options& options) {
+  return command.add_option("--as", options.as_side, "Show only what this side may know")
+      ->type_name("SIDE");
+}
+
+void add_saved_game(CLI::App& command, Options& options) {
+  CLI::Option* file = command.get_option("FILE")->required(false);
+  CLI::Option* from =
+      command.add_option("--from", options.from, "Go on from a saved game, in place of FILE")
+          ->type_name("SAVED_GAME");
+  from->excludes(file)
+      ->excludes("--set")
+      ->excludes("--mod")
+      ->excludes("--roster")
+      ->excludes("--sweep");
+  add_viewer(command, options)->needs(from);
+  command.callback([file, from] {
+    if (file->empty() && from->empty()) throw CLI::RequiredError("FILE");
+  });
+}
+
 void add_solver_commands(CLI::App& app, Options& options) {
   CLI::App& odds =
       add_command(app, options, "odds", "Work out the exact odds",
@@ -160,6 +181,7 @@ void add_solver_commands(CLI::App& app, Options& options) {
     add_number(*command, "--max-states", options.solver.most_states, 1, kMostStates,
                "The most positions to hold at once (default: 500,000)");
   }
+  add_saved_game(odds, options);
 }
 
 void add_batch_commands(CLI::App& app, Options& options) {
@@ -199,6 +221,59 @@ void add_batch_commands(CLI::App& app, Options& options) {
   add_output(merge, options);
 }
 
+void add_desk_commands(CLI::App& app, Options& options) {
+  CLI::App& starter = *app.add_subcommand("new", "Write a commented scenario to start from");
+  starter.footer(
+      "Examples:\n  muster new --from cwb/staged_reinforcements --output my_battle.rules");
+  starter.add_option("--from", options.from, "The system that it builds on")
+      ->required()
+      ->type_name("SYSTEM");
+  add_output(starter, options);
+
+  CLI::App& tidy =
+      *app.add_subcommand("fmt", "Align the tables and the indentation of rulesets, in place");
+  tidy.footer("Examples:\n  muster fmt my_battle.rules\n  muster fmt --check rulesets");
+  tidy.add_option("FILE", options.paths, "Rulesets, or folders of them")->required()->type_name("");
+  tidy.add_flag("--check", options.only_checks,
+                "Change nothing, and fail if anything would change");
+
+  CLI::App& server = *app.add_subcommand("lsp", "Serve an editor, on standard input and output");
+  server.add_flag("--stdio")->description("Editors pass this, and it changes nothing");
+  for (CLI::App* command : {&starter, &tidy, &server}) {
+    command->add_option("--path", options.search_path, "Look for rulesets here too")
+        ->option_text("FOLDER")
+        ->allow_extra_args(false);
+  }
+
+  CLI::App& report = add_command(app, options, "report", "Write the odds as one HTML page",
+                                 "  muster report cwb/gettysburg --output gettysburg.html");
+  add_seed(report, options);
+  add_number(report, "--games", options.games, 1, kMostGames,
+             "How many to play if there are no exact odds (default: 1,000,000)");
+  add_questions(report, options, false);
+}
+
+void add_table_commands(CLI::App& app, Options& options) {
+  CLI::App& play =
+      add_command(app, options, "play", "Umpire a game at the table, or go on with a saved one",
+                  "  muster play cwb/seven_pines --set hidden_staging=yes\n  muster play "
+                  "seven_pines.game.json");
+  play.remove_option(play.get_option("--output"));
+  play.add_option("--save", options.save, "Where to keep the game (default: NAME.game.json)")
+      ->type_name("FILE");
+  play.add_flag("--own-dice", options.players_roll, "Ask for each roll and each card");
+  CLI::App& schedule =
+      add_command(app, options, "schedule", "Roll a game's arrivals in advance, to print",
+                  "  muster schedule cwb/gettysburg --seed 7 --as Union --output union.html");
+  for (CLI::App* command : {&play, &schedule}) {
+    add_number(*command, "--seed", options.game.seed, 0, std::numeric_limits<uint64_t>::max(),
+               "Which dice (default: new ones each time)");
+    command->get_option("--seed")->each([&](const std::string&) { options.has_seed = true; });
+    add_viewer(*command, options);
+  }
+  play.add_flag("--umpire", options.is_umpire, "Show every side's secrets")->excludes("--as");
+}
+
 void add_commands(CLI::App& app, Options& options) {
   CLI::App& check = add_command(app, options, "check",
                                 "Compile rulesets, and list their problems and assumptions",
@@ -214,7 +289,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_seed(run, options);
   add_number(run, "--game", options.game.number, 0, std::numeric_limits<uint64_t>::max(),
              "Which game of that seed (default: 1)");
-  run.add_option("--as", options.as_side, "Show only what this side may know")->type_name("SIDE");
+  add_viewer(run, options);
 
   CLI::App& simulate = add_command(
       app, options, "simulate", "Play many games, and give the odds",
@@ -233,7 +308,10 @@ void add_commands(CLI::App& app, Options& options) {
   add_questions(simulate, options, true);
   simulate.add_flag("--each-game", options.each_game, "Write a line of CSV or JSON for each game")
       ->excludes("--sweep");
+  add_saved_game(simulate, options);
   add_solver_commands(app, options);
+  add_desk_commands(app, options);
+  add_table_commands(app, options);
   add_batch_commands(app, options);
 
   add_command(app, options, "test", "Run the tests that are written in rulesets",
@@ -276,7 +354,10 @@ Status run_program(int count, char** arguments) {
       {"simulate", simulate_command}, {"odds", odds_command},
       {"diff", diff_command},         {"test", test_command},
       {"describe", describe_command}, {"eval", eval_command},
-      {"merge", merge_command},       {"ir", ir_command}};
+      {"merge", merge_command},       {"new", new_command},
+      {"fmt", fmt_command},           {"lsp", lsp_command},
+      {"report", report_command},     {"play", play_command},
+      {"schedule", schedule_command}, {"ir", ir_command}};
   return commands.at(app.get_subcommands().front()->get_name())(options);
 }
 

@@ -26,13 +26,16 @@ std::string quoted_for_shell(const std::string& word) {
 
 /// The command that estimates what this request could not solve.
 std::string simulate_command_for(const Options& options, const Request& request) {
-  std::string command = "muster simulate " + quoted_for_shell(request.ruleset);
+  std::string command =
+      "muster simulate " + (options.from.empty() ? quoted_for_shell(request.ruleset)
+                                                 : "--from " + quoted_for_shell(options.from));
   const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
     for (const std::string& value : values) {
       command += fmt::format(" {} {}", flag, quoted_for_shell(value));
     }
   };
   add("--path", options.search_path);
+  if (!options.as_side.empty()) add("--as", {options.as_side});
   add("--mod", request.mods);
   add("--set", request.settings);
   add("--roster", request.rosters);
@@ -48,7 +51,8 @@ Analysis solve_exactly(const Options& options, const CompiledRules& rules) {
   if (solution.obstacles.empty()) return {std::move(solution.results), kDone};
   print_diagnostics(rules.sources(), solution.obstacles);
   fmt::print(stderr, "Raise --max-states, or estimate the odds with:\n  {}\n",
-             printable(simulate_command_for(options, rules.request())));
+             printable(simulate_command_for(
+                 options, options.from.empty() ? rules.request() : options.request)));
   return {std::move(solution.results), kFailed};
 }
 

@@ -47,6 +47,14 @@ struct Options {
   /// NAME=FROM..TO, or NAME=A,B,C.
   std::vector<std::string> sweeps;
 
+  /// A saved game to go on from, or for `new` a system to build on.
+  std::string from;
+  std::string save;
+  bool has_seed = false;
+  bool players_roll = false;
+  bool is_umpire = false;
+  bool only_checks = false;
+
   std::string as_side;
   bool lists_changes = false;
   bool optimised = false;
@@ -62,6 +70,12 @@ Status test_command(const Options& options);
 Status describe_command(const Options& options);
 Status eval_command(const Options& options);
 Status merge_command(const Options& options);
+Status new_command(const Options& options);
+Status fmt_command(const Options& options);
+Status lsp_command(const Options& options);
+Status report_command(const Options& options);
+Status play_command(const Options& options);
+Status schedule_command(const Options& options);
 Status ir_command(const Options& options);
 
 }  // namespace muster

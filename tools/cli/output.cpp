@@ -24,6 +24,8 @@ Output::Output(std::string path) : path_(std::move(path)) {
   if (fs::exists(target_, error) && access(target_.c_str(), W_OK) != 0) fail();
   file_ = std::fopen((in_place ? target_ : draft_).c_str(), "wb");
   if (file_ == nullptr) fail();
+  if (!in_place && fs::exists(target_, error))
+    fs::permissions(draft_, fs::status(target_, error).permissions(), error);
 }
 
 Output::~Output() {

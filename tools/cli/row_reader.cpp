@@ -15,7 +15,11 @@ namespace muster {
 namespace {
 
 Mistake unreadable(const std::string& name) {
-  return {{}, "'{}' cannot be read: {}.", name, std::generic_category().message(errno)};
+  return {Code::MissingFile,
+          {},
+          "'{}' cannot be read: {}.",
+          name,
+          std::generic_category().message(errno)};
 }
 
 InputRow read_json(std::string_view line) {
@@ -59,8 +63,9 @@ std::vector<InputRow> RowReader::next_rows() {
     unread_ = std::string(rest);
     if (unread_.size() > limits::kRowBytes) {
       throw Mistake(
-          {}, "The row at line {} of '{}' is longer than {} MB. Is a quotation mark left open?",
-          line_, name_, limits::kRowBytes >> 20U);
+          Code::BadInput, {},
+          "The row at line {} of '{}' is longer than {} MB. Is a quotation mark left open?", line_,
+          name_, limits::kRowBytes >> 20U);
     }
   }
   return std::exchange(rows_, {});
@@ -86,7 +91,7 @@ size_t RowReader::take_row(std::string_view text) {
   const auto is_blank = [](const std::string& cell) { return trimmed(cell).empty(); };
   if (is_json_ ? first != std::string_view::npos : !std::ranges::all_of(row.cells, is_blank)) {
     if (!std::exchange(has_started_, true) && find_bad_utf8(written)) {
-      throw Mistake({}, "'{}' is not UTF-8 text. Save it as 'CSV UTF-8'.", name_);
+      throw Mistake(Code::BadInput, {}, "'{}' is not UTF-8 text. Save it as 'CSV UTF-8'.", name_);
     }
     rows_.push_back(is_json_ ? read_json(written) : std::move(row));
     rows_.back().line = line_;

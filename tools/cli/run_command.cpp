@@ -116,13 +116,9 @@ Status run_command(const Options& options) {
   const SharedRules rules = compile_to_play(options, options.request);
   if (!rules) return kFailed;
   const ir::Program program = ir::prepare_for_watching(rules->program());
-  Viewer side;
-  try {
-    if (!options.as_side.empty()) side = rules->side_named(options.as_side);
-  } catch (const Mistake& mistake) {
-    print_mistake("--as", options.as_side, mistake);
-    return kFailed;
-  }
+  const std::optional<Viewer> viewer = viewer_of(options, *rules);
+  if (!viewer) return kFailed;
+  const Viewer side = *viewer;
 
   const Bytecode bytecode(program);
   Journal journal(program);

@@ -9,27 +9,8 @@
 namespace muster {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A failure shows this much of the game that led up to it.
 constexpr size_t kJournalLines = 40;
-
-std::vector<std::string> files_under(const std::vector<std::string>& paths) {
-  std::vector<std::string> files;
-  for (const std::string& path : paths) {
-    std::error_code error;
-    if (!fs::is_directory(path, error)) {
-      files.push_back(path);
-      continue;
-    }
-    const auto first = static_cast<ptrdiff_t>(files.size());
-    for (const auto& entry : fs::recursive_directory_iterator(path, error)) {
-      if (entry.path().extension() == ".rules") files.push_back(entry.path().string());
-    }
-    std::sort(files.begin() + first, files.end());
-  }
-  return files;
-}
 
 std::string describe_failure(const Sources& sources, const syntax::Test& test,
                              const TestResult& result) {
@@ -54,7 +35,7 @@ Status test_command(const Options& options) {
   std::string text;
   size_t passed = 0;
   size_t failed = 0;
-  for (const std::string& file : files_under(options.paths)) {
+  for (const std::string& file : rulesets_under(options.paths)) {
     Request request = options.request;
     request.ruleset = file;
     const Compilation compilation = compile(request, library);

@@ -7,11 +7,33 @@
 #include <system_error>
 
 #include "compiler/source/limits.h"
+#include "services/play/outlook.h"
+#include "services/play/saved_game.h"
 #include "tools/cli/output.h"
 
 namespace muster {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+SharedRules compile_from_saved_game(const Options& options, const Request& request) {
+  const std::unique_ptr<Session> session = open_saved_game(options.from);
+  const std::optional<Viewer> viewer =
+      session ? viewer_of(options, *session->rules()) : std::nullopt;
+  if (!viewer) return nullptr;
+  try {
+    const SharedRules rules =
+        rules_from_here(*session, *viewer, request, options.game.seed, {options.widest_vector});
+    if (!rules->is_sound()) print_diagnostics(rules->sources(), rules->compilation().diagnostics);
+    return rules->is_sound() ? rules : nullptr;
+  } catch (const Mistake& mistake) {
+    print_mistake("--given", request.given, mistake);
+    return nullptr;
+  }
+}
+
+}  // namespace
 
 Library open_library(const Options& options) {
   std::vector<fs::path> folders = search_path_with(options.search_path);
@@ -31,7 +53,8 @@ void print_diagnostics(const Sources& sources, const std::vector<Diagnostic>& di
 void print_mistake(const std::string& option, const std::string& value, const Mistake& mistake) {
   Sources sources;
   const Span span = sources.add(option, value);
-  print_diagnostics(sources, {{.span = span, .message = mistake.diagnostic.message}});
+  print_diagnostics(
+      sources, {{.code = Code::BadOption, .span = span, .message = mistake.diagnostic.message}});
 }
 
 SharedRules compile_rules(const Options& options, const Request& request) {
@@ -42,11 +65,29 @@ SharedRules compile_rules(const Options& options, const Request& request) {
 }
 
 SharedRules compile_to_play(const Options& options, const Request& request) {
+  if (!options.from.empty()) return compile_from_saved_game(options, request);
   SharedRules rules = compile_rules(options, request);
   if (!rules) return nullptr;
   const std::optional<Diagnostic>& unplayable = rules->compilation().unplayable;
   if (unplayable) print_diagnostics(rules->sources(), {*unplayable});
   return unplayable ? nullptr : rules;
+}
+
+std::vector<std::string> rulesets_under(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto first = static_cast<ptrdiff_t>(files.size());
+    for (const auto& entry : fs::recursive_directory_iterator(path, error)) {
+      if (entry.path().extension() == ".rules") files.push_back(entry.path().string());
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
 }
 
 Span read_whole(Sources& sources, const std::string& path) {
@@ -57,12 +98,33 @@ Span read_whole(Sources& sources, const std::string& path) {
     text.append(block, 0, file.gcount());
   }
   if (text.size() > limits::kStoredBytes) {
-    throw Mistake({}, "'{}' is larger than {} MB.", path, limits::kStoredBytes >> 20U);
+    throw Mistake(Code::MissingFile, {}, "'{}' is larger than {} MB.", path,
+                  limits::kStoredBytes >> 20U);
   }
   if (!file.eof()) {
-    throw Mistake({}, "'{}' cannot be read: {}.", path, std::generic_category().message(errno));
+    throw Mistake(Code::MissingFile, {}, "'{}' cannot be read: {}.", path,
+                  std::generic_category().message(errno));
   }
   return sources.add(path, std::move(text));
+}
+
+std::unique_ptr<Session> open_saved_game(const std::string& path) {
+  Sources sources;
+  try {
+    return load_game(sources, read_whole(sources, path));
+  } catch (const Mistake& mistake) {
+    print_diagnostics(sources, {mistake.diagnostic});
+    return nullptr;
+  }
+}
+
+std::optional<Viewer> viewer_of(const Options& options, const CompiledRules& rules) {
+  try {
+    return options.as_side.empty() ? Viewer() : rules.side_named(options.as_side);
+  } catch (const Mistake& mistake) {
+    print_mistake("--as", options.as_side, mistake);
+    return std::nullopt;
+  }
 }
 
 void write_output(const Options& options, const std::string& text) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "services/compiled_rules.h"
+#include "services/play/session.h"
 #include "tools/cli/options.h"
 
 namespace muster {
@@ -21,8 +21,16 @@ void print_mistake(const std::string& option, const std::string& value, const Mi
 SharedRules compile_rules(const Options& options, const Request& request);
 SharedRules compile_to_play(const Options& options, const Request& request);
 
+/// The paths, with each folder replaced by the rulesets in it.
+std::vector<std::string> rulesets_under(const std::vector<std::string>& paths);
+
 /// Adds a file that is not a ruleset to the sources. Throws `Mistake`.
 Span read_whole(Sources& sources, const std::string& path);
+
+/// Prints why not, and gives null, if it cannot be opened.
+std::unique_ptr<Session> open_saved_game(const std::string& path);
+/// The side of `--as`. Prints why not, and gives nothing, if there is no such side.
+std::optional<Viewer> viewer_of(const Options& options, const CompiledRules& rules);
 
 /// To standard output or to `--output`. Throws `std::system_error`.
 void write_output(const Options& options, const std::string& text);

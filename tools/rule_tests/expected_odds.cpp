@@ -31,7 +31,7 @@ mpq_class read_figure(const syntax::Name& figure) {
   const size_t slash = text.find('/');
   const mpq_class divisor =
       slash == std::string::npos ? mpq_class(1) : read_decimal(text.substr(slash + 1));
-  if (divisor == 0) throw Mistake(figure.span, "Nothing can be divided by zero.");
+  if (divisor == 0) throw Mistake(Code::FailedTest, figure.span, "Nothing can be divided by zero.");
   return sign * read_decimal(text.substr(0, slash)) / divisor;
 }
 
@@ -39,15 +39,17 @@ mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
                     const ir::Entry& entry) {
   const Odds odds =
       solve(program, {.fractions = true, .only = std::pair(entry.measure, entry.subject)});
-  if (odds.fault) throw Mistake(odds.fault->span, "Some games stop here: {}", odds.fault->message);
+  if (odds.fault)
+    throw Mistake(Code::FailedTest, odds.fault->span, "Some games stop here: {}",
+                  odds.fault->message);
   const std::vector<Chances>& turns = odds.of(entry.measure, entry.subject);
   if (turns.empty()) {
-    throw Mistake(expectation.span,
+    throw Mistake(Code::FailedTest, expectation.span,
                   "This has too many positions to solve exactly. Give the test a smaller roster.");
   }
   const mpq_class turn = expectation.turn ? read_figure(expectation.turn) : 1;
   if (turn < 1 || turn > turns.size()) {
-    throw Mistake(expectation.turn.span, "The game has no such turn.");
+    throw Mistake(Code::FailedTest, expectation.turn.span, "The game has no such turn.");
   }
 
   const Bytecode bytecode(program);
@@ -60,7 +62,8 @@ mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
     sum += chance.fraction.value_or(0) * game.call(entry.function, {&value, 1}).value_or(0);
     share += chance.fraction.value_or(0);
   }
-  if (share == 0) throw Mistake(expectation.span, "This never has a value, so it has no mean.");
+  if (share == 0)
+    throw Mistake(Code::FailedTest, expectation.span, "This never has a value, so it has no mean.");
   return sum / share;
 }
 
@@ -78,7 +81,7 @@ std::vector<Diagnostic> judge_expected_odds(const ir::Program& program, const sy
                                 !test.draws.results.empty() || test.draws.thereafter;
       if (gives_chance) {
         throw Mistake(
-            expectation.span,
+            Code::FailedTest, expectation.span,
             "Odds are over every roll and draw, so this belongs in a test that gives none.");
       }
       const mpq_class found = solve_for(program, expectation, *entry);
@@ -87,7 +90,7 @@ std::vector<Diagnostic> judge_expected_odds(const ir::Program& program, const sy
         return;
       }
       const std::string fraction = found.get_str();
-      throw Mistake(expectation.figure.span, "It is {}{:.10g}.",
+      throw Mistake(Code::FailedTest, expectation.figure.span, "It is {}{:.10g}.",
                     fraction.size() > kLongestShownFraction ? "" : fraction + ", or ",
                     found.get_d());
     });

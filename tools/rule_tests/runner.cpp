@@ -25,7 +25,8 @@ std::vector<Diagnostic> judge_refusals(const syntax::Test& test,
     std::erase_if(problems, says_it);
     if (std::ranges::none_of(refusals, says_it)) {
       problems.push_back(
-          Mistake(expectation.span, "Nothing was refused in these words.").diagnostic);
+          Mistake(Code::FailedTest, expectation.span, "Nothing was refused in these words.")
+              .diagnostic);
     }
   }
   return problems;
@@ -68,7 +69,7 @@ class TestGame {
       }
       for (const Diagnostic& problem : judge_refusals(*test_, refusals())) problems.add(problem);
       if (!pending_.empty() && !problems.has_errors()) {
-        throw Mistake(pending_.front().expectation->span,
+        throw Mistake(Code::FailedTest, pending_.front().expectation->span,
                       "The game never reached the moment at which this is expected.");
       }
       if (!problems.has_errors()) chance_.demand_all_used();
@@ -109,12 +110,12 @@ class TestGame {
     Game copy = game_.watched_by(&remarks);
     remarks.follow(copy);
     const auto holds = copy.call(pending.entry->function);
-    if (!holds) throw Mistake(copy.fault().span, "{}", copy.fault().message);
+    if (!holds) throw Mistake(Code::FailedTest, copy.fault().span, "{}", copy.fault().message);
     std::vector<std::string> found;
     for (const Journal::Line& line : remarks.lines()) found.push_back(line.text);
     if (*holds == 0) {
-      throw Mistake(expectation.span, "This is not so{}{}.", found.empty() ? "" : ": ",
-                    listed(found, "and"));
+      throw Mistake(Code::FailedTest, expectation.span, "This is not so{}{}.",
+                    found.empty() ? "" : ": ", listed(found, "and"));
     }
   }
 
@@ -123,7 +124,8 @@ class TestGame {
     const auto side = std::ranges::find(sides, expectation.audience.text);
     const bool is_everyone = !expectation.audience || expectation.audience.text == "everyone";
     if (!is_everyone && side == sides.end()) {
-      throw Mistake(expectation.audience.span, "There is no side '{}'.", expectation.audience.text);
+      throw Mistake(Code::FailedTest, expectation.audience.span, "There is no side '{}'.",
+                    expectation.audience.text);
     }
     const Viewer viewer = is_everyone ? ir::kEveryone : static_cast<int32_t>(side - sides.begin());
     const bool was_told =
@@ -131,8 +133,8 @@ class TestGame {
           return line.text.find(expectation.words.text) != std::string::npos;
         });
     if (was_told != (expectation.kind == Kind::Told)) {
-      throw Mistake(expectation.span, "These words were {}said to {}.", was_told ? "" : "not ",
-                    is_everyone ? "everyone" : *side);
+      throw Mistake(Code::FailedTest, expectation.span, "These words were {}said to {}.",
+                    was_told ? "" : "not ", is_everyone ? "everyone" : *side);
     }
   }
 
@@ -163,7 +165,8 @@ TestResult run_rule_test(const Request& request, Library& library) {
         test.expectations, [](const Expectation& each) { return each.kind != Kind::Refusal; });
     if (result.problems.empty() && unjudged != test.expectations.end()) {
       result.problems.push_back(
-          Mistake(unjudged->span, "The game was refused before it began, so this cannot be judged.")
+          Mistake(Code::FailedTest, unjudged->span,
+                  "The game was refused before it began, so this cannot be judged.")
               .diagnostic);
     }
     return result;

@@ -15,7 +15,8 @@ const syntax::Name* ScriptedChance::Script::next(Span wanted_at, std::string_vie
     return supply->thereafter.text == "random" ? nullptr : &supply->thereafter;
   }
   if (supply->results.empty()) return nullptr;
-  throw Mistake(supply->results.back().span, "The game needs another {} after this one.", what)
+  throw Mistake(Code::FailedTest, supply->results.back().span,
+                "The game needs another {} after this one.", what)
       .with_note(wanted_at, "It is wanted here.");
 }
 
@@ -25,7 +26,7 @@ std::optional<int32_t> ScriptedChance::supply_throw(const ir::Instruction& roll)
       roll.stream == ir::Stream::Rules ? rolls_.next(roll.span, "roll of " + dice.name()) : nullptr;
   if (given == nullptr) return std::nullopt;
   if (const auto thrown = read_throw(dice, given->text)) return thrown->number;
-  throw Mistake(given->span, "{} cannot roll {}.", dice.name(), given->text)
+  throw Mistake(Code::FailedTest, given->span, "{} cannot roll {}.", dice.name(), given->text)
       .with_note(roll.span, "It is rolled here.");
 }
 
@@ -44,15 +45,16 @@ std::optional<int32_t> ScriptedChance::supply_draw(const ir::Instruction& draw,
     open.push_back(ir::describe(program(), program().formats[variable.index_format], index));
     if (open.back() == given->text) return index;
   }
-  throw Mistake(given->span, "'{}' cannot be drawn at this point, only {}.", given->text,
-                listed(open))
+  throw Mistake(Code::FailedTest, given->span, "'{}' cannot be drawn at this point, only {}.",
+                given->text, listed(open))
       .with_note(draw.span, "The draw is here.");
 }
 
 void ScriptedChance::demand_all_used() const {
   for (const Script* script : {&rolls_, &draws_}) {
     if (script->used < script->supply->results.size()) {
-      throw Mistake(script->supply->results[script->used].span, "The game never used this.");
+      throw Mistake(Code::FailedTest, script->supply->results[script->used].span,
+                    "The game never used this.");
     }
   }
 }

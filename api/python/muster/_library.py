@@ -109,6 +109,7 @@ def diagnostics(function: Any, handle: object) -> tuple[Diagnostic, ...]:
             item.column,
             item.end_line,
             item.end_column,
+            item.code.decode(),
         )
         for item in items(function, handle)
     )

@@ -30,6 +30,7 @@ class Diagnostic(Structure):
         ("column", c_uint32),
         ("end_line", c_uint32),
         ("end_column", c_uint32),
+        ("code", c_char_p),
     )
 
 

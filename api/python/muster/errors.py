@@ -16,6 +16,7 @@ class Diagnostic:
     column: int
     end_line: int
     end_column: int
+    code: str
 
 
 class MusterError(Exception):
