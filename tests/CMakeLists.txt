@@ -66,12 +66,15 @@ add_test(NAME TestsInRulesets
 
 add_executable(muster_benchmark
   benchmarks/by_hand.cpp
+  benchmarks/by_hand_staged.cpp
   benchmarks/hosting.cpp
   benchmarks/main.cpp
+  benchmarks/scaling.cpp
   benchmarks/simulating.cpp
   benchmarks/solving.cpp)
 target_link_libraries(muster_benchmark
   PRIVATE muster_compiler muster_runtime muster_solver Muster::muster benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
-# The yardstick gets every advantage that a tool writer would give it.
-set_source_files_properties(benchmarks/by_hand.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+# The yardsticks get every advantage that a tool writer would give them.
+set_source_files_properties(benchmarks/by_hand.cpp benchmarks/by_hand_staged.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-march=native")

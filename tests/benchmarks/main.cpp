@@ -1,5 +1,8 @@
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+#include <span>
+
 #include "compiler/compilation.h"
 #include "tests/benchmarks/timing.h"
 
@@ -34,7 +37,7 @@ std::map<std::string, double> race(const Contestants& contestants) {
     };
     benchmark::RegisterBenchmark(contestant.first.c_str(), timed)
         ->UseRealTime()
-        ->MinTime(0.1)
+        ->MinTime(0.03)
         ->Repetitions(kRepetitions);
   }
   Medians medians;
@@ -61,10 +64,17 @@ int main(int count, char** arguments) {
   options.push_back(interleave.data());
   int option_count = count + 1;
   benchmark::Initialize(&option_count, options.data());
+  // Any arguments that are left name the parts to run.
+  const auto wants = [&](std::string_view part) {
+    return option_count == 1 ||
+           std::ranges::count(std::span(options).first(option_count), part) > 0;
+  };
   try {
-    const bool agrees = muster::benchmarks::time_simulating();
-    muster::benchmarks::time_solving();
-    muster::benchmarks::time_hosting();
+    if (wants("starting")) muster::benchmarks::time_starting();
+    const bool agrees = !wants("simulating") || muster::benchmarks::time_simulating();
+    if (wants("scaling")) muster::benchmarks::time_scaling();
+    if (wants("solving")) muster::benchmarks::time_solving();
+    if (wants("hosting")) muster::benchmarks::time_hosting();
     return agrees ? 0 : 1;
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
