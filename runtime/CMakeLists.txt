@@ -15,6 +15,7 @@ add_library(muster_ir STATIC
   passes/prepare.cpp
   passes/prove_checks.cpp
   passes/resume.cpp
+  passes/specialise.cpp
   passes/unused_data.cpp
   rows/columns.cpp
   rows/row_program.cpp)
@@ -31,6 +32,7 @@ add_library(muster_jit MODULE
   jit/bands.cpp
   jit/chance.cpp
   jit/game_kernel.cpp
+  jit/group_kernels.cpp
   jit/kernel.cpp
   jit/lanes.cpp
   jit/orc.cpp

@@ -39,9 +39,10 @@ void demand_size(const fs::path& path, uintmax_t size, Span asked_at) {
 std::string read_from_disk(const fs::path& path, Span asked_at) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
-  if (error)
+  if (error) {
     throw Mistake(Code::MissingFile, asked_at, "'{}' cannot be read: {}.", path.string(),
                   error.message());
+  }
   demand_size(path, size, asked_at);
   const std::ifstream file(path, std::ios::binary);
   if (!file) {

@@ -121,9 +121,10 @@ Typed lower_choice(Emitter& emitter, const Expr& expr) {
 
 List lower_several_choices(Emitter& emitter, const Expr& expr) {
   const Typed side = lower_chooser(emitter, expr);
-  if (!expr[2])
+  if (!expr[2]) {
     throw Mistake(Code::Syntax, expr.span,
                   "Say what these are chosen from, with 'from' and a list.");
+  }
   const Value count =
       lower_as(emitter, expr[1], Type::number({0, limits::kRepeats}), "The number to choose").value;
   const List options = lower_list(emitter, expr[2]);

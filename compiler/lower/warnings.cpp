@@ -211,9 +211,10 @@ class Inspector {
     }
     if (written.kind != K::When) return;
     Emitter emitter = schedule_->emitter_for(ir::kNoId, Purpose::Observation);
-    if (gate.side)
+    if (gate.side) {
       emitter.scope.side =
           emitter.literal({model_->vocabulary.entity_type(ir::kSideKind), *gate.side});
+    }
     if (verdict(emitter, written[0]) == 0) never("no rule can make this so.");
   }
 

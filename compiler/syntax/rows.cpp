@@ -48,9 +48,10 @@ std::vector<std::vector<std::string_view>> split_rows(const std::vector<std::str
   // A tab at the start of a row is an empty cell, unless every row has it.
   size_t indent = std::string_view::npos;
   for (const std::string_view line : lines) {
-    if (!has_bars(line))
+    if (!has_bars(line)) {
       indent = std::min<size_t>(
           indent, std::ranges::count(line.substr(0, line.find_first_not_of(" \t")), '\t'));
+    }
   }
   std::vector<std::vector<std::string_view>> rows;
   for (std::string_view rest : lines) {

@@ -42,6 +42,6 @@ class Player {
 };
 
 std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode);
-std::unique_ptr<Player> make_lane_player(const ir::Program& program, const jit::MachineCode& code);
+std::unique_ptr<Player> make_lane_player(const Bytecode& bytecode, const jit::MachineCode& code);
 
 }  // namespace muster

@@ -8,8 +8,12 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/interpreter/game.h"
+#include "runtime/ir/verify.h"
 #include "runtime/jit/loader.h"
 #include "runtime/passes/prepare.h"
+#include "runtime/passes/specialise.h"
+#include "runtime/passes/unused_data.h"
 
 namespace muster {
 namespace {
@@ -26,6 +30,25 @@ constexpr auto kProgressInterval = 40ms;
 constexpr size_t kValuesInRows = size_t{1} << 20U;
 /// How long `Engine::Auto` tries the interpreter for.
 constexpr auto kProbeTime = 1ms;
+
+/// A set-up with no chance in it is the same in every game, so it is played once.
+void play_fixed_setup(ir::Program& program) {
+  if (std::ranges::any_of(program.setup.code, ir::is_chance, &ir::Instruction::op)) return;
+  const Bytecode bytecode(program);
+  Game game(bytecode, {});
+  if (game.advance() != Game::Status::Going) return;
+  for (int32_t variable = 0; variable < std::ssize(program.variables); ++variable)
+    std::ranges::copy(game.slots(variable), program.variables[variable].initial.begin());
+  program.setup.code.clear();
+}
+
+ir::Program specialised(ir::Program program) {
+  play_fixed_setup(program);
+  ir::specialise(program);
+  ir::remove_unused_data(program, true);
+  ir::verify(program);
+  return program;
+}
 
 /// Hands out games in order. Each share that is handed out is finished, so the games played are
 /// an unbroken range, and every game below a fault has been seen.
@@ -148,7 +171,7 @@ int32_t usable_cores() {
 }
 
 Simulator::Simulator(ir::Program program, jit::Options options)
-    : program_(ir::prepare_for_batches(std::move(program))),
+    : program_(specialised(ir::prepare_for_batches(std::move(program)))),
       options_(options),
       bytecode_(program_) {}
 
@@ -208,7 +231,7 @@ Simulation Simulator::simulate(const Batch& batch) {
   workers.reserve(batch.threads);
   for (int32_t thread = 0; thread < batch.threads; ++thread) {
     workers.push_back(
-        {code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(program_, *code),
+        {code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(bytecode_, *code),
          empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
   }
   Simulation simulation{batch.first, 0, engine, {}, {}};

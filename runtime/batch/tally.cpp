@@ -1,6 +1,7 @@
 #include "runtime/batch/tally.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace muster {
 namespace {
@@ -26,6 +27,25 @@ void Tally::add(int32_t slot, std::span<const int32_t> values) {
   const std::span<uint64_t> counters = std::span(dense_).subspan(slot * counters_, counters_);
   const int32_t below_lowest = below_lowest_;
   for (const int32_t value : values) ++counters[std::max(value, below_lowest) - below_lowest];
+}
+
+void Tally::add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted) {
+  const auto [first, each_slot, below_lowest] = counters();
+  // Games often share a value, and a counter cannot take its next until the last has been stored.
+  // Going across the slots puts other work in between, and a few at a time stay in the cache.
+  constexpr size_t kSlotsAtOnce = 8;
+  for (size_t from = 0; from < sparse_.size(); from += kSlotsAtOnce) {
+    const size_t to = std::min(from + kSlotsAtOnce, sparse_.size());
+    for (uint64_t left = counted; left != 0; left &= left - 1) {
+      const size_t lane = std::countr_zero(left);
+      for (size_t slot = from; slot < to; ++slot) {
+        const int32_t value = rows[(slot * lanes) + lane];
+        ++(each_slot == 0
+               ? sparse_[slot][value]
+               : first[(slot * each_slot) + std::max(value, below_lowest) - below_lowest]);
+      }
+    }
+  }
 }
 
 void Tally::add(const Tally& other) {

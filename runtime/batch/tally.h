@@ -19,7 +19,19 @@ class Tally {
 
   /// Takes one slot's value in each of several games.
   void add(int32_t slot, std::span<const int32_t> values);
+  /// Takes a row of `lanes` values for each slot, and counts those lanes that have their bit set.
+  void add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted);
   void add(const Tally& other);
+
+  /// For machine code to add to. A value counts in its slot's counter number
+  /// max(value, `below_lowest`) - `below_lowest`. There are none if the range is too wide.
+  struct Counters {
+    uint64_t* first;
+    size_t each_slot;
+    int32_t below_lowest;
+  };
+  Counters counters() { return {dense_.data(), counters_, below_lowest_}; }
+
   std::vector<Counts> counts() const;
 
  private:

@@ -1,7 +1,7 @@
 #include "runtime/jit/bands.h"
 
 #include <algorithm>
-#include <bit>
+#include <optional>
 #include <vector>
 
 namespace muster::jit {
@@ -14,17 +14,16 @@ constexpr int32_t kMostUnrolledBands = 8;
 
 /// Brings the rows to one length. Where a short row's results appear in order in the longest row,
 /// it takes that row's results with empty bands for those it lacks, so that results need no
-/// look-up. `beyond` starts a band that no value reaches.
-std::vector<Row> aligned(std::vector<Row> rows, std::optional<int32_t> beyond) {
+/// look-up.
+std::vector<Row> aligned(std::vector<Row> rows) {
   const Row longest = *std::ranges::max_element(rows, {}, &Row::size);
   for (Row& row : rows) {
     Row like_longest;
     size_t used = 0;
     for (const auto& band : longest) {
-      if (used == row.size() && !beyond) break;
-      like_longest.push_back(
-          {used < row.size() ? row[used].from : beyond.value_or(0), band.result});
-      if (used < row.size() && row[used].result == band.result) ++used;
+      if (used == row.size()) break;
+      like_longest.push_back({row[used].from, band.result});
+      if (row[used].result == band.result) ++used;
     }
     if (used == row.size() && like_longest.size() == longest.size()) {
       row = like_longest;
@@ -84,6 +83,18 @@ Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes&
 
 }  // namespace
 
+ir::Bands bands_giving(const ir::Bands& bands, int32_t result) {
+  ir::Bands giving;
+  for (const Row& row : bands.rows) {
+    Row& runs = giving.rows.emplace_back();
+    for (const auto& band : row) {
+      const int32_t gives = band.result == result ? 1 : 0;
+      if (runs.empty() || runs.back().result != gives) runs.push_back({band.from, gives});
+    }
+  }
+  return giving;
+}
+
 Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
                     const Lanes& value, ir::Range values, const Lanes& mask) {
   const std::vector<Row> rows = within(bands, values);
@@ -98,8 +109,7 @@ Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row
   }
   if (!steps || steps->low == ir::kNone + 1 || longest <= 2 ||
       steps->width() * std::ssize(rows) > lanes.longest_permuted_table()) {
-    return choose_band(lanes, aligned(rows, std::nullopt), row, value, llvm::CmpInst::ICMP_SGE,
-                       mask);
+    return choose_band(lanes, aligned(rows), row, value, llvm::CmpInst::ICMP_SGE, mask);
   }
   std::vector<int32_t> table;
   const ir::Bands reachable{"", rows};
@@ -119,11 +129,9 @@ Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row
 
 Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
                    const ir::Dice& dice, const Lanes& word, const Lanes& mask) {
-  // If every word is accepted, the end of the last band is 2^32. Halving makes it fit, and loses
-  // nothing because each throw then has an even number of words.
-  const uint32_t halvings = std::has_single_bit(static_cast<uint32_t>(dice.throws())) ? 1 : 0;
+  // A word that is to be turned down counts as the highest throw, so its result is a possible one.
   const auto first_word = [&](int32_t throws) {
-    return static_cast<int32_t>((dice.words_per_throw() * throws) >> halvings);
+    return static_cast<int32_t>(dice.words_per_throw() * throws);
   };
 
   std::vector<Row> rows;
@@ -136,10 +144,7 @@ Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
       words.push_back({first_word(below), band.result});
     }
   }
-  const Lanes compared =
-      lanes.binary(llvm::Instruction::LShr, word, lanes.constant(static_cast<int32_t>(halvings)));
-  return choose_band(lanes, aligned(rows, first_word(dice.throws())), row, compared,
-                     llvm::CmpInst::ICMP_UGE, mask);
+  return choose_band(lanes, aligned(rows), row, word, llvm::CmpInst::ICMP_UGE, mask);
 }
 
 }  // namespace muster::jit

@@ -6,6 +6,9 @@
 
 namespace muster::jit {
 
+/// Bands of 1 where the given ones have the result, and of 0 elsewhere.
+ir::Bands bands_giving(const ir::Bands& bands, int32_t result);
+
 Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
                     const Lanes& value, ir::Range values, const Lanes& mask);
 

@@ -1,5 +1,6 @@
 #include "runtime/jit/chance.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace muster::jit {
@@ -17,9 +18,14 @@ Lanes Chance::roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask) {
   LaneBuilder& l = *lanes_;
   if (dice.throws() == 1) return l.spread(l.constant(0));
   if (std::has_single_bit(static_cast<uint32_t>(dice.throws()))) return next_word(stream, mask);
-  const Lanes limit = l.constant(static_cast<int32_t>(dice.words_per_throw() * dice.throws()));
+  return word_below(dice.words_per_throw() * dice.throws(), stream, mask);
+}
+
+Lanes Chance::word_below(uint32_t limit, ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
   return accepted_word(stream, mask, [&](const Lanes& word, const Lanes& drawing) {
-    return l.both(drawing, l.compare(CmpInst::ICMP_UGE, word, limit));
+    return l.both(drawing,
+                  l.compare(CmpInst::ICMP_UGE, word, l.constant(static_cast<int32_t>(limit))));
   });
 }
 
@@ -32,7 +38,8 @@ Lanes Chance::throw_of(const ir::Dice& dice, const Lanes& word) {
       lanes_->constant(dice.throws() - 1));
 }
 
-Lanes Chance::next_below(const Lanes& bound, ir::Stream stream, const Lanes& mask) {
+Lanes Chance::number_below(const Lanes& bound, uint32_t /*most*/, ir::Stream stream,
+                           const Lanes& mask) {
   LaneBuilder& l = *lanes_;
   auto& ir = l.ir();
   const Lanes word = accepted_word(stream, mask, [&](const Lanes& candidate, const Lanes& drawing) {
@@ -58,15 +65,11 @@ Lanes Chance::next_below(const Lanes& bound, ir::Stream stream, const Lanes& mas
         true);
     return l.read(rejected);
   });
-  return l.zip(word, bound, [&](llvm::Value* a, llvm::Value* b) {
-    llvm::Type* wide = a->getType()->getWithNewBitWidth(64);
-    return ir.CreateTrunc(
-        ir.CreateLShr(ir.CreateMul(ir.CreateZExt(a, wide), ir.CreateZExt(b, wide)), 32),
-        a->getType());
-  });
+  return l.wide_product(word, bound).second;
 }
 
-Lanes Chance::draw(const Lanes& first_row, int32_t count, ir::Stream stream, const Lanes& mask) {
+Lanes Chance::draw(const Lanes& first_row, int32_t count, int32_t heaviest, ir::Stream stream,
+                   const Lanes& mask) {
   LaneBuilder& l = *lanes_;
   const auto add_to = [&](const Lanes& cell, const Lanes& amount) {
     l.write(cell, l.binary(Instruction::Add, l.read(cell), amount));
@@ -89,16 +92,25 @@ Lanes Chance::draw(const Lanes& first_row, int32_t count, ir::Stream stream, con
   const Lanes sum = l.cell(zero);
   each_weight(count, [&](const Lanes& weight) { add_to(sum, weight); });
   const Lanes total = l.read(sum);
-  // With a total of 1 the product's high half is 0 whatever the word, so none is needed.
-  const Lanes drawn =
-      next_below(total, stream, l.both(mask, l.compare(CmpInst::ICMP_SGT, total, l.constant(1))));
-
   const Lanes index = l.cell(zero);
-  l.write(sum, zero);
-  each_weight(count - 1, [&](const Lanes& weight) {
-    add_to(sum, weight);
-    add_to(index, l.as_number(l.compare(CmpInst::ICMP_SLE, l.read(sum), drawn)));
-  });
+  const auto find_index = [&] {
+    // With a total of 1 the product's high half is 0 whatever the word, so none is needed.
+    const Lanes drawing = l.both(mask, l.compare(CmpInst::ICMP_SGT, total, l.constant(1)));
+    const Lanes drawn =
+        number_below(total, std::max(ir::saturate(int64_t{heaviest} * count), 1), stream, drawing);
+    l.write(sum, zero);
+    each_weight(count - 1, [&](const Lanes& weight) {
+      add_to(sum, weight);
+      const Lanes next = l.binary(Instruction::Add, l.read(index), l.hide_one(l.constant(1)));
+      l.write(index,
+              l.select(l.compare(CmpInst::ICMP_SLE, l.read(sum), drawn), next, l.read(index)));
+    });
+  };
+  if (count <= kMostUnrolledWeights) {
+    find_index();
+  } else {
+    l.branch(l.any(l.both(mask, l.as_mask(total))), find_index);
+  }
   return l.select(l.compare(CmpInst::ICMP_EQ, total, zero), l.constant(ir::kNone), l.read(index));
 }
 

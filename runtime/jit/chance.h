@@ -15,8 +15,10 @@ class Chance {
   Lanes roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask);
   Lanes throw_of(const ir::Dice& dice, const Lanes& word);
 
-  /// An index weighted by `count` rows of the frame from `first_row`, or `ir::kNone`.
-  Lanes draw(const Lanes& first_row, int32_t count, ir::Stream stream, const Lanes& mask);
+  /// An index weighted by `count` rows of the frame from `first_row`, or `ir::kNone`. No weight is
+  /// above `heaviest`.
+  Lanes draw(const Lanes& first_row, int32_t count, int32_t heaviest, ir::Stream stream,
+             const Lanes& mask);
 
  protected:
   using Attempt = llvm::function_ref<Lanes(const Lanes& word, const Lanes& drawing)>;
@@ -25,10 +27,12 @@ class Chance {
   virtual Lanes next_word(ir::Stream stream, const Lanes& mask) = 0;
   /// A word for each lane of the mask that `rejects` does not turn down.
   virtual Lanes accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) = 0;
+  virtual Lanes word_below(uint32_t limit, ir::Stream stream, const Lanes& mask);
+  /// No lane's bound is above `most`.
+  virtual Lanes number_below(const Lanes& bound, uint32_t most, ir::Stream stream,
+                             const Lanes& mask);
 
  private:
-  Lanes next_below(const Lanes& bound, ir::Stream stream, const Lanes& mask);
-
   LaneBuilder* lanes_;
 };
 

@@ -1,7 +1,9 @@
 #include "runtime/jit/game_kernel.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 
 #include "runtime/jit/kernel.h"
 #include "runtime/jit/module.h"
@@ -9,13 +11,26 @@
 namespace muster::jit {
 namespace {
 
+using llvm::CmpInst;
 using llvm::Instruction;
+
+/// The interpreter is some fifty times slower, so this share of games costs a few per cent.
+constexpr double kMostSetAside = 1e-3;
+
+/// How many of the 2^32 words could be turned down by one roll or draw.
+double doubtful_words(const ir::Program& program, const ir::Instruction& chance) {
+  if (chance.op == ir::Op::Draw)
+    return static_cast<double>(program.variables[chance.subject].range.high) * chance.detail;
+  const ir::Dice& dice = program.dice[chance.subject];
+  return static_cast<double>((uint64_t{1} << 32U) % dice.throws());
+}
 
 /// The games' streams are the vector form of `RandomStream`, and a fault leaves the kernel.
 class Games final : public Surroundings {
  public:
-  Games(LaneBuilder& builder, const ir::Function& function, llvm::Value* turn)
-      : Surroundings(builder), turn_(turn) {
+  Games(LaneBuilder& builder, const ir::Function& function, llvm::Value* turn,
+        Rejections rejections)
+      : Surroundings(builder), turn_(turn), rejections_(rejections) {
     for (const ir::Instruction& instruction : function.code) {
       if (!ir::is_chance(instruction.op) || streams_.contains(instruction.stream)) continue;
       State& state = streams_[instruction.stream];
@@ -23,14 +38,18 @@ class Games final : public Surroundings {
         state.at(word) = builder.cell(builder.load_row(row_of(instruction.stream, word)));
       }
     }
+    highest_word_ = builder.cell(builder.spread(builder.constant(0)));
   }
 
-  void store_streams() {
+  void finish() {
+    LaneBuilder& l = lanes();
     for (const auto& [stream, state] : streams_) {
-      for (size_t word = 0; word < state.size(); ++word) {
-        lanes().store_row(row_of(stream, word), lanes().read(state.at(word)));
-      }
+      for (size_t word = 0; word < state.size(); ++word)
+        l.store_row(row_of(stream, word), l.read(state.at(word)));
     }
+    if (!lowest_limit_) return;
+    set_aside(l.compare(CmpInst::ICMP_UGE, l.read(highest_word_),
+                        l.constant(static_cast<int32_t>(*lowest_limit_))));
   }
 
   Lanes input(const ir::Instruction& instruction) override {
@@ -38,16 +57,9 @@ class Games final : public Surroundings {
     return {turn_};
   }
 
-  bool fail(int32_t check, const Lanes& failed, const Lanes& value) override {
+  bool fail(const Lanes& failed) override {
     LaneBuilder& l = lanes();
-    l.branch(
-        l.any(failed),
-        [&] {
-          l.store_row(l.constant(row::kFaulted), l.as_number(failed));
-          l.store_row(l.constant(row::kFaultValue), value);
-          l.ir().CreateRet(l.ir().getInt32(check));
-        },
-        true);
+    l.branch(l.any(failed), [&] { l.ir().CreateRet(l.ir().getInt32(0)); }, true);
     return false;
   }
 
@@ -59,6 +71,10 @@ class Games final : public Surroundings {
                             static_cast<int32_t>(word));
   }
 
+  void set_aside(const Lanes& mask) {
+    lanes().store_row(lanes().constant(row::kSetAside), lanes().constant(1), mask);
+  }
+
   Lanes next_word(ir::Stream stream, const Lanes& mask) override {
     LaneBuilder& l = lanes();
     const State& state = streams_.at(stream);
@@ -66,16 +82,46 @@ class Games final : public Surroundings {
     const auto mix = [&](const Lanes& a, const Lanes& b) {
       return l.binary(Instruction::Xor, a, b);
     };
-    const Lanes s2 = mix(old[2], old[0]);
+    const Lanes word = l.binary(
+        Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7), old[0]);
     const Lanes s3 = mix(old[3], old[1]);
-    const State fresh{mix(old[0], s3), mix(old[1], s2),
-                      mix(s2, l.binary(Instruction::Shl, old[1], l.constant(9))),
-                      l.rotate_left(s3, 11)};
-    for (size_t word = 0; word < state.size(); ++word) {
-      l.write(state.at(word), l.select(mask, fresh.at(word), old.at(word)));
-    }
-    return l.binary(Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7),
-                    old[0]);
+    const Lanes carried = l.binary(Instruction::Shl, old[1], l.constant(9));
+    const auto change = [&](size_t at, const Lanes& a, const Lanes& b) {
+      // Without mask registers, clearing the change costs less than a blend.
+      l.write(state.at(at), l.target().has_mask_registers()
+                                ? l.select(mask, l.mix(old.at(at), a, b), old.at(at))
+                                : mix(old.at(at), l.only_where(mask, mix(a, b))));
+    };
+    change(0, old[3], old[1]);
+    change(1, old[2], old[0]);
+    change(2, old[0], carried);
+    l.write(state[3], l.select(mask, l.rotate_left(s3, 11), old[3]));
+    return word;
+  }
+
+  Lanes word_below(uint32_t limit, ir::Stream stream, const Lanes& mask) override {
+    if (rejections_ == Rejections::DrawAgain) return Chance::word_below(limit, stream, mask);
+    const Lanes word = next_word(stream, mask);
+    note_word(word, limit);
+    return word;
+  }
+
+  /// One running maximum stands for every test. It sets aside a few games that would have passed.
+  void note_word(const Lanes& word, uint32_t limit) {
+    LaneBuilder& l = lanes();
+    lowest_limit_ = std::min(lowest_limit_.value_or(limit), limit);
+    l.write(highest_word_, l.intrinsic(llvm::Intrinsic::umax, l.read(highest_word_), word));
+  }
+
+  Lanes number_below(const Lanes& bound, uint32_t most, ir::Stream stream,
+                     const Lanes& mask) override {
+    if (rejections_ == Rejections::DrawAgain)
+      return Chance::number_below(bound, most, stream, mask);
+    LaneBuilder& l = lanes();
+    const auto [low, high] = l.wide_product(next_word(stream, mask), bound);
+    // Only a low half under the bound can be turned down. The complement makes that a high word.
+    note_word(l.only_where(mask, l.binary(Instruction::Xor, low, l.constant(-1))), 0U - most);
+    return high;
   }
 
   Lanes accepted_word(ir::Stream stream, const Lanes& mask, Attempt rejects) override {
@@ -101,23 +147,46 @@ class Games final : public Surroundings {
   }
 
   llvm::Value* turn_;
+  Rejections rejections_;
   std::map<ir::Stream, State> streams_;
+  Lanes highest_word_;
+  std::optional<uint32_t> lowest_limit_;
 };
 
 }  // namespace
 
+Rejections choose_rejections(const ir::Program& program) {
+  double words = 0;
+  double most_doubtful = 0;
+  for (const ir::Function* function : program.sequence()) {
+    std::vector<double> runs{static_cast<double>(program.turns)};
+    for (const ir::Instruction& each : function->code) {
+      if (ir::opens_block(each.op))
+        runs.push_back(runs.back() *
+                       static_cast<double>(each.op == ir::Op::If ? 1 : each.range.width()));
+      if (each.op == ir::Op::End) runs.pop_back();
+      if (!ir::is_chance(each.op)) continue;
+      words += runs.back();
+      most_doubtful = std::max(most_doubtful, doubtful_words(program, each));
+    }
+  }
+  return words * most_doubtful < kMostSetAside * 0x1p32 ? Rejections::SetAside
+                                                        : Rejections::DrawAgain;
+}
+
 void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                       const ir::SlotLayout& layout, const ir::Function& function) {
+                       const ir::SlotLayout& layout, const ir::Function& function,
+                       Rejections rejections) {
   auto& ir = lanes.ir();
   const llvm::Function* kernel =
       lanes.begin(name, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty()});
-  Games games(lanes, function, kernel->getArg(1));
+  Games games(lanes, function, kernel->getArg(1), rejections);
   write_function(lanes, games, program, layout, function,
                  program.over == ir::kNoId
                      ? lanes.spread({ir.getTrue()})
                      : lanes.as_mask(lanes.load_row(lanes.constant(row::kActive))));
-  games.store_streams();
-  ir.CreateRet(ir.getInt32(kNoFault));
+  games.finish();
+  ir.CreateRet(ir.getInt32(1));
 }
 
 }  // namespace muster::jit

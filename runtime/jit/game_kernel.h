@@ -5,8 +5,14 @@
 
 namespace muster::jit {
 
-/// Adds a function of the type `Kernel`, which runs an IR function with one game in each lane.
+/// What a kernel does with a random word that a roll or a draw has to turn down. Setting the game
+/// aside needs no branch, and is the quicker where that is rare enough.
+enum class Rejections : uint8_t { SetAside, DrawAgain };
+Rejections choose_rejections(const ir::Program& program);
+
+/// A `Kernel`, for one function of the sequence of play.
 void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                       const ir::SlotLayout& layout, const ir::Function& function);
+                       const ir::SlotLayout& layout, const ir::Function& function,
+                       Rejections rejections);
 
 }  // namespace muster::jit

@@ -85,7 +85,13 @@ class KernelWriter {
   }
 
   bool worth_skipping(int32_t opener) const {
-    return function_.code[opener].end - opener > kLongestUnskippedBlock ||
+    const auto scatters = [&](const ir::Instruction& inner) {
+      return inner.op == Op::Store && varying_[inner.operands[0].index] &&
+             range(inner, 0).width() > kMostVisitedSlots;
+    };
+    const int32_t end = function_.code[opener].end;
+    return end - opener > kLongestUnskippedBlock ||
+           std::any_of(function_.code.begin() + opener, function_.code.begin() + end, scatters) ||
            holds_any(opener, {Op::Roll, Op::Draw, Op::Each, Op::Repeat});
   }
 
@@ -107,7 +113,7 @@ class KernelWriter {
     if (worth_skipping(opener)) {
       l_.branch(l_.any(mask), [&] { write_wanted(opener, mask); });
     } else {
-      write_block(opener, mask);
+      write_wanted(opener, mask);
     }
   }
 
@@ -171,10 +177,8 @@ class KernelWriter {
       case Op::Turn: return around_.input(instruction);
       case Op::Multiply: return write_multiply(instruction);
       case Op::Divide: return write_divide(instruction);
-      case Op::Equal:
-        return l_.compare(CmpInst::ICMP_EQ, number(instruction, 0), number(instruction, 1));
-      case Op::Less:
-        return l_.compare(CmpInst::ICMP_SLT, number(instruction, 0), number(instruction, 1));
+      case Op::Equal: return write_equal(instruction);
+      case Op::Less: return write_less(instruction);
       case Op::And: return l_.both(truth(instruction, 0), truth(instruction, 1));
       case Op::Or: return l_.binary(Instruction::Or, truth(instruction, 0), truth(instruction, 1));
       case Op::Not: return l_.negate(truth(instruction, 0));
@@ -182,7 +186,7 @@ class KernelWriter {
         return l_.select(truth(instruction, 0), number(instruction, 1), number(instruction, 2));
       case Op::Lookup:
         return write_lookup(program_.columns[instruction.subject].values, instruction);
-      case Op::Band: return write_band(instruction);
+      case Op::Band: return write_band(instruction, program_.bands[instruction.subject]);
       case Op::Total:
       case Op::Face: return write_dice_reading(instruction);
       default: return combine(instruction.op, number(instruction, 0), number(instruction, 1));
@@ -192,7 +196,8 @@ class KernelWriter {
   Lanes combine(Op op, const Lanes& a, const Lanes& b) {
     if (op == Op::Minimum) return l_.minimum(a, b);
     if (op == Op::Maximum) return l_.maximum(a, b);
-    return l_.binary(op == Op::Add ? Instruction::Add : Instruction::Sub, a, b);
+    return l_.binary(op == Op::Add ? Instruction::Add : Instruction::Sub, a,
+                     is_uniform(a) ? b : l_.hide_one(b));
   }
 
   Lanes write_multiply(const ir::Instruction& instruction) {
@@ -254,15 +259,46 @@ class KernelWriter {
     return l_.binary(Instruction::Add, number(instruction, 0), l_.constant(readings.front()));
   }
 
-  Lanes write_band(const ir::Instruction& instruction) {
-    const ir::Bands& bands = program_.bands[instruction.subject];
+  /// A roll against a fixed number is a test of its word, with no division.
+  Lanes write_less(const ir::Instruction& less) {
+    const ir::Instruction& value = function_[less.operands[0]];
+    const ir::Value roll = value.op == Op::Total ? value.operands[0] : less.operands[0];
+    if (words_.contains(roll) && range(less, 1).is_single()) {
+      const ir::Dice& dice = program_.dice[value.subject];
+      const int32_t throws =
+          value.op == Op::Total ? dice.throws_below(range(less, 1).low) : range(less, 1).low;
+      if (throws > 0 && throws < dice.throws()) {
+        return l_.compare(CmpInst::ICMP_ULT, l_.in_hand(words_[roll]),
+                          l_.constant(static_cast<int32_t>(dice.words_per_throw() * throws)));
+      }
+    }
+    return l_.compare(CmpInst::ICMP_SLT, number(less, 0), number(less, 1));
+  }
+
+  /// Asking for one result of a table needs only that result's own thresholds.
+  Lanes write_equal(const ir::Instruction& equal) {
+    const ir::Instruction& band = function_[equal.operands[0]];
+    if (band.op != Op::Band || !range(equal, 1).is_single() || !varying_[equal.operands[0].index])
+      return l_.compare(CmpInst::ICMP_EQ, number(equal, 0), number(equal, 1));
+    return l_.as_mask(
+        write_band(band, bands_giving(program_.bands[band.subject], range(equal, 1).low)));
+  }
+
+  Lanes write_band(const ir::Instruction& instruction, ir::Bands bands) {
+    Lanes row = number(instruction, 0);
+    // Rows that are numbered from 1 take a spare row, in place of a subtraction.
+    const ir::Instruction& index = function_[instruction.operands[0]];
+    if (index.op == Op::Subtract && range(index, 1) == ir::Range::exactly(1) && !is_uniform(row)) {
+      bands.rows.push_back(bands.rows.front());
+      std::ranges::rotate(bands.rows, bands.rows.end() - 1);
+      row = number(index, 0);
+    }
     const ir::Instruction& value = function_[instruction.operands[1]];
     if (value.op == Op::Total && words_.contains(value.operands[0])) {
-      return band_of_word(l_, bands, number(instruction, 0), program_.dice[value.subject],
+      return band_of_word(l_, bands, row, program_.dice[value.subject],
                           l_.in_hand(words_[value.operands[0]]), mask_);
     }
-    return band_of_value(l_, bands, number(instruction, 0), number(instruction, 1),
-                         range(instruction, 1), mask_);
+    return band_of_value(l_, bands, row, number(instruction, 1), range(instruction, 1), mask_);
   }
 
   Lanes write_effect(int32_t at) {
@@ -283,7 +319,8 @@ class KernelWriter {
       }
       case Op::Draw:
         return around_.draw(row_of(instruction, number(instruction, 0)), instruction.detail,
-                            instruction.stream, mask_);
+                            program_.variables[instruction.subject].range.high, instruction.stream,
+                            mask_);
       case Op::Choose: return number(instruction, 1);
       case Op::Check: return write_check(at);
       default: return {};
@@ -353,8 +390,7 @@ class KernelWriter {
       outside = l_.both(outside, l_.compare(CmpInst::ICMP_NE, value, l_.constant(ir::kNone)));
     }
 
-    const bool runs_on =
-        check.detail != ir::kProven && around_.fail(at, l_.both(mask_, outside), value);
+    const bool runs_on = check.detail != ir::kProven && around_.fail(l_.both(mask_, outside));
     // A shared value can fail with every lane switched off, and then go on to be an index too.
     return runs_on || is_uniform(value) ? l_.select(outside, l_.constant(allowed.low), value)
                                         : value;

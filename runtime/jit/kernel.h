@@ -15,7 +15,7 @@ class Surroundings : public Chance {
   /// The value of a `Parameter` or of `Turn`.
   virtual Lanes input(const ir::Instruction& instruction) = 0;
   /// Deals with the lanes that fail a check, and returns whether they run on.
-  virtual bool fail(int32_t check, const Lanes& failed, const Lanes& value) = 0;
+  virtual bool fail(const Lanes& failed) = 0;
 };
 
 /// Writes the code of an IR function for the lanes of `mask`, and gives its results. Narrower masks

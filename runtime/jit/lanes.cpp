@@ -1,5 +1,6 @@
 #include "runtime/jit/lanes.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -105,6 +106,51 @@ Lanes LaneBuilder::select(const Lanes& mask, const Lanes& a, const Lanes& b) {
   });
 }
 
+std::pair<Lanes, Lanes> LaneBuilder::wide_product(const Lanes& a, const Lanes& b) {
+  // Vectors multiply the even lanes into pairs, so the odd ones are shifted down for a second go.
+  llvm::Type* pairs = llvm::FixedVectorType::get(builder_.getInt64Ty(), target_.width / 2);
+  const auto products = [&](bool is_odd) {
+    return zip(spread(a), b, [&](llvm::Value* x, llvm::Value* y) {
+      const auto half = [&](llvm::Value* both) {
+        both = builder_.CreateBitCast(both, pairs);
+        return is_odd ? builder_.CreateLShr(both, 32) : builder_.CreateAnd(both, UINT32_MAX);
+      };
+      return builder_.CreateBitCast(builder_.CreateMul(half(x), half(y)), vector_type_);
+    });
+  };
+  const Lanes even = products(false);
+  const Lanes odd = products(true);
+  const auto halves = [&](int half) {
+    std::vector<int> order(target_.width);
+    for (int lane = 0; lane < target_.width; ++lane)
+      order[lane] = (lane / 2 * 2) + half + (lane % 2 * target_.width);
+    return zip(even, odd,
+               [&](auto* x, auto* y) { return builder_.CreateShuffleVector(x, y, order); });
+  };
+  return {halves(0), halves(1)};
+}
+
+Lanes LaneBuilder::mix(const Lanes& a, const Lanes& b, const Lanes& c) {
+  if (!target_.has_mask_registers())
+    return binary(llvm::Instruction::Xor, a, binary(llvm::Instruction::Xor, b, c));
+  constexpr int32_t kOddParity = 0x96;
+  size_t part = 0;
+  return zip(a, b, [&](llvm::Value* x, llvm::Value* y) {
+    return builder_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_pternlog_d_512, {},
+                                    {x, y, c[part++], builder_.getInt32(kOddParity)});
+  });
+}
+
+Lanes LaneBuilder::hide_one(const Lanes& number) {
+  if (!target_.has_mask_registers() || number.front() != builder_.getInt32(1)) return number;
+  auto* one =
+      llvm::cast<llvm::GlobalVariable>(module_->getOrInsertGlobal("one", builder_.getInt32Ty()));
+  one->setInitializer(builder_.getInt32(1));
+  one->setDSOLocal(true);
+  llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
+  return {entry.CreateLoad(entry.getInt32Ty(), one)};
+}
+
 Lanes LaneBuilder::rotate_left(const Lanes& lanes, int32_t bits) {
   return zip(lanes, constant(bits), [&](llvm::Value* word, llvm::Value* by) {
     return builder_.CreateIntrinsic(llvm::Intrinsic::fshl, {word->getType()}, {word, word, by});
@@ -129,7 +175,7 @@ llvm::Constant* LaneBuilder::vector_of(const std::vector<int32_t>& table, size_t
   return llvm::ConstantDataVector::get(module_->getContext(), entries);
 }
 
-/// LLVM's portable IR has no shuffle by a variable, so this is the one use of x86 intrinsics.
+/// LLVM's portable IR has no shuffle by a variable, so this takes x86 intrinsics.
 llvm::Value* LaneBuilder::permute(const std::vector<int32_t>& table, llvm::Value* index) {
   namespace intrinsics = llvm::Intrinsic;
   const bool wide = target_.width == 16;
@@ -176,6 +222,12 @@ llvm::Value* LaneBuilder::any(const Lanes& mask) {
   for (size_t part = 1; part < mask.size(); ++part) merged = builder_.CreateOr(merged, mask[part]);
   return builder_.CreateIsNotNull(
       builder_.CreateBitCast(merged, builder_.getIntNTy(target_.width)));
+}
+
+llvm::Value* LaneBuilder::bits_of(const Lanes& mask) {
+  llvm::Value* all = mask.size() == 1 ? mask.front() : llvm::concatenateVectors(builder_, mask);
+  return builder_.CreateZExt(builder_.CreateBitCast(all, builder_.getIntNTy(target_.lanes())),
+                             builder_.getInt64Ty());
 }
 
 void LaneBuilder::branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare) {

@@ -22,6 +22,7 @@ struct Target {
   bool permutes_two = false;
 
   int32_t lanes() const { return width * vectors; }
+  bool has_mask_registers() const { return permutes_two; }
 };
 
 /// Either one scalar that all games share, or `Target::vectors` vectors. The elements are 32-bit
@@ -55,11 +56,22 @@ class LaneBuilder {
 
   Lanes binary(llvm::Instruction::BinaryOps op, const Lanes& a, const Lanes& b);
   Lanes compare(llvm::CmpInst::Predicate predicate, const Lanes& a, const Lanes& b);
+  Lanes intrinsic(llvm::Intrinsic::ID id, const Lanes& a, const Lanes& b);
   Lanes minimum(const Lanes& a, const Lanes& b) { return intrinsic(llvm::Intrinsic::smin, a, b); }
   Lanes maximum(const Lanes& a, const Lanes& b) { return intrinsic(llvm::Intrinsic::smax, a, b); }
   Lanes both(const Lanes& a, const Lanes& b) { return binary(llvm::Instruction::And, a, b); }
   Lanes negate(const Lanes& mask);
   Lanes select(const Lanes& mask, const Lanes& a, const Lanes& b);
+  Lanes only_where(const Lanes& mask, const Lanes& value) {
+    return select(mask, value, constant(0));
+  }
+  /// The low and the high halves of the unsigned product.
+  std::pair<Lanes, Lanes> wide_product(const Lanes& a, const Lanes& b);
+  /// The exclusive or of three.
+  Lanes mix(const Lanes& a, const Lanes& b, const Lanes& c);
+  /// The same number, but if it is 1 then LLVM cannot see that. It would turn adding 1 under a mask
+  /// register, which is one instruction, into adding the mask, which is two.
+  Lanes hide_one(const Lanes& number);
   Lanes rotate_left(const Lanes& lanes, int32_t bits);
   /// Applies a function to each pair of scalars or vectors.
   Lanes zip(const Lanes& a, const Lanes& b,
@@ -74,6 +86,8 @@ class LaneBuilder {
   Lanes lookup(const std::vector<int32_t>& table, const Lanes& index, const Lanes& mask);
 
   llvm::Value* any(const Lanes& mask);
+  /// A 64-bit number, with a bit for each lane.
+  llvm::Value* bits_of(const Lanes& mask);
   /// Writes code that runs only if the condition holds.
   void branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare = false);
   /// Writes a loop that counts from `from` while `goes_on` holds of the counter.
@@ -91,7 +105,6 @@ class LaneBuilder {
   void store_row(const Lanes& row, const Lanes& value, const Lanes& mask = {});
 
  private:
-  Lanes intrinsic(llvm::Intrinsic::ID id, const Lanes& a, const Lanes& b);
   llvm::Value* permute(const std::vector<int32_t>& table, llvm::Value* index);
   llvm::Value* row_address(const Lanes& row, int32_t vector);
   llvm::Constant* global_table(const std::vector<int32_t>& table);

@@ -31,16 +31,14 @@ struct Options {
 namespace row {
 /// Not 0 where a lane is playing. If no rule ends the game, every lane plays and this is not read.
 inline constexpr int32_t kActive = 0;
-/// All zeros at first. A fault sets 1 for lanes that failed the check, and the values checked.
-inline constexpr int32_t kFaulted = 1;
-inline constexpr int32_t kFaultValue = 2;
+/// 1 where a game may have needed a word drawn again, so that its results are not to be trusted.
+inline constexpr int32_t kSetAside = 1;
 /// Four rows for each stream.
-inline constexpr int32_t kStreams = 3;
+inline constexpr int32_t kStreams = 2;
 inline constexpr int32_t kSlots = kStreams + (4 * ir::kStreamCount);
 }  // namespace row
 
 inline constexpr size_t kFrameAlignment = 64;
-inline constexpr int32_t kNoFault = -1;
 
 /// Aligned memory for the rows of a program's frame.
 class Frame {
@@ -59,7 +57,7 @@ class Frame {
 };
 
 /// Runs one function for the active lanes, of which there is at least one. If any fails a check,
-/// it returns that instruction's index at once and the frame is spoilt for every lane.
+/// it returns 0 at once and the frame is spoilt for every lane.
 using Kernel = int32_t (*)(int32_t* frame, int32_t turn);
 
 /// Keeps its kernels alive. Any number of threads can run them at once.
@@ -67,7 +65,15 @@ class MachineCode {
  public:
   virtual ~MachineCode() = default;
 
+  /// At most 64.
   int32_t lanes = 0;
+  /// Sets a frame up for the games from `first` on, apart from `row::kActive`.
+  void (*start)(int32_t* frame, uint64_t seed, uint64_t first) = nullptr;
+  /// A bit for each lane of a row.
+  uint64_t (*above_zero)(const int32_t* row) = nullptr;
+  /// Adds some lanes of a run of rows to a `Tally`'s counters. Its time grows with `each_slot`.
+  void (*count)(const int32_t* rows, int32_t slots, uint64_t* counters, int32_t each_slot,
+                int32_t below_lowest, uint64_t lanes) = nullptr;
   /// One for each of `Program::sequence`, or null where there is nothing to do.
   std::vector<Kernel> kernels;
   std::string assembly;

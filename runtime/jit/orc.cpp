@@ -13,6 +13,7 @@
 #include <string>
 
 #include "runtime/jit/game_kernel.h"
+#include "runtime/jit/group_kernels.h"
 #include "runtime/jit/loader.h"
 #include "runtime/jit/row_kernel.h"
 
@@ -150,10 +151,17 @@ class LinkedGames final : public MachineCode {
     };
     assembly = linker_.link([&](LaneBuilder& builder) {
       const ir::SlotLayout layout(program);
+      write_starter(builder, "start", program, layout);
+      write_sign_reader(builder, "above_zero");
+      write_counter(builder, "count");
+      const Rejections rejections = choose_rejections(program);
       each_kernel([&](size_t place, const std::string& name) {
-        write_game_kernel(builder, name, program, layout, *sequence[place]);
+        write_game_kernel(builder, name, program, layout, *sequence[place], rejections);
       });
     });
+    linker_.find("start", start);
+    linker_.find("above_zero", above_zero);
+    linker_.find("count", count);
     kernels.resize(sequence.size());
     each_kernel([&](size_t place, const std::string& name) { linker_.find(name, kernels[place]); });
   }

@@ -97,7 +97,7 @@ class Rows final : public Surroundings {
     return inputs_[instruction.subject];
   }
 
-  bool fail(int32_t /*check*/, const Lanes& failed, const Lanes& /*value*/) override {
+  bool fail(const Lanes& failed) override {
     mark(failed);
     return true;
   }

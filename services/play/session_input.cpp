@@ -252,9 +252,10 @@ void Session::answer(std::string_view text) {
       matches.push_back(options.size() - 1);
     }
   }
-  if (matches.size() > 1)
+  if (matches.size() > 1) {
     throw Mistake(Code::BadInput, {}, "More than one option is called '{}'. Answer by number.",
                   wanted);
+  }
   if (matches.empty())
     throw Mistake(Code::BadInput, {}, "'{}' is not open. It can be {}.", wanted, listed(options));
   answer(matches.front());

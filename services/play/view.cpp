@@ -45,9 +45,10 @@ std::optional<Reading> read_definition(const Session& session, const std::string
     const auto subject = subject_in(session, path, query.name.substr(query.name.rfind('.') + 1),
                                     is_of_entity ? form.inputs.front().type.subject : ir::kNoId);
     if (!subject) continue;
-    if (query.rolls)
+    if (query.rolls) {
       throw Mistake(Code::BadInput, {}, "'{}' rolls dice, so it has no one value to read.",
                     query.name);
+    }
 
     Audience audience;
     Game copy = session.game().watched_by(&audience);

@@ -52,9 +52,10 @@ class ShardReader {
 
  private:
   void demand(bool holds) const {
-    if (!holds)
+    if (!holds) {
       throw Mistake(Code::BadShard, where_,
                     "The figures of this result do not add up. It is damaged.");
+    }
   }
 
   uint64_t count(const Json& number) const {

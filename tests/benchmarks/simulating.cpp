@@ -54,9 +54,10 @@ Workload changed_gettysburg() {
   std::string text =
       "import \"cwb/gettysburg\"\nchange stage_roll\n| stage | no_change | nearer |\n"
       "| 1 | 3-8 | 9-12 |\n| 3 | 3-9 | 10-12 |\nchange roster Force\n| name | side | stage |\n";
-  for (size_t at = 0; at < stages.size(); ++at)
+  for (size_t at = 0; at < stages.size(); ++at) {
     text += fmt::format("| Force {} | {} | {} |\n", at, at % 3 == 0 ? "Union" : "Confederate",
                         stages[at]);
+  }
   Workload workload = staged("Gettysburg, changed and shuffled", text, {0, 9, 9, 10, 12});
   std::erase_if(workload.yardsticks, [](const auto& each) { return each.first != "tuned"; });
   return workload;
@@ -150,9 +151,10 @@ bool time_workload(const Workload& workload) {
   std::map<std::string, double> times = race(contestants);
   for (auto& [name, time] : times) time /= static_cast<double>(games[name]);
   fmt::print("{}\n", workload.name);
-  for (const auto& [name, time] : times)
+  for (const auto& [name, time] : times) {
     fmt::print("  {:<13} {:>8.0f} ns a game, {:.3g} times tuned\n", name, time,
                times.at("tuned") / time);
+  }
   return all_agree;
 }
 

@@ -93,9 +93,10 @@ class Starter {
     }
     std::vector<std::string> events;
     for (const Outline::Event& event : outline_.events) events.push_back("'" + event.name + "'");
-    if (!events.empty())
+    if (!events.empty()) {
       text += "\n" +
               comment(fmt::format("A 'start' or a 'stop' line can wait for {}.", listed(events)));
+    }
     Sources sources;
     return formatted(sources, sources.add("", text));
   }

@@ -37,9 +37,10 @@ Status play_command(const Options& options) {
     return refuse("A saved game keeps its rules, its seed and who rolls the dice.");
   }
   std::string path = options.save;
-  if (path.empty())
+  if (path.empty()) {
     path = resumes ? request.ruleset
                    : std::filesystem::path(request.ruleset).stem().string() + ".game.json";
+  }
   std::error_code error;
   if (std::filesystem::exists(path, error) &&
       !std::filesystem::equivalent(path, resumes ? request.ruleset : "", error)) {

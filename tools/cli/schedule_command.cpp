@@ -107,9 +107,10 @@ class Scheduler {
     const ir::Program& program = rules_->program();
     const int32_t turn = turns_[column];
     if (turn == ir::kNone) return "never";
-    if (!waits_for_[column].empty())
+    if (!waits_for_[column].empty()) {
       return fmt::format("{} turn{} after '{}'", turn - 1, turn == 2 ? "" : "s",
                          waits_for_[column]);
+    }
     return program.calendar.turn_starts.empty()
                ? turn_label(program, turn)
                : fmt::format("{}, turn {}", turn_label(program, turn), turn);

@@ -76,9 +76,10 @@ Json Document::diagnostics() const {
     if (!is_here && each.span.file >= 0) notes.insert(notes.begin(), {each.span, "It is here."});
     Json related = Json::array();
     for (const Diagnostic::Note& note : notes) {
-      if (note.span.file >= 0)
+      if (note.span.file >= 0) {
         related.push_back(
             {{"location", location_of(sources, note.span)}, {"message", note.message}});
+      }
     }
     list.push_back({{"range", range_of(sources, is_here ? each.span : heading)},
                     {"severity", is_error ? 1 : 2},

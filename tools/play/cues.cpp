@@ -23,9 +23,10 @@ std::set<int32_t> subjects_left(const Session& session, const ir::Function& func
   ir::Builder builder(program, "");
   ir::copy_into(builder, function, {},
                 [&](const ir::Instruction& read) -> std::optional<ir::Value> {
-                  if (read.op == Op::Turn)
+                  if (read.op == Op::Turn) {
                     return builder.constant(
                         std::clamp(session.game().turn(), read.range.low, read.range.high));
+                  }
                   if (read.op != Op::Load) return std::nullopt;
                   const auto slot = builder.known(read.operands[0]);
                   if (!slot || program.variables[read.subject].known_to != ir::kNoId ||

@@ -141,9 +141,10 @@ void Screen::show_cues(const Cues& cues) const {
       lines.push_back(session_->path_of({field, entity}) + " = " +
                       read_field(*session_, {field, entity}, viewer_).text(program));
     }
-    if (lines.size() > kMostFactsListed)
+    if (lines.size() > kMostFactsListed) {
       lines = {
           fmt::format("{}, and so on for each {}", lines.front(), program.kinds[field->kind].name)};
+    }
     for (const std::string& line : lines) say(line, "  ");
   }
   std::vector<std::string> names;

@@ -116,9 +116,10 @@ std::string line_chart(const ir::Program& program, const std::string& caption,
     const Series& each = series[at];
     std::vector<std::string> band = plot.points(each.lows);
     std::ranges::reverse_copy(plot.points(each.highs), std::back_inserter(band));
-    if (!band.empty())
+    if (!band.empty()) {
       svg += fmt::format(R"(<polygon points="{}" fill="{}" opacity=".2"/>)", fmt::join(band, " "),
                          kColours.at(at));
+    }
     svg += fmt::format(R"(<polyline points="{}" {}/>)", fmt::join(plot.points(each.values), " "),
                        stroke(at));
     key += fmt::format(
@@ -137,9 +138,10 @@ std::string heat_strip(const std::vector<double>& chances, const std::string& la
   for (size_t start = 0, end = 0; start < chances.size(); start = end) {
     const auto shade = [&](size_t at) { return std::round(chances[at] * kShades) / kShades; };
     while (end < chances.size() && shade(end) == shade(start)) ++end;
-    if (shade(start) > 0)
+    if (shade(start) > 0) {
       svg += fmt::format(R"(<path d="M{} 0H{}V1H{}z" opacity="{:g}"/>)", start, end, start,
                          shade(start));
+    }
   }
   return fmt::format(
       R"(<svg viewBox="0 0 {} 1" preserveAspectRatio="none" shape-rendering="crispEdges" fill="#0b4f82" role="img" aria-label="{}">{}</svg>)",

@@ -18,9 +18,10 @@ struct Force {
   void count(const GameRows& rows, size_t game, int32_t turns) {
     std::vector<int32_t> order;
     order.reserve(columns.size());
-    for (const size_t column : columns)
+    for (const size_t column : columns) {
       order.push_back(rows.column(column)[game] == ir::kNone ? turns + 1
                                                              : rows.column(column)[game]);
+    }
     std::ranges::sort(order);
     games_by_turn.resize(order.size(), std::vector<uint64_t>(turns + 1));
     for (size_t rank = 0; rank < order.size(); ++rank) ++games_by_turn[rank][order[rank] - 1];

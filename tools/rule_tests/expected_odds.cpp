@@ -39,9 +39,10 @@ mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
                     const ir::Entry& entry) {
   const Odds odds =
       solve(program, {.fractions = true, .only = std::pair(entry.measure, entry.subject)});
-  if (odds.fault)
+  if (odds.fault) {
     throw Mistake(Code::FailedTest, odds.fault->span, "Some games stop here: {}",
                   odds.fault->message);
+  }
   const std::vector<Chances>& turns = odds.of(entry.measure, entry.subject);
   if (turns.empty()) {
     throw Mistake(Code::FailedTest, expectation.span,

@@ -1,0 +1,94 @@
+#include "runtime/jit/group_kernels.h"
+
+#include <set>
+
+#include "runtime/jit/module.h"
+#include "runtime/jit/philox.h"
+
+namespace muster::jit {
+namespace {
+
+using llvm::CmpInst;
+using llvm::Value;
+
+void count_to(LaneBuilder& lanes, Value* end, llvm::function_ref<void(Value*)> body) {
+  lanes.loop(
+      lanes.ir().getInt32(0), [&](Value* at) { return lanes.ir().CreateICmpSLT(at, end); }, body);
+}
+
+}  // namespace
+
+void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
+                   const ir::SlotLayout& layout) {
+  auto& ir = lanes.ir();
+  const llvm::Function* function =
+      lanes.begin(name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty()});
+  if (!layout.initial.empty()) {
+    count_to(lanes, ir.getInt32(layout.initial.size()), [&](Value* slot) {
+      lanes.store_row({ir.CreateAdd(slot, ir.getInt32(row::kSlots))},
+                      lanes.lookup(layout.initial, {slot}, {}));
+    });
+  }
+  lanes.store_row(lanes.constant(row::kSetAside), lanes.constant(0));
+
+  std::set<int32_t> used;
+  for (const ir::Function* step : program.sequence()) {
+    for (const ir::Instruction& instruction : step->code) {
+      if (ir::is_chance(instruction.op)) used.insert(static_cast<int32_t>(instruction.stream));
+    }
+  }
+  const std::vector<int32_t> streams(used.begin(), used.end());
+  const int32_t width = lanes.target().width;
+  llvm::Type* words_type = llvm::FixedVectorType::get(ir.getInt32Ty(), width);
+  // Loops keep the code short. The processor overlaps their turns, which do not depend on each
+  // other.
+  const auto seed_stream = [&](Value* place) {
+    Value* stream = lanes.lookup(streams, {place}, {}).front();
+    count_to(lanes, ir.getInt32(lanes.target().vectors), [&](Value* vector) {
+      Value* offset = ir.CreateZExt(ir.CreateMul(vector, ir.getInt32(width)), ir.getInt64Ty());
+      auto words = write_philox(ir, width, function->getArg(1),
+                                ir.CreateAdd(function->getArg(2), offset), stream, ir.getInt32(0));
+      for (Value*& word : words) word = ir.CreateTrunc(word, words_type);
+      Value* is_zero = ir.CreateIsNull(ir.CreateOr(words));
+      words[0] = ir.CreateOr(words[0], ir.CreateZExt(is_zero, words_type));
+      for (uint32_t word = 0; word < words.size(); ++word) {
+        Value* row = ir.CreateAdd(ir.CreateShl(stream, 2), ir.getInt32(row::kStreams + word));
+        Value* index = ir.CreateAdd(ir.CreateMul(row, ir.getInt32(lanes.target().vectors)), vector);
+        ir.CreateStore(words.at(word), ir.CreateGEP(words_type, function->getArg(0), index));
+      }
+    });
+  };
+  if (!streams.empty()) count_to(lanes, ir.getInt32(streams.size()), seed_stream);
+  ir.CreateRetVoid();
+}
+
+void write_sign_reader(LaneBuilder& lanes, const std::string& name) {
+  lanes.begin(name, lanes.ir().getInt64Ty(), {lanes.ir().getPtrTy()});
+  const Lanes zero = lanes.constant(0);
+  lanes.ir().CreateRet(lanes.bits_of(lanes.compare(CmpInst::ICMP_SGT, lanes.load_row(zero), zero)));
+}
+
+void write_counter(LaneBuilder& lanes, const std::string& name) {
+  auto& ir = lanes.ir();
+  llvm::Type* number = ir.getInt32Ty();
+  llvm::Type* wide = ir.getInt64Ty();
+  const llvm::Function* function = lanes.begin(
+      name, ir.getVoidTy(), {ir.getPtrTy(), number, ir.getPtrTy(), number, number, wide});
+  Value* counters = function->getArg(3);
+  count_to(lanes, function->getArg(1), [&](Value* slot) {
+    const Lanes below_lowest{function->getArg(4)};
+    const Lanes places = lanes.binary(
+        llvm::Instruction::Sub, lanes.maximum(lanes.load_row({slot}), below_lowest), below_lowest);
+    count_to(lanes, counters, [&](Value* place) {
+      Value* hits = lanes.bits_of(lanes.compare(CmpInst::ICMP_EQ, places, {place}));
+      Value* games =
+          ir.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, ir.CreateAnd(hits, function->getArg(5)));
+      Value* counter = ir.CreateGEP(wide, function->getArg(2),
+                                    ir.CreateNSWAdd(ir.CreateNSWMul(slot, counters), place));
+      ir.CreateStore(ir.CreateAdd(ir.CreateLoad(wide, counter), games), counter);
+    });
+  });
+  ir.CreateRetVoid();
+}
+
+}  // namespace muster::jit

@@ -1,0 +1,311 @@
+#include "runtime/passes/specialise.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "runtime/ir/builder.h"
+#include "runtime/ir/layout.h"
+#include "runtime/passes/dead_code.h"
+
+namespace muster::ir {
+namespace {
+
+/// A loop is written out if that takes no more instructions than this, and the function has room.
+constexpr int64_t kLongestUnrolled = 220;
+constexpr int32_t kLongestFunction = 1500;
+/// Steps of work before the program is left as it was, which keeps the pass to milliseconds.
+constexpr int64_t kBudget = 400'000;
+/// A slot with more values than this is taken to have any in its variable's range.
+constexpr size_t kMostValues = 8;
+/// How far back to follow a value to the few that it can come from.
+constexpr int32_t kLevelsTraced = 4;
+
+struct Values {
+  std::set<int32_t> some;
+  bool any = false;
+
+  /// Returns whether that adds any.
+  bool admit(Range range) {
+    if (any) return false;
+    const size_t before = some.size();
+    if (range.optional) some.insert(kNone);
+    for (int64_t each = range.low; each <= range.high && some.size() <= kMostValues; ++each)
+      some.insert(static_cast<int32_t>(each));
+    any = some.size() > kMostValues;
+    return some.size() > before;
+  }
+
+  void admit(const Values& others) {
+    for (const int32_t each : others.some) admit(Range::exactly(each));
+    any |= others.any;
+  }
+};
+
+/// What is taken to be true of the slots. It starts from their first values, and grows until the
+/// code that it leaves can store nothing new.
+struct Beliefs {
+  explicit Beliefs(const Program& program) : layout(program) {
+    for (const int32_t initial : layout.initial) slots.push_back({{initial}});
+  }
+
+  SlotLayout layout;
+  std::vector<Values> slots;
+  bool have_grown = true;
+  int64_t budget = kBudget;
+};
+
+class Specialiser {
+ public:
+  Specialiser(const Program& program, const Function& function, Beliefs& beliefs)
+      : program_(&program),
+        function_(&function),
+        beliefs_(&beliefs),
+        builder_(program, function.name),
+        copies_(function.code.size()) {}
+
+  Function run() {
+    copy(0, function_->size());
+    Function result = builder_.finish();
+    remove_dead_code(result);
+    return result;
+  }
+
+ private:
+  struct Local {
+    int32_t depth = 0;
+    /// What it is now, if that is known, and what it has been given so far.
+    std::optional<int32_t> value;
+    Values given;
+  };
+
+  void copy(int32_t from, int32_t to) {
+    for (int32_t at = from; at < to && --beliefs_->budget > 0; ++at) {
+      Instruction instruction = function_->code[at];
+      for (Value& operand : instruction.operands) operand = copies_[operand.index];
+      builder_.at(instruction.span);
+      if (opens_block(instruction.op)) {
+        copy_block(instruction, at);
+        at = instruction.end;
+      } else if (instruction.op != Op::Nothing) {
+        copies_[at] = copy_one(std::move(instruction));
+      }
+    }
+  }
+
+  void copy_block(const Instruction& opener, int32_t at) {
+    const auto body = [&](Value counter) {
+      copies_[at] = counter;
+      copy(at + 1, opener.end);
+    };
+    if (const auto turns = short_list_of_turns(opener, at)) {
+      for (const int32_t counter : *turns) body(builder_.constant(counter));
+      return;
+    }
+    ++depth_;
+    if (opener.op == Op::If) {
+      builder_.when(opener.operands[0], [&] { body({}); });
+    } else {
+      forget_locals_set_in(at);
+      copy_loop(opener, body);
+    }
+    --depth_;
+  }
+
+  void copy_loop(const Instruction& loop, const Builder::LoopBody& body) {
+    if (loop.op == Op::Repeat) {
+      if (builder_.range(loop.operands[0]).high > 0) builder_.repeat(loop.operands[0], body);
+    } else if (loop.operands.empty()) {
+      builder_.each(loop.subject, body);
+    } else {
+      // A loop that has become empty offers entity 0, which its body may not be valid for.
+      builder_.each_owned(loop.subject, loop.detail, loop.operands[0], [&](Value entity) {
+        if (!builder_.is_discarding()) body(entity);
+      });
+    }
+  }
+
+  /// The counter of each run of a block, if they are known and it is worth writing them out.
+  std::optional<std::vector<int32_t>> short_list_of_turns(const Instruction& opener, int32_t at) {
+    const auto operand = opener.operands.empty() ? 0 : builder_.known(opener.operands[0]);
+    if (!operand) return std::nullopt;
+    const int64_t most = std::max<int64_t>(
+        1, builder_.function().size() < kLongestFunction ? kLongestUnrolled / cost_of(at) : 1);
+    const Range counters =
+        opener.op == Op::Each ? opener.range : Range{0, std::max(*operand, 0) - 1};
+    const bool has_owner = opener.op == Op::Each && !opener.operands.empty();
+    std::vector<int32_t> turns;
+    for (int32_t each = counters.low; each <= counters.high && std::ssize(turns) <= most; ++each) {
+      beliefs_->budget -= 1;
+      if (!has_owner || program_->columns[opener.detail].values[each] == *operand)
+        turns.push_back(each);
+    }
+    return std::ssize(turns) <= most ? std::optional(turns) : std::nullopt;
+  }
+
+  /// Of one run of a block, in plain instructions. A roll or a draw becomes much machine code.
+  int64_t cost_of(int32_t opener) const {
+    constexpr int64_t kChanceCost = 100;
+    int64_t cost = 1;
+    for (int32_t at = opener + 1; at < function_->code[opener].end; ++at) {
+      const Op op = function_->code[at].op;
+      cost +=
+          is_chance(op) ? kChanceCost : static_cast<int64_t>(op != Op::Constant && op != Op::End);
+    }
+    return cost;
+  }
+
+  void forget_locals_set_in(int32_t loop) {
+    for (int32_t at = loop + 1; at < function_->code[loop].end; ++at) {
+      const Instruction& inner = function_->code[at];
+      if ((inner.op != Op::Set && inner.op != Op::Fold) || inner.operands[0].index > loop) continue;
+      const Value local = copies_[inner.operands[0].index];
+      locals_[local].value.reset();
+      locals_[local].given.admit(builder_.range(local));
+    }
+  }
+
+  Value copy_one(Instruction instruction) {
+    const Value first = instruction.operands.empty() ? Value{} : instruction.operands.front();
+    switch (instruction.op) {
+      case Op::Load: return load(std::move(instruction));
+      case Op::Store: store(std::move(instruction)); return {};
+      case Op::Equal:
+        if (excludes(first, instruction.operands[1])) return builder_.constant(0);
+        break;
+      case Op::Local: {
+        const Value local = builder_.emit(instruction);
+        locals_[local] = {depth_, instruction.subject, {{instruction.subject}}};
+        return local;
+      }
+      case Op::Get: return get(first);
+      case Op::Set:
+      case Op::Fold: note_change(first, instruction); break;
+      default: break;
+    }
+    return builder_.emit(std::move(instruction));
+  }
+
+  Value get(Value local) {
+    if (const auto known = locals_[local].value) return builder_.constant(*known);
+    const Value value = builder_.get(local);
+    got_[value] = locals_[local].given;
+    return value;
+  }
+
+  /// A pick among a few entities can have a wide range, and yet few values.
+  Values possible(Value value, int32_t levels = kLevelsTraced) const {
+    const Instruction& source = builder_.function()[value];
+    if (source.op == Op::Get) return got_.at(value);
+    Values by_range;
+    by_range.admit(source.range);
+    if (levels == 0 || (source.op != Op::Select && source.op != Op::Maximum)) return by_range;
+    Values traced;
+    for (const Value operand : std::span(source.operands).last(2))
+      traced.admit(possible(operand, levels - 1));
+    std::erase_if(traced.some, [&](int32_t each) { return !source.range.contains(each); });
+    return traced.any || traced.some.empty() ? by_range : traced;
+  }
+
+  void note_change(Value changed, const Instruction& change) {
+    Local& local = locals_[changed];
+    if (change.op == Op::Fold && static_cast<Op>(change.detail) == Op::Add) {
+      local.given.admit(builder_.range(changed));
+    } else {
+      local.given.admit(possible(change.operands[1]));
+    }
+    std::optional<int32_t> value = builder_.known(change.operands[1]);
+    if (change.op == Op::Fold && value && local.value) {
+      const auto op = static_cast<Op>(change.detail);
+      const auto [low, high] = std::minmax({*value, *local.value});
+      value = op == Op::Minimum ? low : high;
+      if (op == Op::Add) value = saturate(int64_t{low} + high);
+    } else if (change.op == Op::Fold) {
+      value.reset();
+    }
+    local.value = local.depth == depth_ || value == local.value ? value : std::nullopt;
+  }
+
+  std::span<Values> slots_reached(const Instruction& access) const {
+    const Range reach = builder_.range(access.operands[0]);
+    beliefs_->budget -= reach.width() / 8;
+    return std::span(beliefs_->slots)
+        .subspan(beliefs_->layout.first_slot[access.subject] + reach.low, reach.width());
+  }
+
+  bool excludes(Value value, Value other) const {
+    const auto number = builder_.known(other);
+    const Instruction& source = builder_.function()[value];
+    return number && source.op == Op::Load &&
+           std::ranges::none_of(slots_reached(source), [&](const Values& held) {
+             return held.any || held.some.contains(*number);
+           });
+  }
+
+  Value load(Instruction instruction) {
+    const std::span<Values> slots = slots_reached(instruction);
+    const int32_t first = *slots.front().some.begin();
+    const bool is_constant = std::ranges::all_of(slots, [&](const Values& held) {
+      return held.some.size() == 1 && held.some.contains(first);
+    });
+    return is_constant ? builder_.constant(first) : builder_.emit(std::move(instruction));
+  }
+
+  void store(Instruction instruction) {
+    const Value index = instruction.operands[0];
+    const Values slots = possible(index);
+    if (slots.any || std::cmp_equal(slots.some.size(), builder_.range(index).width())) {
+      store_in_reach(std::move(instruction));
+      return;
+    }
+    for (const int32_t slot : slots.some) {
+      if (!builder_.range(index).contains(slot)) continue;
+      instruction.operands[0] = builder_.constant(slot);
+      builder_.when(builder_.equals(index, slot), [&] { store_in_reach(instruction); });
+    }
+  }
+
+  void store_in_reach(Instruction instruction) {
+    bool can_change = false;
+    for (Values& held : slots_reached(instruction)) {
+      beliefs_->have_grown |= held.admit(builder_.range(instruction.operands[1]));
+      can_change |= held.some.size() > 1;
+    }
+    if (can_change) builder_.emit(std::move(instruction));
+  }
+
+  const Program* program_;
+  const Function* function_;
+  Beliefs* beliefs_;
+  Builder builder_;
+  std::vector<Value> copies_;
+  std::map<Value, Local> locals_;
+  /// What each `Get` can give.
+  std::map<Value, Values> got_;
+  /// How many blocks are open in the new code.
+  int32_t depth_ = 0;
+};
+
+}  // namespace
+
+void specialise(Program& program) {
+  Beliefs beliefs(program);
+  std::vector<Function> special;
+  while (std::exchange(beliefs.have_grown, false)) {
+    special.clear();
+    for (const Function* function : program.sequence())
+      special.push_back(Specialiser(program, *function, beliefs).run());
+    if (beliefs.budget <= 0) return;
+  }
+  program.setup = std::move(special.front());
+  for (size_t step = 0; step < program.steps.size(); ++step)
+    program.steps[step].function = std::move(special[step + 1]);
+  program.finish = std::move(special.back());
+  if (program.over != kNoId &&
+      !beliefs.slots[beliefs.layout.first_slot[program.over]].some.contains(1))
+    program.over = kNoId;
+}
+
+}  // namespace muster::ir
