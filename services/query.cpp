@@ -32,6 +32,7 @@ std::vector<std::string> names_in(const Outline::Form& form, bool only_required)
 /// Such as "speed and turn", or "unit, or else speed and flyer".
 std::string inputs_of(const Outline::Query& query) {
   std::vector<std::string> forms;
+  forms.reserve(query.forms.size());
   for (const Outline::Form& form : query.forms) {
     forms.push_back(form.inputs.empty() ? "no columns" : listed(names_in(form, false), "and"));
   }

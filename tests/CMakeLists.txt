@@ -25,6 +25,7 @@ add_executable(muster_tests
   services/session_test.cpp
   support/command.cpp
   support/playable.cpp
+  support/random_rules.cpp
   support/rules.cpp)
 target_link_libraries(muster_tests PRIVATE muster_tools GTest::gmock_main)
 target_compile_definitions(muster_tests PRIVATE

@@ -63,7 +63,8 @@ muster_status report_exception(const Sources* sources, muster_error** error) noe
   const auto report = [&](muster_status status, const Sources* texts,
                           const std::vector<Diagnostic>& reasons) {
     const Sources none;
-    if (error != nullptr) *error = new muster_error(texts == nullptr ? none : *texts, reasons);
+    if (error != nullptr)
+      *error = std::make_unique<muster_error>(texts == nullptr ? none : *texts, reasons).release();
     return status;
   };
   const auto say = [&](muster_status status, const std::string& message) {

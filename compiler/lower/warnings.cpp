@@ -142,7 +142,7 @@ class Inspector {
   }
 
   /// Every value of a lone key with few, or else those around each number that it is compared with.
-  std::vector<int32_t> telling_values(const Table& table) const {
+  static std::vector<int32_t> telling_values(const Table& table) {
     constexpr int64_t kFew = 40;
     if (table.keys.size() != 1 || table.keys.front().type.range.optional) return {};
     const Type& type = table.keys.front().type;

@@ -36,7 +36,7 @@ const char* likely_encoding(std::string_view bytes) {
 
 }  // namespace
 
-std::string as_utf8(std::string bytes) {
+std::string as_utf8(const std::string& bytes) {
   const char* encoding = find_bad_utf8(bytes) ? likely_encoding(bytes) : nullptr;
   return encoding == nullptr ? bytes : converted(bytes, encoding).value_or(bytes);
 }

@@ -6,6 +6,7 @@
 #include "runtime/interpreter/game.h"
 #include "runtime/passes/prepare.h"
 #include "tests/support/playable.h"
+#include "tests/support/random_rules.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -16,20 +17,20 @@ constexpr uint64_t kGames = 331;
 constexpr GameId kFirst{77, 1000};
 
 /// Counts games one at a time on the unoptimised program, as `muster run` plays them.
-std::vector<std::vector<Counts>> count_watched_games(const ir::Program& compiled) {
+Simulation watch_games(const ir::Program& compiled) {
   const ir::Program program = ir::prepare_for_watching(compiled);
   const Bytecode bytecode(program);
   std::vector<std::vector<Counts>> counts(program.measures.size());
   for (uint64_t played = 0; played < kGames; ++played) {
     Game game(bytecode, {kFirst.seed, kFirst.number + played});
-    if (game.play() != Game::Status::Over) throw std::runtime_error(game.fault().message);
+    if (game.play() != Game::Status::Over) return {.games = played, .fault = game.fault()};
     for (size_t measure = 0; measure < counts.size(); ++measure) {
       const auto values = game.slots(program.measures[measure].variable);
       counts[measure].resize(values.size());
       for (size_t slot = 0; slot < values.size(); ++slot) ++counts[measure][slot][values[slot]];
     }
   }
-  return counts;
+  return {.games = kGames, .measures = counts};
 }
 
 class Engines : public ::testing::TestWithParam<Playable> {};
@@ -38,7 +39,7 @@ TEST_P(Engines, CountTheSameGames) {
   const Rules rules(GetParam().request);
   ASSERT_FALSE(rules.compilation().unplayable);
   ASSERT_FALSE(rules.program().measures.empty());
-  const auto expected = count_watched_games(rules.program());
+  const auto expected = watch_games(rules.program()).measures;
 
   Simulator simulator(rules.program());
   for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
@@ -60,12 +61,34 @@ TEST_P(Engines, CountTheSameGames) {
 INSTANTIATE_TEST_SUITE_P(On, Engines, ::testing::ValuesIn(all_playable()),
                          [](const auto& each) { return each.param.name; });
 
+// Each value of --gtest_random_seed, with --gtest_shuffle, gives other rulesets.
+TEST(Agreement, HoldsOnRandomRulesets) {
+  constexpr uint32_t kRulesets = 45;
+  const uint32_t first =
+      GTEST_FLAG_GET(shuffle) ? kRulesets * ::testing::UnitTest::GetInstance()->random_seed() : 0;
+  uint32_t faulting = 0;
+  for (uint32_t seed = first; seed < first + kRulesets; ++seed) {
+    SCOPED_TRACE(random_rules(seed));
+    const Rules rules = Rules::from_text(random_rules(seed));
+    const Simulation expected = watch_games(rules.program());
+    faulting += expected.fault ? 1 : 0;
+    Simulator simulator(rules.program(), {.widest_vector = 4 << (seed % 3)});
+    for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
+      const Simulation found = simulator.simulate({kFirst, kGames, engine});
+      ASSERT_EQ(found.games, expected.games);
+      ASSERT_TRUE(found.measures == expected.measures);
+      ASSERT_EQ(found.fault.value_or(Fault()).message, expected.fault.value_or(Fault()).message);
+    }
+  }
+  EXPECT_LT(faulting, kRulesets * 2 / 3);
+}
+
 TEST(Agreement, IsTestedOnEveryOperationThatABatchCanHold) {
   std::set<ir::Op> seen{ir::Op::Nothing, ir::Op::Parameter, ir::Op::Choose, ir::Op::Say,
                         ir::Op::Result};
   for (const std::string& path : files_under("tests/language", ".rules")) {
-    const ir::Program program = ir::prepare_for_batches(Rules({.ruleset = path}).program());
-    for (const ir::Function* function : program.sequence()) {
+    const Simulator simulator(Rules({.ruleset = path}).program());
+    for (const ir::Function* function : simulator.program().sequence()) {
       for (const ir::Instruction& instruction : function->code) seen.insert(instruction.op);
     }
   }
@@ -89,6 +112,20 @@ TEST(Agreement, HoldsWhenWordsAreDrawnAgain) {
   Simulator simulator(rules.program());
   EXPECT_TRUE(simulator.simulate({{}, 5003, Engine::Jit}).measures ==
               simulator.simulate({{}, 5003, Engine::Interpreter}).measures);
+}
+
+// With so few words in a game, the JIT hands those that are turned down to the interpreter.
+TEST(Agreement, HoldsWhenGamesAreSetAside) {
+  for (const std::string first : {"d65175", "if (draw from huge) is low then 1 else 0"}) {
+    const Rules rules = Rules::from_text(
+        "play 1 turn\ndeck huge { low: 249000, high: 250991 }\ntrack sum: number = 0\n"
+        "rule drawing { sum = (" +
+        first + ") + 2 * d64 }\nmeasure sum = sum");
+    Simulator simulator(rules.program());
+    EXPECT_TRUE(simulator.simulate({{}, 400'000, Engine::Jit}).measures ==
+                simulator.simulate({{}, 400'000, Engine::Interpreter}).measures)
+        << first;
+  }
 }
 
 TEST(Batches, InPartsAddUpToTheWhole) {

@@ -99,6 +99,7 @@ TEST_P(EveryQuery, HasTheSameAnswersOnEachEngine) {
       for (const Outline::Form& form : outline.forms) {
         std::vector<Query::Column> columns;
         std::vector<CellType> results;
+        columns.reserve(form.inputs.size());
         for (const auto& input : form.inputs)
           columns.push_back({input.name, static_cast<CellType>(random() % 4)});
         for (const auto& result : outline.results) {

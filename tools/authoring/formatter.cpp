@@ -60,7 +60,7 @@ std::vector<Line> lines_of(const Sources& sources, Span text) {
 }
 
 bool wants_space(std::string_view before, std::string_view word) {
-  const bool had_space = std::next(before.data(), std::ssize(before)) != word.data();
+  const bool had_space = std::to_address(before.end()) != std::to_address(word.begin());
   if (is_among(word, {",", ")", ":"}) || before == "(" || (before == "{" && word == "}"))
     return false;
   // The results before a colon are read like a cell, where 2,5cm is not 2, 5cm.

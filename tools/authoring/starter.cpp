@@ -92,6 +92,7 @@ class Starter {
               "\n";
     }
     std::vector<std::string> events;
+    events.reserve(outline_.events.size());
     for (const Outline::Event& event : outline_.events) events.push_back("'" + event.name + "'");
     if (!events.empty()) {
       text += "\n" +
