@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace muster::jit {
@@ -14,16 +15,17 @@ constexpr int32_t kMostUnrolledBands = 8;
 
 /// Brings the rows to one length. Where a short row's results appear in order in the longest row,
 /// it takes that row's results with empty bands for those it lacks, so that results need no
-/// look-up.
-std::vector<Row> aligned(std::vector<Row> rows) {
+/// look-up. `beyond` starts a band that no value reaches.
+std::vector<Row> aligned(std::vector<Row> rows, std::optional<int32_t> beyond = std::nullopt) {
   const Row longest = *std::ranges::max_element(rows, {}, &Row::size);
   for (Row& row : rows) {
     Row like_longest;
     size_t used = 0;
     for (const auto& band : longest) {
-      if (used == row.size()) break;
-      like_longest.push_back({row[used].from, band.result});
-      if (row[used].result == band.result) ++used;
+      if (used == row.size() && !beyond) break;
+      like_longest.push_back(
+          {used < row.size() ? row[used].from : beyond.value_or(0), band.result});
+      if (used < row.size() && row[used].result == band.result) ++used;
     }
     if (used == row.size() && like_longest.size() == longest.size()) {
       row = like_longest;
@@ -144,7 +146,18 @@ Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
       words.push_back({first_word(below), band.result});
     }
   }
-  return choose_band(lanes, aligned(rows), row, word, llvm::CmpInst::ICMP_UGE, mask);
+  // Testing for "above" can say that no word reaches a band, and "at least" that every word does.
+  constexpr int32_t kNoWord = 1;
+  std::vector<Row> above = aligned(rows, kNoWord);
+  for (Row& bands_of_row : above) {
+    for (auto& band : std::span(bands_of_row).subspan(1)) {
+      if (band.from == 0)
+        return choose_band(lanes, aligned(rows), row, word, llvm::CmpInst::ICMP_UGE, mask);
+      band.from = static_cast<int32_t>(band.from == kNoWord ? UINT32_MAX
+                                                            : static_cast<uint32_t>(band.from) - 1);
+    }
+  }
+  return choose_band(lanes, above, row, word, llvm::CmpInst::ICMP_UGT, mask);
 }
 
 }  // namespace muster::jit

@@ -161,9 +161,10 @@ Rejections choose_rejections(const ir::Program& program) {
   for (const ir::Function* function : program.sequence()) {
     std::vector<double> runs{static_cast<double>(program.turns)};
     for (const ir::Instruction& each : function->code) {
-      if (ir::opens_block(each.op))
+      if (ir::opens_block(each.op)) {
         runs.push_back(runs.back() *
                        static_cast<double>(each.op == ir::Op::If ? 1 : each.range.width()));
+      }
       if (each.op == ir::Op::End) runs.pop_back();
       if (!ir::is_chance(each.op)) continue;
       words += runs.back();

@@ -18,6 +18,9 @@ using llvm::Instruction;
 /// since a branch that cannot be predicted costs more.
 constexpr int32_t kLongestUnskippedBlock = 24;
 
+/// A larger frame is outside the first cache, where a needless store costs more than a branch.
+constexpr size_t kNearFrameBytes = size_t{64} << 10U;
+
 /// Up to this many slots, visiting each is quicker than a gather or a scatter.
 constexpr int64_t kMostVisitedSlots = 6;
 
@@ -90,7 +93,10 @@ class KernelWriter {
              range(inner, 0).width() > kMostVisitedSlots;
     };
     const int32_t end = function_.code[opener].end;
+    const bool is_far =
+        layout_.initial.size() * l_.target().lanes() * sizeof(int32_t) > kNearFrameBytes;
     return end - opener > kLongestUnskippedBlock ||
+           (is_far && !l_.is_on_one_vector() && holds_any(opener, {Op::Store})) ||
            std::any_of(function_.code.begin() + opener, function_.code.begin() + end, scatters) ||
            holds_any(opener, {Op::Roll, Op::Draw, Op::Each, Op::Repeat});
   }

@@ -42,9 +42,10 @@ measure reds of Side = count(hand where it is red) each turn
 roster Unit
 | id | side | size | status |
 )";
-    for (uint32_t unit = 0, units = 2 + below(below(4) == 0 ? 30 : 7); unit < units; ++unit)
+    for (uint32_t unit = 0, units = 2 + below(below(4) == 0 ? 30 : 7); unit < units; ++unit) {
       text += fmt::format("| U{} | {}", unit, below(2) == 0 ? "Red" : "Blue") +
               expand(" | % | ^ |\n", 0);
+    }
     for (const char* phase : {"setup", "early", "late", "finish"}) {
       text += fmt::format("rule in_{0} in {0} {{\n", phase);
       side_ = phase == std::string("early") || phase == std::string("late") ? "this side" : "Blue";

@@ -152,15 +152,15 @@ std::string as_html(Sheet sheet, const std::vector<std::string>& notes) {
 
 }  // namespace
 
-Status schedule_command(const Options& given) {
-  Options options = given;
-  if (!options.has_seed) options.game.seed = std::random_device()();
+Status schedule_command(const Options& options) {
+  Options seeded = options;
+  if (!options.has_seed) seeded.game.seed = std::random_device()();
   const SharedRules rules = compile_to_play(options, options.request);
   const std::optional<Viewer> viewer = rules ? viewer_of(options, *rules) : std::nullopt;
   if (!viewer) return kFailed;
   std::vector<Sheet> sheets;
   try {
-    const Scheduler scheduler(options, rules);
+    const Scheduler scheduler(seeded, rules);
     for (int32_t side = 0; side < rules->program().kinds[ir::kSideKind].size(); ++side) {
       Sheet sheet = scheduler.sheet_for(side);
       if (may_hear(*viewer, side) && sheet.rows.size() > 1) sheets.push_back(std::move(sheet));
@@ -177,7 +177,7 @@ Status schedule_command(const Options& given) {
   }
 
   std::vector<std::string> notes{fmt::format(
-      "Rolled in advance, from seed {}. Keep it from the other side.", options.game.seed)};
+      "Rolled in advance, from seed {}. Keep it from the other side.", seeded.game.seed)};
   for (const Premise& premise : rules->compilation().premises) {
     const bool is_open = premise.sort == Premise::Sort::Event && !premise.remedy.empty();
     if (!is_open && premise.sort != Premise::Sort::Reading) notes.push_back(premise.text);
