@@ -12,8 +12,9 @@ dependencies:
   - llvmdev=19
   - zlib
   - cli11
-  - fmt
+  - fmt=9 # As in Debian 12. Later versions move functions between headers.
   - gmp
+  - libiconv
   - libutf8proc
   - nlohmann_json
   - xxhash

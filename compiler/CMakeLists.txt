@@ -68,4 +68,4 @@ add_library(muster_compiler STATIC
 target_compile_options(muster_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_compiler
   PUBLIC muster_ir
-  PRIVATE muster_grammar muster_interpreter ${UTF8PROC_LIBRARY})
+  PRIVATE muster_grammar muster_interpreter Iconv::Iconv ${UTF8PROC_LIBRARY})

@@ -158,6 +158,7 @@ def test_a_schedule_is_the_game_of_its_seed_and_for_one_side(desk):
     turn = re.findall(r"^turn (\d+)", game[: game.index("> 6 Corps arrives")], re.MULTILINE)[-1]
     assert re.search(rf"turn {turn} +arrival of 6 Corps\n", sheet)
     assert "Pickett" not in sheet
+    assert "seed" not in sheet
 
 
 def test_names_cannot_command_the_terminal(desk):

@@ -176,8 +176,10 @@ Status schedule_command(const Options& options) {
     return kFailed;
   }
 
-  std::vector<std::string> notes{fmt::format(
-      "Rolled in advance, from seed {}. Keep it from the other side.", seeded.game.seed)};
+  // Whoever has the seed can roll the other side's sheet too, so it is on none of them.
+  if (!options.has_seed)
+    fmt::print(stderr, "To roll the same again: --seed {}\n", seeded.game.seed);
+  std::vector<std::string> notes{"Rolled in advance. Keep it from the other side."};
   for (const Premise& premise : rules->compilation().premises) {
     const bool is_open = premise.sort == Premise::Sort::Event && !premise.remedy.empty();
     if (!is_open && premise.sort != Premise::Sort::Reading) notes.push_back(premise.text);

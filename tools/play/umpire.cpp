@@ -113,7 +113,8 @@ class Umpire {
   void undo() {
     session_->undo();
     // The players never saw a question that Muster answered itself.
-    while (session_->question() && !is_ours(*session_->question())) session_->undo();
+    for (auto asked = session_->question(); asked && !is_ours(*asked); asked = session_->question())
+      session_->undo();
     is_playing_on_ = false;
     has_undone_ = true;
     cued_at_.clear();
