@@ -39,7 +39,7 @@ class LanePlayer final : public Player {
       const size_t games = std::min<uint64_t>(lanes_, count - played);
       const LaneSet all = ~LaneSet{0} >> (64 - games);
       LaneSet set_aside = all;
-      if (play_group(group, games)) {
+      if (play_group(group, all)) {
         set_aside &= lanes_above_zero(row_at(row::kSetAside));
         count_group(all & ~set_aside, tallies);
         if (rows != nullptr) copy_results(group.number, games, *rows);
@@ -88,9 +88,9 @@ class LanePlayer final : public Player {
   }
 
   /// Like the functions below, this returns false after a fault. Spare lanes play the next games.
-  bool play_group(GameId first, size_t games) {
+  bool play_group(GameId first, LaneSet games) {
     code_->start(frame_.data(), first.seed, first.number);
-    if (program_->over != ir::kNoId) set_active(playing_ = ~LaneSet{0} >> (64 - games));
+    if (program_->over != ir::kNoId) set_active(playing_ = games);
     if (!run(code_->kernels.front(), 0) || !finish_ended_games(1)) return false;
     for (int32_t turn = 1; turn <= program_->turns; ++turn) {
       for (const jit::Kernel kernel : busy_steps_) {

@@ -73,13 +73,11 @@ Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes&
   auto& ir = lanes.ir();
   const Lanes cell =
       lanes.cell(is_uniform(row) && is_uniform(value) ? result : lanes.spread(result));
-  lanes.loop(
-      ir.getInt32(1), [&](llvm::Value* band) { return ir.CreateICmpSLT(band, ir.getInt32(count)); },
-      [&](llvm::Value* band) {
-        const Lanes index = lanes.binary(llvm::Instruction::Add, row,
-                                         {ir.CreateMul(band, ir.getInt32(rows.size()))});
-        lanes.write(cell, apply(0, count, index, lanes.read(cell)));
-      });
+  lanes.count_up(ir.getInt32(1), ir.getInt32(count), [&](llvm::Value* band) {
+    const Lanes index =
+        lanes.binary(llvm::Instruction::Add, row, {ir.CreateMul(band, ir.getInt32(rows.size()))});
+    lanes.write(cell, apply(0, count, index, lanes.read(cell)));
+  });
   return lanes.read(cell);
 }
 

@@ -81,10 +81,7 @@ Lanes Chance::draw(const Lanes& first_row, int32_t count, int32_t heaviest, ir::
     if (count <= kMostUnrolledWeights) {
       for (int32_t at = 0; at < weights; ++at) visit_at(l.ir().getInt32(at));
     } else {
-      l.loop(
-          l.ir().getInt32(0),
-          [&](llvm::Value* at) { return l.ir().CreateICmpSLT(at, l.ir().getInt32(weights)); },
-          visit_at);
+      l.count_up(l.ir().getInt32(0), l.ir().getInt32(weights), visit_at);
     }
   };
   const Lanes zero = l.spread(l.constant(0));

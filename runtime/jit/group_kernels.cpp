@@ -11,11 +11,6 @@ namespace {
 using llvm::CmpInst;
 using llvm::Value;
 
-void count_to(LaneBuilder& lanes, Value* end, llvm::function_ref<void(Value*)> body) {
-  lanes.loop(
-      lanes.ir().getInt32(0), [&](Value* at) { return lanes.ir().CreateICmpSLT(at, end); }, body);
-}
-
 }  // namespace
 
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
@@ -24,7 +19,7 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
   const llvm::Function* function =
       lanes.begin(name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty()});
   if (!layout.initial.empty()) {
-    count_to(lanes, ir.getInt32(layout.initial.size()), [&](Value* slot) {
+    lanes.count_up(ir.getInt32(0), ir.getInt32(layout.initial.size()), [&](Value* slot) {
       lanes.store_row({ir.CreateAdd(slot, ir.getInt32(row::kSlots))},
                       lanes.lookup(layout.initial, {slot}, {}));
     });
@@ -44,7 +39,7 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
   // other.
   const auto seed_stream = [&](Value* place) {
     Value* stream = lanes.lookup(streams, {place}, {}).front();
-    count_to(lanes, ir.getInt32(lanes.target().vectors), [&](Value* vector) {
+    lanes.count_up(ir.getInt32(0), ir.getInt32(lanes.target().vectors), [&](Value* vector) {
       Value* offset = ir.CreateZExt(ir.CreateMul(vector, ir.getInt32(width)), ir.getInt64Ty());
       auto words = write_philox(ir, width, function->getArg(1),
                                 ir.CreateAdd(function->getArg(2), offset), stream, ir.getInt32(0));
@@ -58,7 +53,7 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
       }
     });
   };
-  if (!streams.empty()) count_to(lanes, ir.getInt32(streams.size()), seed_stream);
+  if (!streams.empty()) lanes.count_up(ir.getInt32(0), ir.getInt32(streams.size()), seed_stream);
   ir.CreateRetVoid();
 }
 
@@ -75,11 +70,11 @@ void write_counter(LaneBuilder& lanes, const std::string& name) {
   const llvm::Function* function = lanes.begin(
       name, ir.getVoidTy(), {ir.getPtrTy(), number, ir.getPtrTy(), number, number, wide});
   Value* counters = function->getArg(3);
-  count_to(lanes, function->getArg(1), [&](Value* slot) {
+  lanes.count_up(ir.getInt32(0), function->getArg(1), [&](Value* slot) {
     const Lanes below_lowest{function->getArg(4)};
     const Lanes places = lanes.binary(
         llvm::Instruction::Sub, lanes.maximum(lanes.load_row({slot}), below_lowest), below_lowest);
-    count_to(lanes, counters, [&](Value* place) {
+    lanes.count_up(ir.getInt32(0), counters, [&](Value* place) {
       Value* hits = lanes.bits_of(lanes.compare(CmpInst::ICMP_EQ, places, {place}));
       Value* games =
           ir.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, ir.CreateAnd(hits, function->getArg(5)));

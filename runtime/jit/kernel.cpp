@@ -126,12 +126,6 @@ class KernelWriter {
   void write_each(int32_t opener) {
     const ir::Instruction& each = function_.code[opener];
     const ir::Membership membership(program_, function_, each);
-    const auto count_up = [&](const Lanes& from, const Lanes& to,
-                              llvm::function_ref<void(llvm::Value*)> body) {
-      l_.loop(
-          from.front(), [&](llvm::Value* at) { return l_.ir().CreateICmpSLT(at, to.front()); },
-          body);
-    };
     const Lanes owner = each.operands.empty() ? l_.constant(0) : number(each, 0);
     const ir::Range owners = each.operands.empty() ? ir::Range{} : range(each, 0);
     const bool contiguous =
@@ -140,21 +134,22 @@ class KernelWriter {
 
     if (contiguous || !is_uniform(owner)) {
       // Where lanes have different owners, each entity is offered to all and the mask decides.
-      count_up(l_.constant(each.range.low), l_.constant(each.range.high + 1),
-               [&](llvm::Value* entity) {
-                 values_[opener] = {entity};
-                 const Lanes its_owner =
-                     contiguous ? owner
-                                : l_.lookup(program_.columns[each.detail].values, {entity}, mask_);
-                 write_if(opener, l_.compare(CmpInst::ICMP_EQ, its_owner, owner));
-               });
+      l_.count_up(l_.ir().getInt32(each.range.low), l_.ir().getInt32(each.range.high + 1),
+                  [&](llvm::Value* entity) {
+                    values_[opener] = {entity};
+                    const Lanes its_owner =
+                        contiguous
+                            ? owner
+                            : l_.lookup(program_.columns[each.detail].values, {entity}, mask_);
+                    write_if(opener, l_.compare(CmpInst::ICMP_EQ, its_owner, owner));
+                  });
     } else if (!membership.members.empty()) {
       const Lanes next_owner = l_.binary(Instruction::Add, owner, l_.constant(1));
-      count_up(l_.lookup(membership.starts, owner, mask_),
-               l_.lookup(membership.starts, next_owner, mask_), [&](llvm::Value* at) {
-                 values_[opener] = l_.lookup(membership.members, {at}, mask_);
-                 write_block(opener, mask_);
-               });
+      l_.count_up(l_.lookup(membership.starts, owner, mask_).front(),
+                  l_.lookup(membership.starts, next_owner, mask_).front(), [&](llvm::Value* at) {
+                    values_[opener] = l_.lookup(membership.members, {at}, mask_);
+                    write_block(opener, mask_);
+                  });
     }
   }
 

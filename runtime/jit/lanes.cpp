@@ -256,6 +256,11 @@ void LaneBuilder::loop(llvm::Value* from, llvm::function_ref<llvm::Value*(llvm::
   });
 }
 
+void LaneBuilder::count_up(llvm::Value* from, llvm::Value* to,
+                           llvm::function_ref<void(llvm::Value*)> body) {
+  loop(from, [&](llvm::Value* at) { return builder_.CreateICmpSLT(at, to); }, body);
+}
+
 Lanes LaneBuilder::cell(const Lanes& initial) {
   llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
   Lanes parts;

@@ -93,6 +93,8 @@ class LaneBuilder {
   /// Writes a loop that counts from `from` while `goes_on` holds of the counter.
   void loop(llvm::Value* from, llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on,
             llvm::function_ref<void(llvm::Value*)> body);
+  /// The same, up to but not including `to`.
+  void count_up(llvm::Value* from, llvm::Value* to, llvm::function_ref<void(llvm::Value*)> body);
   llvm::BasicBlock* new_block();
 
   /// A variable on the stack, which LLVM later keeps in registers. It varies if `initial` does.

@@ -236,11 +236,9 @@ void in_steps(LaneBuilder& lanes, Value* count, int32_t step,
               llvm::function_ref<void(Value*)> body) {
   auto& ir = lanes.ir();
   Value* steps = ir.CreateUDiv(ir.CreateAdd(count, ir.getInt32(step - 1)), ir.getInt32(step));
-  lanes.loop(
-      ir.getInt32(0), [&](Value* done) { return ir.CreateICmpSLT(done, steps); },
-      [&](Value* done) {
-        body(ir.CreateNUWMul(ir.CreateZExt(done, ir.getInt64Ty()), ir.getInt64(step)));
-      });
+  lanes.count_up(ir.getInt32(0), steps, [&](Value* done) {
+    body(ir.CreateNUWMul(ir.CreateZExt(done, ir.getInt64Ty()), ir.getInt64(step)));
+  });
 }
 
 }  // namespace
