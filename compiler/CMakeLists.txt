@@ -11,7 +11,9 @@ add_library(muster_compiler STATIC
   check/usage.cpp
   check/vocabulary.cpp
   compilation.cpp
+  compose/allowance.cpp
   compose/compose.cpp
+  compose/disk.cpp
   compose/draft.cpp
   compose/draft_phases.cpp
   compose/fallout.cpp
@@ -49,6 +51,7 @@ add_library(muster_compiler STATIC
   lower/tables.cpp
   lower/triggers.cpp
   lower/warnings.cpp
+  lower/workload.cpp
   source/csv.cpp
   source/diagnostics.cpp
   source/encoding.cpp

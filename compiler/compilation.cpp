@@ -12,7 +12,9 @@
 #include "compiler/lower/premises.h"
 #include "compiler/lower/queries.h"
 #include "compiler/lower/warnings.h"
+#include "compiler/lower/workload.h"
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
 #include "runtime/passes/unused_data.h"
@@ -37,7 +39,7 @@ class RequirementChecker final : public Host {
       const Kind* kind = entry.subject == ir::kNoId ? nullptr : &model_->kinds[entry.subject];
       int32_t subjects = kind == nullptr ? 1 : static_cast<int32_t>(kind->lines.size());
       if (kind != nullptr && kind->made != ir::kNoId) subjects = kind->first_spare;
-      for (int32_t subject = 0; subject < subjects; ++subject) {
+      for (int32_t subject = 0; subject < subjects && !model_->diagnostics.is_full(); ++subject) {
         line_ = kind == nullptr ? nullptr : kind->lines[subject];
         if (!game.call(entry.function, {&subject, 1})) {
           report(game.fault().span, game.fault().message);
@@ -102,6 +104,7 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   }
   if (model.diagnostics.has_errors()) return;
 
+  demand_bearable_work(model);
   compilation.premises = find_premises(model, schedule);
   compilation.unplayable = why_unplayable(model);
   if (!request.test) warn_of_idle_parts(model, schedule);
@@ -125,19 +128,18 @@ void check_and_lower(const Ruleset& ruleset, const Request& request, const Sourc
       Model model(ruleset, sources, diagnostics);
       lower_ruleset(model, request, compilation);
     });
-  } catch (const TooLarge& too_large) {
-    diagnostics.add(Mistake(Code::Limit, too_large.span,
+  } catch (const ir::Budget::Spent& spent) {
+    diagnostics.add(Mistake(Code::Limit, spent.span.file < 0 ? ruleset.start : spent.span,
                             "With each definition written out where it is used, the rules come "
                             "to more than {} parts.",
-                            limits::kExpressionsLowered));
+                            with_commas(limits::kParts)));
+  } catch (const Abandoned& abandoned) {
+    diagnostics.add(abandoned.diagnostic);
   }
 }
 
-}  // namespace
-
-Compilation compile(const Request& request, Library& library) {
-  Compilation compilation;
-  Diagnostics diagnostics;
+void compose_and_check(const Request& request, Library& library, Diagnostics& diagnostics,
+                       Compilation& compilation) {
   const Ruleset ruleset = compose(request, library, diagnostics);
   if (!request.given.empty()) compilation.given = library.sources().add("--given", request.given);
   compilation.changes = ruleset.changes;
@@ -157,6 +159,18 @@ Compilation compile(const Request& request, Library& library) {
       if (problem.code != Code::Requirement && !fallout.may_explain(problem, ruleset))
         diagnostics.add(problem);
     }
+  }
+}
+
+}  // namespace
+
+Compilation compile(const Request& request, Library& library) {
+  Compilation compilation;
+  Diagnostics diagnostics;
+  try {
+    compose_and_check(request, library, diagnostics, compilation);
+  } catch (const Abandoned& abandoned) {
+    diagnostics.add(abandoned.diagnostic);
   }
   compilation.diagnostics = diagnostics.sorted();
   return compilation;

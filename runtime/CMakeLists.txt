@@ -8,6 +8,7 @@ add_library(muster_ir STATIC
   ir/program.cpp
   ir/spread.cpp
   ir/verify.cpp
+  ir/work.cpp
   passes/copy.cpp
   passes/dead_code.cpp
   passes/narrow_loops.cpp

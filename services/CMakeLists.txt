@@ -16,6 +16,7 @@ add_library(muster_services STATIC
   results/game_columns.cpp
   results/layout.cpp
   results/merge.cpp
+  results/read_json.cpp
   results/results.cpp
   results/shard_format.cpp
   results/write_csv.cpp

@@ -2,11 +2,11 @@
 
 #include <map>
 
+#include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "runtime/passes/prepare.h"
 #include "services/play/journal.h"
-#include "services/results/layout.h"
 
 namespace muster {
 namespace {
@@ -49,12 +49,23 @@ std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const i
   return messages;
 }
 
+class RefusalJournal final : public Journal {
+ public:
+  using Journal::Journal;
+
+  void hear(const ir::Instruction& say, std::span<const int32_t> operands) override {
+    const bool is_refusal =
+        program().messages[say.subject].channel == ir::Message::Channel::Refused;
+    if (is_refusal && size() <= limits::kDiagnostics) Journal::hear(say, operands);
+  }
+};
+
 /// A batch keeps no messages, so the game is played again to hear what was refused.
 std::vector<Diagnostic> explain_fault(const ir::Program& compiled, const Fault& fault,
                                       uint64_t seed) {
   const ir::Program program = ir::prepare_for_watching(compiled);
   const Bytecode bytecode(program);
-  Journal journal(program);
+  RefusalJournal journal(program);
   Game game(bytecode, {seed, fault.game}, &journal);
   journal.follow(game);
   game.play();

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "compiler/compose/disk.h"
 #include "compiler/source/text.h"
 #include "runtime/installation.h"
 #include "runtime/ir/describe.h"
@@ -20,7 +21,7 @@ std::vector<fs::path> search_path_with(const std::vector<std::string>& folders) 
   for (std::string folder; std::getline(listed, folder, ':');) {
     if (!folder.empty()) path.emplace_back(folder);
   }
-  path.push_back(Library::identity(shipped_rulesets()));
+  path.push_back(identity_of(shipped_rulesets()));
   return path;
 }
 

@@ -4,6 +4,7 @@ add_library(muster_tools STATIC
   lsp/dice_notes.cpp
   lsp/document.cpp
   lsp/places.cpp
+  lsp/server.cpp
   play/cues.cpp
   play/screen.cpp
   play/umpire.cpp
@@ -17,12 +18,14 @@ add_library(muster_tools STATIC
 # These wait on people and on the libraries, so more optimisation would only slow the build.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 target_compile_options(muster_tools PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(muster_tools PUBLIC MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_tools PUBLIC muster_services)
 
 add_executable(muster
   cli/analysis.cpp
   cli/authoring_commands.cpp
   cli/check_command.cpp
+  cli/command_line.cpp
   cli/eval_command.cpp
   cli/ir_command.cpp
   cli/main.cpp
@@ -36,9 +39,7 @@ add_executable(muster
   cli/schedule_command.cpp
   cli/simulate_command.cpp
   cli/test_command.cpp
-  cli/workspace.cpp
-  lsp/server.cpp)
-target_compile_definitions(muster PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+  cli/workspace.cpp)
 target_link_libraries(muster PRIVATE muster_tools CLI11::CLI11)
 
 # The program finds the shipped rulesets beside its own folder.

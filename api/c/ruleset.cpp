@@ -27,7 +27,9 @@ Library library_for(const muster_compile_options& options) {
       return text == nullptr ? std::nullopt : std::optional(std::string(text, size));
     };
   }
-  return Library(search_path_with(list_of(options.search_path)), loader);
+  const std::vector<std::string> folders = list_of(options.search_path);
+  if (options.only_search_path != 0) return Library({folders.begin(), folders.end()}, loader);
+  return Library(search_path_with(folders), loader);
 }
 
 SharedRules unpack(const char* packed, const Request& request, jit::Options jit_options) {

@@ -120,6 +120,8 @@ typedef struct muster_compile_options {
 
   /* Caps the JIT's vectors at 4, 8 or 16 lanes. */
   uint32_t vector_width;
+  /* If it is not 0, MUSTER_PATH and the shipped rulesets are left off the search path. */
+  uint32_t only_search_path;
 } muster_compile_options;
 
 MUSTER_API muster_status muster_compile(const muster_compile_options* options,

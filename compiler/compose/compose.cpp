@@ -7,11 +7,21 @@
 #include "compiler/compose/fallout.h"
 #include "compiler/compose/overrides.h"
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 
 namespace muster {
 namespace {
 
 using Document = Library::Document;
+
+void admit_options(const Request& request, Allowance& allowance) {
+  for (const auto* options :
+       {&request.settings, &request.rosters, &request.events, &request.facts, &request.choices}) {
+    for (const std::string& option : *options)
+      allowance.admit_text("the options", option + "\n", {});
+  }
+  allowance.admit_text("--given", request.given, {});
+}
 
 class Composer {
  public:
@@ -21,13 +31,14 @@ class Composer {
   }
 
   Ruleset compose(const Request& request) {
+    admit_options(request, library_->allowance = {});
     diagnostics_->attempt([&] {
-      const Document& root = library_->open({request.ruleset, {}}, {});
+      const Document& root = library_->open({request.ruleset, {}});
       ruleset_.title =
           root.syntax.title ? root.syntax.title : syntax::Name{root.path.stem().string(), {}};
       ruleset_.start = {root.text.file, 0, 0};
       ruleset_.tests = root.syntax.tests;
-      gather(root, false);
+      gather(root, {}, false);
       const std::vector<Entry*> base = order_;
       for (const std::string& mod : request.mods) {
         diagnostics_->attempt([&] { gather_mod(mod, base); });
@@ -53,10 +64,7 @@ class Composer {
     }
     const Layer command_line{.title = "the command line", .is_final = true};
     draft_.apply(command_line, read_overrides(request, library_->sources(), *diagnostics_));
-    const Layer test{
-        .title = "the test",
-        .folder = std::filesystem::path(library_->sources().name(ruleset_.start)).parent_path(),
-        .is_final = true};
+    const Layer test{.title = "the test", .reach = entries_.front().layer.reach, .is_final = true};
     if (request.test) draft_.apply(test, ruleset_.tests.at(*request.test).givens);
     draft_.finish(ruleset_);
     for (const Diagnostic& problem : in_draft_.sorted()) {
@@ -65,7 +73,7 @@ class Composer {
           problem.code != Code::Conflict && problem.span.file >= 0 &&
           std::ranges::count(entries_, problem.span.file,
                              [](const Entry& entry) { return entry.document->text.file; }) > 0 &&
-          problem.code != Code::MissingFile;
+          problem.code != Code::MissingFile && problem.code != Code::OutOfReach;
     }
     // An option that could not be read is missed wherever it would have applied.
     ruleset_.is_checkable &= !diagnostics_->has_errors() || !ruleset_.lost.empty();
@@ -93,13 +101,20 @@ class Composer {
   }
 
   /// Puts a file in the order, after what it uses.
-  Entry& gather(const Document& document, bool as_mod) {
+  Entry& gather(const Document& document, const Reach& opener, bool as_mod) {
     const syntax::File& file = document.syntax;
     const std::string title = file.title ? file.title.text : document.path.stem().string();
-    Entry& entry =
-        entries_.emplace_back(Entry{&document,
-                                    {title, document.path.parent_path(), file.is_mod || as_mod},
-                                    {document.text.file}});
+    Entry& entry = entries_.emplace_back(
+        Entry{&document,
+              {title, library_->reach_of(document, opener), file.is_mod || as_mod},
+              {document.text.file}});
+    uses_ += file.uses.size() + file.follows.size();
+    if (uses_ > limits::kDeclarations) {
+      throw Abandoned({Code::Limit,
+                       {document.text.file, 0, 0},
+                       "With this file, the rules import others more than {} times.",
+                       with_commas(limits::kDeclarations)});
+    }
     ++depth_;
     for (const syntax::Use& use : file.uses) {
       diagnostics_->attempt([&] { gather_use(entry, use, as_mod); });
@@ -107,7 +122,7 @@ class Composer {
     --depth_;
     for (const syntax::Name& followed : file.follows) {
       diagnostics_->attempt([&] {
-        const auto path = library_->find(followed, entry.layer.folder);
+        const auto path = library_->find(followed, entry.layer.reach);
         if (const Entry* other = find(path)) {
           rest_on(entry.layer, other->layer);
         } else {
@@ -121,8 +136,7 @@ class Composer {
   }
 
   void gather_use(Entry& user, const syntax::Use& use, bool as_mod) {
-    const Document& document = library_->open(use.path, user.layer.folder);
-    Entry* used = find(document.path);
+    Entry* used = find(library_->find(use.path, user.layer.reach));
     if (used != nullptr && !used->complete) {
       throw Mistake(Code::Circular, use.path.span,
                     "\"{}\" cannot build on \"{}\", because that builds on it.", user.layer.title,
@@ -137,7 +151,8 @@ class Composer {
       throw Mistake(Code::Limit, use.path.span, "Files build on each other more than {} deep here.",
                     limits::kImportDepth);
     }
-    if (used == nullptr) used = &gather(document, false);
+    if (used == nullptr)
+      used = &gather(library_->open(use.path, user.layer.reach), user.layer.reach, false);
     rest_on(user.layer, used->layer);
     user.files.insert(used->files.begin(), used->files.end());
     for (const int32_t file : used->files) {
@@ -146,7 +161,7 @@ class Composer {
   }
 
   void gather_mod(const std::string& name, const std::vector<Entry*>& base) {
-    const Document& document = library_->open({name, {}}, {});
+    const Document& document = library_->open({name, {}});
     if (find(document.path) != nullptr) {
       throw Mistake(Code::WrongMod, {}, "'{}' is part of these rules already.", name);
     }
@@ -155,7 +170,7 @@ class Composer {
                     "This mod follows '{}', so that one has to be given first.", name);
     }
     const size_t first_new = order_.size();
-    gather(document, true);
+    gather(document, {}, true);
     for (size_t at = first_new; at < order_.size(); ++at) {
       if (!order_[at]->layer.is_mod) continue;
       for (const Entry* lower : base) {
@@ -172,6 +187,7 @@ class Composer {
   std::deque<Entry> entries_;
   std::vector<Entry*> order_;
   size_t depth_ = 0;
+  size_t uses_ = 0;
   /// Mods that an earlier one says it follows.
   std::map<std::filesystem::path, Span> awaited_;
 };

@@ -5,6 +5,7 @@
 #include "compiler/compose/rosters.h"
 #include "compiler/compose/sheets.h"
 #include "compiler/compose/table_edits.h"
+#include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -45,10 +46,14 @@ bool may_repeat(const Declaration& declaration) {
 }
 
 const Expr* find_binding(const std::vector<Expr>& bindings, const std::string& name) {
-  const auto found = std::ranges::find_if(bindings, [&](const Expr& binding) {
-    return binding.name.text == name || (binding[0].kind == Expr::Kind::Cell &&
-                                         heading_key(binding.name.text) == heading_key(name));
-  });
+  auto found = std::ranges::find_if(bindings,
+                                    [&](const Expr& binding) { return binding.name.text == name; });
+  if (found == bindings.end()) {
+    found = std::ranges::find_if(bindings, [&](const Expr& binding) {
+      return binding[0].kind == Expr::Kind::Cell &&
+             heading_key(binding.name.text) == heading_key(name);
+    });
+  }
   return found == bindings.end() ? nullptr : &*found;
 }
 
@@ -59,9 +64,23 @@ void Draft::apply(const Layer& layer, const std::vector<Declaration>& declaratio
   diagnostics_->attempt([&] { set_phases(declarations); });
   for (const Declaration& declaration : declarations) {
     if (declaration.as<syntax::Phases>() != nullptr) continue;
+    count(declaration);
     const size_t problems = diagnostics_->size();
     diagnostics_->attempt([&] { apply(declaration); });
     if (diagnostics_->size() > problems) lost_.push_back(declaration.span);
+  }
+}
+
+void Draft::count(const Declaration& declaration) {
+  const bool is_line = declaration.as<syntax::Entity>() != nullptr;
+  if (is_line && ++entities_ > limits::kEntities) {
+    throw Abandoned({Code::Limit, declaration.span, "The rosters can have at most {} lines in all.",
+                     with_commas(limits::kEntities)});
+  }
+  if (!is_line && ++declarations_ > limits::kDeclarations) {
+    throw Abandoned({Code::Limit, declaration.span,
+                     "The rules can have at most {} declarations and changes.",
+                     with_commas(limits::kDeclarations)});
   }
 }
 
@@ -73,7 +92,7 @@ void Draft::apply(const Declaration& declaration) {
              table != nullptr && table->grid.empty()) {
     Declaration filled = declaration;
     std::get<syntax::Table>(filled.body).grid =
-        read_table_sheet(library_->sources(), read_beside(table->file));
+        read_table_sheet(library_->sources(), library_->read_data(table->file, layer_->reach));
     apply(filled);
   } else if (const auto* assumption = declaration.as<syntax::Assumption>();
              assumption != nullptr && layer_->is_final) {
@@ -83,10 +102,12 @@ void Draft::apply(const Declaration& declaration) {
   } else if (const auto* insertion = declaration.as<syntax::InsertPhase>()) {
     insert_phase(name, *insertion);
   } else if (const auto* edit = declaration.as<syntax::EditTable>()) {
+    auto& edited = std::get<syntax::Table>(find("table ", name)->declaration.body);
     const auto touch = [&](Span span, const auto& cell) {
+      claims_.note_search(edited.grid.size() + edited.grid.front().size(), span);
       claims_.claim(*layer_, span, "table " + name.text, cell);
     };
-    edit_table(name, std::get<syntax::Table>(find("table ", name)->declaration.body), *edit, touch);
+    edit_table(name, edited, *edit, touch);
     note(declaration.span, "changes table " + name.text);
   } else if (const auto* amendment = declaration.as<syntax::Amend>()) {
     amend(declaration, *amendment);
@@ -174,6 +195,7 @@ void Draft::remove(const Declaration& declaration, const syntax::Remove& removal
     erase(key_of(find(sort, name)->declaration));
   }
   if (removal.what.text == "kind") {
+    claims_.note_search(index_.size(), name.span);
     const auto belongs = [&](const auto& entry) {
       return entry.first.starts_with(field_sort(name, false)) ||
              entry.first.starts_with(name.text + " ");
@@ -186,14 +208,11 @@ void Draft::remove(const Declaration& declaration, const syntax::Remove& removal
   note(declaration.span, "removes " + sort + name.text);
 }
 
-Span Draft::read_beside(const Name& file) {
-  return library_->read((layer_->folder / file.text).lexically_normal(), file.span);
-}
-
 void Draft::add_roster(const Declaration& declaration, const syntax::Roster& roster) {
   const Name& kind = declaration.name;
   if (declaration.edit == Edit::Replaces) {
     find("kind ", kind);
+    claims_.note_search(index_.size(), kind.span);
     claims_.claim(*layer_, kind.span, "roster " + kind.text,
                   roster.owner ? std::vector{roster.owner.text} : std::vector<std::string>{});
     const auto is_replaced = [&](const Item& item) {
@@ -212,9 +231,11 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
   }
   const auto is_header = [](const auto& row) { return std::ranges::any_of(row, is_name_column); };
   const syntax::Grid grid =
-      roster.file ? read_sheet(library_->sources(), read_beside(roster.file), is_header)
+      roster.file ? read_sheet(library_->sources(), library_->read_data(roster.file, layer_->reach),
+                               is_header)
                   : roster.grid;
   for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_)) {
+    count(line);
     diagnostics_->attempt([&] { add(line); });
   }
 }
@@ -274,6 +295,7 @@ void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment
 
 Draft::Place Draft::find(const std::string& sort, const Name& name) {
   if (const auto found = index_.find(sort + name.text); found != index_.end()) return found->second;
+  claims_.note_search(index_.size(), name.span);
   std::vector<std::string> others;
   for (auto entry = index_.lower_bound(sort);
        entry != index_.end() && entry->first.starts_with(sort); ++entry) {
@@ -295,6 +317,7 @@ Draft::Place Draft::find(const std::string& sort, const Name& name) {
 
 Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
   find("kind ", kind);
+  claims_.note_search(index_.size(), name.span);
   const std::string sort = kind.text + " ";
   std::vector<Place> matches;
   for (auto entry = index_.lower_bound(sort);
@@ -303,8 +326,9 @@ Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
     const auto* entity = line.as<syntax::Entity>();
     if (entity == nullptr) continue;
     if (entity->has_id && line.name.text == name.text) return entry->second;
-    const Expr* full_name = find_binding(entity->bindings, "name");
-    if (full_name != nullptr && (*full_name)[0].name.text == name.text) {
+    const auto full_name = std::ranges::find_if(
+        entity->bindings, [](const Expr& binding) { return binding.name.text == "name"; });
+    if (full_name != entity->bindings.end() && (*full_name)[0].name.text == name.text) {
       matches.push_back(entry->second);
     }
   }
@@ -330,7 +354,16 @@ void Draft::finish(Ruleset& ruleset) {
                               second->title, first->title)
                           .with_note(first_span, "The other phases are here."));
   }
-  for (Item& item : items_) ruleset.declarations.push_back(std::move(item.declaration));
+  if (phases_.size() > limits::kPhases) {
+    throw Abandoned({Code::Limit, phases_[limits::kPhases].name.span,
+                     "A turn can have at most {} phases.", limits::kPhases});
+  }
+  ruleset.declarations.reserve(items_.size());
+  for (Item& item : items_) {
+    if (item.declaration.as<syntax::Entity>() == nullptr)
+      ruleset.apart_from_rosters.push_back(ruleset.declarations.size());
+    ruleset.declarations.push_back(std::move(item.declaration));
+  }
   std::ranges::copy(lost_, std::back_inserter(ruleset.lost));
   match_headings(ruleset.declarations);
   ruleset.phases = std::move(phases_);

@@ -34,7 +34,7 @@ class Draft {
   void replace(const syntax::Declaration& declaration);
   void remove(const syntax::Declaration& declaration, const syntax::Remove& removal);
   void erase(const std::string& key);
-  Span read_beside(const syntax::Name& file);
+  void count(const syntax::Declaration& declaration);
   void add_roster(const syntax::Declaration& declaration, const syntax::Roster& roster);
   void add_assumption(const syntax::Declaration& declaration, const syntax::Assumption& assumption);
   void set_setting(const syntax::Name& name, const syntax::Expr& value);
@@ -57,6 +57,8 @@ class Draft {
   Claims claims_;
   std::vector<Change> changes_;
   std::vector<Span> lost_;
+  size_t declarations_ = 0;
+  int32_t entities_ = 0;
 
   std::vector<Ruleset::Phase> phases_;
   /// The layers whose phases have not been superseded. If they differ, there has to be only one.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "compiler/compose/reach.h"
 #include "compiler/source/diagnostics.h"
 
 namespace muster {
@@ -13,7 +13,7 @@ namespace muster {
 /// One source of declarations: a file, the command line or a test.
 struct Layer {
   std::string title;
-  std::filesystem::path folder;
+  Reach reach;
   bool is_mod = false;
   /// The command line and tests have the last word, and need not say `change` to have it.
   bool is_final = false;
@@ -32,6 +32,8 @@ class Claims {
   /// Records a change to a thing, or to the part of it that `path` leads to. Throws `Mistake`.
   void claim(const Layer& layer, Span span, const std::string& thing,
              const std::vector<std::string>& path = {});
+  /// Counts the lines, cells or claims that a change looks through. Throws `Abandoned`.
+  void note_search(size_t steps, Span span);
 
  private:
   struct Claim {
@@ -41,6 +43,7 @@ class Claims {
   };
 
   std::map<std::string, std::vector<Claim>> claims_;
+  size_t steps_ = 0;
 };
 
 }  // namespace muster

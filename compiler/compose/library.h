@@ -7,13 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "compiler/compose/allowance.h"
 #include "compiler/compose/bundle.h"
+#include "compiler/compose/reach.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/syntax/declarations.h"
 
 namespace muster {
 
-/// Finds, reads and parses files, each only once.
+/// Finds, reads and parses files, each only once, and keeps a ruleset from those that are not its
+/// own.
 class Library {
  public:
   struct Document {
@@ -40,15 +43,21 @@ class Library {
   /// Makes a text available as though it were a file.
   void provide(const std::filesystem::path& path, std::string text);
 
-  /// Looks for a ruleset, with or without `.rules`, in `folder` and then on the search path. One
+  /// Looks for a ruleset, with or without `.rules`, in the folder and then on the search path. One
   /// file always gets the same path, however it is reached. These throw `Mistake` at the name's
-  /// span.
-  std::filesystem::path find(const syntax::Name& name, const std::filesystem::path& folder);
-  const Document& open(const syntax::Name& name, const std::filesystem::path& folder);
-  Span read(const std::filesystem::path& path, Span asked_at);
+  /// span, and the last two count against the allowance.
+  std::filesystem::path find(const syntax::Name& name, const Reach& from);
+  const Document& open(const syntax::Name& name, const Reach& from = {});
+  Span read_data(const syntax::Name& name, const Reach& from);
 
-  /// The same for every spelling of one file's path.
-  static std::filesystem::path identity(const std::filesystem::path& path);
+  /// A file that the user named for the last compilation, if that got as far as parsing it.
+  const Document* opened(const std::string& name);
+
+  /// The reach of a document, given that of whatever opened it.
+  Reach reach_of(const Document& document, const Reach& opener = {}) const;
+
+  /// What the compilation in hand has taken in.
+  Allowance allowance;
 
   Sources& sources() { return sources_; }
   const Sources& sources() const { return sources_; }
@@ -58,8 +67,10 @@ class Library {
   /// Asks the loader the first time.
   const std::string* in_memory(const std::filesystem::path& path);
   bool may_use_disk(const std::filesystem::path& path) const;
+  bool may_read(const std::filesystem::path& path, const Reach& from) const;
   std::string fetch(const std::filesystem::path& path, Span asked_at);
-  Mistake missing(const syntax::Name& name, const std::filesystem::path& folder) const;
+  Span read(const std::filesystem::path& path, Span asked_at);
+  Mistake missing(const syntax::Name& name, const Reach& from) const;
 
   std::vector<std::filesystem::path> search_path_;
   Loader loader_;

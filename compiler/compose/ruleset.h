@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct Ruleset {
   /// The start of the file that was asked for.
   Span start;
   std::vector<syntax::Declaration> declarations;
+  /// The places of the declarations that are not entities, which can be few among a great many.
+  std::vector<size_t> apart_from_rosters;
   std::vector<Phase> phases;
   /// For each file, what its phases are called here, from the innermost renaming outwards.
   std::map<int32_t, std::vector<syntax::Use::PhaseAlias>> phase_aliases;
@@ -47,8 +50,10 @@ struct Ruleset {
   template <class Body>
   std::vector<std::pair<const syntax::Declaration*, const Body*>> all() const {
     std::vector<std::pair<const syntax::Declaration*, const Body*>> found;
-    for (const syntax::Declaration& declaration : declarations) {
-      if (const Body* body = declaration.as<Body>()) found.emplace_back(&declaration, body);
+    static_assert(!std::is_same_v<Body, syntax::Entity>);
+    for (const size_t place : apart_from_rosters) {
+      if (const Body* body = declarations[place].as<Body>())
+        found.emplace_back(&declarations[place], body);
     }
     return found;
   }

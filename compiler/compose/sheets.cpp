@@ -39,6 +39,7 @@ Grid split(const Sources& sources, Span text) {
       throw Mistake(Code::Unclosed, cells.back().span,
                     "This cell's quotation mark is never closed.");
     }
+    for (const Name& cell : cells) demand_token_fits(cell.span);
     if (std::ranges::any_of(cells, &Name::operator bool)) grid.push_back(std::move(cells));
     rest.remove_prefix(row.written.size());
   }

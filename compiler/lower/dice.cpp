@@ -117,6 +117,15 @@ Typed lower_dice(Emitter& emitter, const Expr& expr, bool explained) {
   } else {
     handfuls = read_dice(named.name);
   }
+  for (const Handful& handful : handfuls) {
+    int64_t throws = 1;
+    for (const std::vector<int32_t>& faces : handful.faces) throws *= std::ssize(faces);
+    // Dice that are new to the program have their throws sorted.
+    const bool is_new = expr.kind == Expr::Kind::Except ||
+                        std::ranges::count(model.program.dice, handful.name, &ir::Dice::name) == 0;
+    model.budget.spend_on_values((throws * (is_new ? 16 : 1)) + std::ssize(model.program.dice),
+                                 expr.span);
+  }
   if (expr.kind == Expr::Kind::Except) handfuls = {without_totals(emitter, expr, handfuls)};
 
   ir::Builder& ir = emitter.ir;

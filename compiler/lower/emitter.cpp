@@ -25,7 +25,7 @@ Saying& Saying::add(Value value, int32_t format) {
 
 Emitter::Emitter(Model& owner, std::string name, Purpose use)
     : model(owner),
-      ir(owner.program, std::move(name)),
+      ir(owner.program, std::move(name), &owner.budget),
       purpose(use),
       turns{0, owner.program.turns} {}
 
@@ -40,6 +40,7 @@ Value Emitter::surely(Value value) {
 Value Emitter::check(Value value, ir::Range allowed, Span span, std::string before, int32_t format,
                      std::string after) {
   if (allowed.contains(ir.range(value))) return value;
+  model.budget.spend_on_values(256 + std::ssize(before) + std::ssize(after), span);
   ir.at(span);
   return ir.check(value, allowed, model.fault(std::move(before), format, std::move(after)));
 }
@@ -127,6 +128,8 @@ Saying Emitter::account() const {
 }
 
 void Emitter::say(ir::Message::Channel channel, Value audience, const Saying& message, Span span) {
+  for (const ir::Message::Part& part : message.parts)
+    model.budget.spend_on_values(32 + std::ssize(part.text), span);
   std::vector<Value> operands{audience};
   operands.insert(operands.end(), message.values.begin(), message.values.end());
   ir.at(span);

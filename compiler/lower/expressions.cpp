@@ -7,7 +7,6 @@
 #include "compiler/lower/names.h"
 #include "compiler/lower/statements.h"
 #include "compiler/lower/tables.h"
-#include "compiler/source/limits.h"
 
 namespace muster {
 namespace {
@@ -137,13 +136,14 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
 Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
   Model& model = emitter.model;
   const Restore nesting(model.nesting, model.nesting + 1);
-  if (model.nesting > limits::kNesting) {
-    throw Mistake(Code::Limit, expr.span,
-                  "Values and definitions are nested more than {} deep here.", limits::kNesting);
-  }
-  if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(expr.span);
+  model.count_part(expr.span);
   emitter.ir.at(expr.span);
-  return dispatch(emitter, expr, hint);
+  Typed value = dispatch(emitter, expr, hint);
+  // A value carries the words of its type wherever it goes.
+  int64_t bytes = std::ssize(expr.name.text) + (64 * std::ssize(emitter.secrets));
+  for (const std::string& word : value.type.words) bytes += 32 + std::ssize(word);
+  model.budget.spend_on_values(bytes / 4, expr.span);
+  return value;
 }
 
 Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string_view what) {

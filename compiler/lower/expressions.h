@@ -5,12 +5,6 @@
 
 namespace muster {
 
-/// Ends the whole compilation, since every later statement would report the same.
-struct TooLarge : std::exception {
-  explicit TooLarge(Span where) : span(where) {}
-  Span span;
-};
-
 /// `hint` is the type that is wanted, which settles what a bare word or a cell means.
 Typed lower(Emitter& emitter, const syntax::Expr& expr, const Type* hint = nullptr);
 

@@ -175,7 +175,6 @@ void lower_report(Emitter& emitter, const syntax::Statement& statement) {
   }
   demand_may_know(emitter, {}, statement.span, "Reporting this event");
   const ir::Function& handler = emitter.schedule->handler(event);
-  model.expressions_lowered += handler.size();
   if (!emitter.ir.is_discarding()) emitter.schedule->reported.insert(&event);
   ir::copy_into(emitter.ir, handler, arguments);
 }

@@ -312,10 +312,7 @@ List selected(Emitter& emitter, List list, const Expr& selection) {
 
 List lower_list(Emitter& emitter, const Expr& expr) {
   const Restore nesting(emitter.model.nesting, emitter.model.nesting + 1);
-  if (emitter.model.nesting > limits::kNesting) {
-    throw Mistake(Code::Limit, expr.span, "Lists are nested more than {} deep here.",
-                  limits::kNesting);
-  }
+  emitter.model.count_part(expr.span);
   switch (expr.kind) {
     case K::Selection: return selected(emitter, lower_list(emitter, expr[0]), expr);
     case K::Of: return lower_owned(emitter, expr);

@@ -35,11 +35,7 @@ void lower_measure(Model& model, const Declaration& declaration) {
       throw Mistake(Code::WrongType, written.value.span, "A measure is one value, and this is {}.",
                     model.vocabulary.describe(value.type));
     }
-    if (written.timing == syntax::Measure::Timing::EachTurn) {
-      measure.timing = Timing::EachTurn;
-      model.reserve_slots(int64_t{model.program.turns} * model.program.subject_count(measure),
-                          declaration.name.span);
-    }
+    if (written.timing == syntax::Measure::Timing::EachTurn) measure.timing = Timing::EachTurn;
     measure.format = model.vocabulary.format_of(value.type);
     measure.function = emitter.finish({value.value});
     model.outline.measures.push_back(value.type.or_none());
@@ -47,6 +43,9 @@ void lower_measure(Model& model, const Declaration& declaration) {
       model.outline.measures.back().range = ir::Range::any_number().or_none();
     }
   }
+  const int64_t width = measure.timing == Timing::EachTurn ? model.program.turns : 1;
+  model.reserve_slots(width * std::max(model.program.subject_count(measure), 1),
+                      declaration.name.span);
   model.program.measures.push_back(std::move(measure));
 }
 

@@ -45,7 +45,8 @@ Model::Model(const Ruleset& composed, const Sources& texts, Diagnostics& problem
       diagnostics(problems),
       usage(composed),
       program{.title = composed.title.text, .turns = kStandInTurns},
-      vocabulary(program, Units(composed, problems)) {
+      vocabulary(program, Units(composed, problems)),
+      budget(limits::kParts) {
   index_globals();
   diagnostics.attempt([&] { set_first_day(ruleset, program); });
   add_sides();
@@ -163,6 +164,8 @@ const Constant& Model::setting(const Declaration& declaration) {
 
 Type Model::resolve(const syntax::Type& type) {
   using Form = syntax::Type::Kind;
+  const Restore deeper(nesting, nesting + 1);
+  count_part(type.span);
   Type resolved = Type::yes_no();
   if (type.kind == Form::OneOf) resolved = Type::one_of({});
   if (type.kind == Form::Named) resolved = resolve_named(type.name);
@@ -198,6 +201,7 @@ Type Model::resolve(const syntax::Type& type) {
     words.reserve(resolved.words.size() + type.words.size());
     for (const std::string& word : resolved.words) words.push_back({word, type.span});
     words.insert(words.end(), type.words.begin(), type.words.end());
+    budget.spend_on_values(std::ssize(words) * std::ssize(words), type.span);
     resolved.words = distinct_words(words);
     if (resolved.base == Type::Base::Word) {
       resolved.range.high = static_cast<int32_t>(words.size()) - 1;
@@ -272,7 +276,7 @@ Deck Model::build_deck(const Declaration& declaration) {
   if (std::reduce(deck.counts.begin(), deck.counts.end(), int64_t{0}) > limits::kCardsInDeck ||
       int64_t{range.high} * deck.types() > ir::kNumberLimit) {
     throw Mistake(Code::Limit, declaration.name.span, "A deck can have at most {} cards.",
-                  limits::kCardsInDeck);
+                  with_commas(limits::kCardsInDeck));
   }
   const std::string& name = declaration.name.text;
   deck.cards = add_variable({.name = name,
@@ -296,6 +300,16 @@ int32_t Model::table_id(const Declaration& declaration) {
 }
 
 Table Model::build_table(const Declaration& declaration) {
+  const syntax::Grid& grid = declaration.as<syntax::Table>()->grid;
+  const size_t cells = grid.size() * grid.front().size();
+  if (cells > limits::kCellsInTable) {
+    throw Mistake(Code::Limit, declaration.name.span, "A table can have at most {} cells.",
+                  with_commas(limits::kCellsInTable));
+  }
+  // Each heading is compared with every other.
+  const auto longer_side = static_cast<int64_t>(std::max(grid.size(), grid.front().size()));
+  budget.spend_on_values((longer_side * longer_side / 4) + static_cast<int64_t>(cells * 128),
+                         declaration.name.span);
   TableContext context{&sources,
                        &vocabulary,
                        &diagnostics,
@@ -306,6 +320,7 @@ Table Model::build_table(const Declaration& declaration) {
     Emitter trial(*this, "trial", Purpose::Rule);
     const Typed total = lower_number(trial, rolled);
     context.totals = possible_values(trial, total);
+    budget.spend_on_values(std::ssize(context.totals) * static_cast<int64_t>(cells), rolled.span);
     totals = ir::spread_of(program, trial.ir.function(), total.value);
   }
   Table table = check_table(declaration, context);
@@ -333,10 +348,21 @@ const Die& Model::die(const Declaration& declaration) {
   });
 }
 
+void Model::count_part(Span span) {
+  if (nesting > limits::kNesting) {
+    throw Mistake(Code::Limit, span,
+                  "Values, actions and definitions are nested more than {} deep here.",
+                  limits::kNesting);
+  }
+  budget.spend(1, span);
+  // Several sorts of name are found by going through all the declarations.
+  budget.spend_on_values(std::ssize(ruleset.apart_from_rosters) / 4, span);
+}
+
 void Model::reserve_slots(int64_t count, Span span) {
   if (slots_ + count > limits::kSlots) {
     throw Mistake(Code::Limit, span, "With this, a game has more than {} values to keep track of.",
-                  limits::kSlots);
+                  with_commas(limits::kSlots));
   }
   slots_ += count;
 }

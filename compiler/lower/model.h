@@ -11,6 +11,7 @@
 #include "compiler/check/usage.h"
 #include "compiler/lower/memo.h"
 #include "compiler/outline.h"
+#include "runtime/ir/budget.h"
 
 namespace muster {
 
@@ -102,6 +103,8 @@ class Model {
   int32_t table_id(const syntax::Declaration& declaration);
   const Die& die(const syntax::Declaration& declaration);
 
+  /// Pays for one value or statement, and throws `Mistake` if it is nested too deeply.
+  void count_part(Span span);
   void reserve_slots(int64_t count, Span span);
   int32_t add_variable(ir::Variable variable, Span span);
   int32_t add_flag(std::string name, Span span);
@@ -134,7 +137,7 @@ class Model {
   int64_t setting_reads = 0;
   /// The tables that some rule rolls on with other dice or with a modifier.
   std::set<const syntax::Declaration*> modified_tables;
-  int64_t expressions_lowered = 0;
+  ir::Budget budget;
   int32_t nesting = 0;
 
  private:
@@ -167,6 +170,7 @@ class Model {
   Memo<Die> dice_;
   std::map<std::pair<std::string, std::vector<int32_t>>, int32_t> columns_;
   int64_t slots_ = 0;
+  int32_t entities_ = 0;
   /// A misspelt heading would otherwise be reported again on every line, as a missing value.
   bool rosters_are_sound_ = true;
 };

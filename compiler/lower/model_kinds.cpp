@@ -82,10 +82,7 @@ void Model::add_entity(const Declaration& line) {
     kinds[of].lines[read_value(vocabulary, line.name, side, "This")] = &line;
     return;
   }
-  if (program.kinds[of].size() == limits::kEntities) {
-    throw Mistake(Code::Limit, entity.kind.span, "A roster can have at most {} lines.",
-                  limits::kEntities);
-  }
+  ++entities_;
   std::string name = line.name.text;
   if (const Expr* given = given_value(&line, "name")) {
     const Type text = Type::text();
@@ -109,9 +106,17 @@ void Model::add_room(const Declaration& declaration) {
   const std::vector<std::string> groups =
       room.for_each_side ? program.kinds[ir::kSideKind].entities : std::vector<std::string>{""};
   const int32_t first = program.kinds[of].size();
-  const Type count =
-      Type::number({1, (limits::kEntities - first) / static_cast<int32_t>(groups.size())});
+  const Type count = Type::number({1, ir::kNumberLimit});
   const int32_t spares = constant(room.count, &count).value;
+  if (entities_ + (spares * std::ssize(groups)) > limits::kEntities) {
+    throw Mistake(Code::Limit, room.count.span,
+                  "The rosters can have at most {} lines in all, with the room for more.",
+                  with_commas(limits::kEntities));
+  }
+  entities_ += spares * static_cast<int32_t>(groups.size());
+  budget.spend_on_values(
+      spares * std::ssize(groups) * (64 + std::ssize(noun) + std::ssize(groups.back())),
+      declaration.span);
   for (const std::string& side : groups) {
     for (int32_t spare = 1; spare <= spares; ++spare) {
       vocabulary.add_entity(
@@ -133,7 +138,10 @@ void Model::check_rosters() {
     const std::vector<std::string> known = field_names(kinds[of]);
     for (const Declaration* line : kinds[of].lines) {
       if (line == nullptr) continue;
+      budget.spend_on_values(std::ssize(known) * std::ssize(line->as<syntax::Entity>()->bindings),
+                             line->span);
       diagnostics.attempt([&] { owner_field(*line); });
+      if (diagnostics.is_full()) break;
       for (const Expr& binding : line->as<syntax::Entity>()->bindings) {
         const Name& name = binding.name;
         if (name.text == "name" || std::ranges::count(known, name.text) > 0) continue;
@@ -219,6 +227,9 @@ Field Model::build_field(const Declaration& declaration) {
                            : declared_like(*this, constant(written.value).type, written.value.span);
   const std::string name = (written.kind ? written.kind.text + "." : "") + made.name();
   const int32_t entities = written.kind ? std::max(program.kinds[made.kind].size(), 1) : 1;
+
+  budget.spend_on_values(entities * (16 + std::ssize(kinds[std::max(made.kind, 0)].fields)),
+                         declaration.span);
 
   // This comes first, so that a mistake in the secret's owner hides none in the field's own cells.
   std::vector<int32_t> initial;

@@ -290,6 +290,7 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
   for (const PlacedRule& rule : rules_) {
     if (rule.placement().place != Place::When) continue;
     add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
+      model_->count_part(rule.declaration->name.span);
       const Happening happening(*model_, rule.placement().happening);
       if (happening.event != &event) return;
       const Value matches = happening.matches(emitter, arguments);

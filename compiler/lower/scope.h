@@ -63,9 +63,11 @@ struct Scope {
   std::optional<Typed> side;
   /// Whom the account of a roll is about.
   std::optional<Typed> actor;
+  int32_t size = 0;
 
   Scope with(Binding binding) const {
     Scope longer = *this;
+    ++longer.size;
     binding.outer = innermost;
     longer.innermost = std::make_shared<const Binding>(std::move(binding));
     return longer;

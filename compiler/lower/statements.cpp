@@ -30,6 +30,11 @@ void forget_reveal(Emitter& emitter, const std::string& name) {
 
 /// `rest` is the statements after it, which show whether the name is ever set again.
 void lower_let(Emitter& emitter, const Statement& statement, std::span<const Statement> rest) {
+  if (emitter.scope.size >= limits::kNamesInForce) {
+    throw Mistake(Code::Limit, statement.name.span,
+                  "At most {} names can be in force at once. Put some of this in an action.",
+                  limits::kNamesInForce);
+  }
   const auto first_own = static_cast<ptrdiff_t>(emitter.secrets.size());
   Binding binding{.name = statement.name.text, .is_mutable = assigns(rest, statement.name.text)};
   emitter.model.diagnostics.attempt([&] {
@@ -225,11 +230,7 @@ void lower_block(Emitter& emitter, const syntax::Block& block) {
   const Restore nesting(model.nesting, model.nesting + 1);
   for (size_t at = 0; at < block.size(); ++at) {
     const Statement& statement = block[at];
-    if (model.nesting > limits::kNesting) {
-      throw Mistake(Code::Limit, statement.span, "Actions are nested more than {} deep here.",
-                    limits::kNesting);
-    }
-    if (++model.expressions_lowered > limits::kExpressionsLowered) throw TooLarge(statement.span);
+    model.count_part(statement.span);
     const Restore secrets(emitter.secrets);
     emitter.ir.at(statement.span);
     if (statement.kind == S::Let) lower_let(emitter, statement, std::span(block).subspan(at + 1));

@@ -16,6 +16,7 @@ enum class Code : uint8_t {
   Encoding,
   Version,
   MissingFile,
+  OutOfReach,
   Circular,
   WrongMod,
   Conflict,
@@ -54,6 +55,7 @@ enum class Code : uint8_t {
   BadShard,
   MissingGames,
   BadSavedGame,
+  Unwritable,
 };
 
 inline constexpr auto kCodes = std::to_array<std::pair<Code, std::string_view>>({
@@ -63,6 +65,7 @@ inline constexpr auto kCodes = std::to_array<std::pair<Code, std::string_view>>(
     {Code::Encoding, "encoding"},
     {Code::Version, "version"},
     {Code::MissingFile, "missing-file"},
+    {Code::OutOfReach, "out-of-reach"},
     {Code::Circular, "circular"},
     {Code::WrongMod, "wrong-mod"},
     {Code::Conflict, "conflict"},
@@ -101,6 +104,7 @@ inline constexpr auto kCodes = std::to_array<std::pair<Code, std::string_view>>(
     {Code::BadShard, "bad-shard"},
     {Code::MissingGames, "missing-games"},
     {Code::BadSavedGame, "bad-saved-game"},
+    {Code::Unwritable, "unwritable"},
 });
 
 constexpr std::string_view name_of(Code code) {

@@ -25,6 +25,10 @@ std::string render_one(const Sources& sources, Span span, std::string_view label
                      std::string(std::max<size_t>(marked, 1) - 1, '~'));
 }
 
+Mistake too_many_problems() {
+  return {Code::Limit, {}, "There are more problems than these. Put these right first."};
+}
+
 }  // namespace
 
 Mistake Mistake::with_note(Span span, std::string message) && {
@@ -34,13 +38,12 @@ Mistake Mistake::with_note(Span span, std::string message) && {
 
 void Diagnostics::add(Diagnostic diagnostic) {
   has_errors_ |= diagnostic.severity == Diagnostic::Severity::Error;
-  if (all_.size() > limits::kDiagnostics || std::ranges::count(all_, diagnostic) > 0) return;
-  if (all_.size() == limits::kDiagnostics) {
-    diagnostic = {.code = Code::Limit,
-                  .message = "There are more problems than these. Put these right first."};
-  }
-  all_.push_back(std::move(diagnostic));
+  if (is_full() || std::ranges::count(all_, diagnostic) > 0) return;
+  all_.push_back(all_.size() == limits::kDiagnostics ? too_many_problems().diagnostic
+                                                     : std::move(diagnostic));
 }
+
+bool Diagnostics::is_full() const { return all_.size() > limits::kDiagnostics; }
 
 void Diagnostics::add(const Mistake& mistake) {
   if (!mistake.diagnostic.message.empty()) add(mistake.diagnostic);
@@ -56,6 +59,7 @@ bool Diagnostics::attempt(const std::function<void()>& work) {
     return true;
   } catch (const Mistake& mistake) {
     add(mistake);
+    if (++failed_attempts_ > limits::kFailedAttempts) throw Abandoned(too_many_problems());
     return false;
   }
 }
@@ -67,6 +71,13 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
                       diagnostic.message);
   });
   return sorted;
+}
+
+void demand_token_fits(Span token) {
+  if (token.end - token.begin > limits::kTokenBytes) {
+    throw Mistake(Code::Limit, token, "A name, a text or a cell can be at most {} bytes long.",
+                  with_commas(limits::kTokenBytes));
+  }
 }
 
 std::string render(const Sources& sources, const Diagnostic& diagnostic) {

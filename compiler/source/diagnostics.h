@@ -52,6 +52,15 @@ class Mistake : public std::exception {
   Diagnostic diagnostic;
 };
 
+/// Ends a whole compilation, where going on would take too long or only report the same again.
+class Abandoned : public std::exception {
+ public:
+  explicit Abandoned(Mistake why) : diagnostic(std::move(why.diagnostic)) {}
+  const char* what() const noexcept override { return diagnostic.message.c_str(); }
+
+  Diagnostic diagnostic;
+};
+
 class Diagnostics {
  public:
   /// Keeps one of each, since code that is used twice is checked twice.
@@ -59,10 +68,12 @@ class Diagnostics {
   void add(const Mistake& mistake);
   void warn(Code code, Span span, std::string message);
 
-  /// Runs `work` and records a mistake that it throws. Returns whether it finished.
+  /// Runs `work` and records a mistake that it throws. Returns whether it finished, and throws
+  /// `Abandoned` once too many have not.
   bool attempt(const std::function<void()>& work);
 
   size_t size() const { return all_.size(); }
+  bool is_full() const;
   bool has_errors() const { return has_errors_; }
   /// In the order of their positions.
   std::vector<Diagnostic> sorted() const;
@@ -70,7 +81,11 @@ class Diagnostics {
  private:
   std::vector<Diagnostic> all_;
   bool has_errors_ = false;
+  size_t failed_attempts_ = 0;
 };
+
+/// Throws `Mistake` if a name, a quoted text or a cell is too long.
+void demand_token_fits(Span token);
 
 /// "FILE:LINE:COLUMN: error: ... [code]", then the source line and a caret under the place.
 std::string render(const Sources& sources, const Diagnostic& diagnostic);

@@ -5,10 +5,25 @@
 #include "compiler/source/text.h"
 
 namespace muster {
+namespace {
+
+constexpr size_t kLandmarkBytes = 1024;
+
+}  // namespace
+
+Sources::Line Sources::File::line_at(size_t to, size_t from, Line line) const {
+  for (size_t at = from; at < to; ++at) {
+    if (text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n'))
+      line = {line.number + 1, at + 1};
+  }
+  return line;
+}
 
 Span Sources::add(std::string name, std::string text) {
   const auto size = static_cast<uint32_t>(text.size());
-  files_.push_back({std::move(name), std::move(text)});
+  File& file = files_.emplace_back(File{std::move(name), std::move(text), {Line()}});
+  for (size_t at = kLandmarkBytes; at <= size; at += kLandmarkBytes)
+    file.landmarks.push_back(file.line_at(at, at - kLandmarkBytes, file.landmarks.back()));
   return {static_cast<int32_t>(files_.size()) - 1, 0, size};
 }
 
@@ -22,15 +37,12 @@ Span Sources::span_of(Span within, std::string_view part) const {
 }
 
 Sources::Location Sources::locate(Span span) const {
-  const std::string_view whole = files_[span.file].text;
-  size_t line = 1;
-  size_t start = whole.starts_with("\uFEFF") && span.begin >= 3 ? 3 : 0;
-  for (size_t at = 0; at < span.begin; ++at) {
-    if (whole[at] == '\n' || (whole[at] == '\r' && whole.substr(at + 1, 1) != "\n")) {
-      ++line;
-      start = at + 1;
-    }
-  }
+  const File& file = files_[span.file];
+  const std::string_view whole = file.text;
+  const size_t landmark = span.begin / kLandmarkBytes;
+  auto [line, start] =
+      file.line_at(span.begin, landmark * kLandmarkBytes, file.landmarks[landmark]);
+  if (start == 0 && whole.starts_with("\uFEFF") && span.begin >= 3) start = 3;
   const std::string_view before = whole.substr(start, span.begin - start);
   const std::string_view line_text =
       whole.substr(start, whole.find_first_of("\r\n", span.begin) - start);

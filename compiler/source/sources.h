@@ -3,6 +3,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/ir/instruction.h"
 
@@ -35,9 +36,19 @@ class Sources {
   std::string position(Span span) const;
 
  private:
+  struct Line {
+    size_t number = 1;
+    size_t start = 0;
+  };
+
   struct File {
+    /// The line that holds `to`, given the one that holds `from`.
+    Line line_at(size_t to, size_t from, Line line) const;
+
     std::string name;
     std::string text;
+    /// The line at each of many even steps through the text, so that none is far from a known one.
+    std::vector<Line> landmarks;
   };
 
   // A deque, because views into earlier files must outlive the adding of later ones.

@@ -160,8 +160,12 @@ std::optional<std::string> closest(std::string_view text,
   const std::string wanted = lower_case(text);
   std::optional<std::string> best;
   size_t best_distance = (wanted.size() / 3) + 1;
+  // A hint is not worth more than a millisecond or so, however long the roster is.
+  int64_t letters_left = 200'000;
   for (const std::string& candidate : candidates) {
     if (candidate == text || candidate.size() > kLongestCompared) continue;
+    letters_left -= (std::ssize(wanted) + 4) * (std::ssize(candidate) + 4);
+    if (letters_left < 0) break;
     const size_t distance = edit_distance(wanted, lower_case(candidate));
     if (distance < best_distance) {
       best_distance = distance;
@@ -174,6 +178,12 @@ std::optional<std::string> closest(std::string_view text,
 std::string suggestion(std::string_view text, const std::vector<std::string>& candidates) {
   const auto best = closest(text, candidates);
   return best ? fmt::format(" Did you mean '{}'?", *best) : "";
+}
+
+std::string with_commas(uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
 }
 
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction) {

@@ -1,6 +1,7 @@
 // Small jobs on UTF-8 text.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,9 @@ std::optional<std::string> closest(std::string_view text,
                                    const std::vector<std::string>& candidates);
 /// " Did you mean ...?", or nothing.
 std::string suggestion(std::string_view text, const std::vector<std::string>& candidates);
+
+/// Such as 1,000,000.
+std::string with_commas(uint64_t number);
 
 /// Such as "a, b or c". A long list is cut short.
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "or");

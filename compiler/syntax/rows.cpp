@@ -1,6 +1,7 @@
 #include "compiler/syntax/rows.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <sstream>
 
@@ -22,11 +23,10 @@ bool expects_rows(std::string_view line) {
          (words[0] == "add" && words.size() == 3);
 }
 
-}  // namespace
-
-std::vector<std::string_view> find_tabbed_rows(std::string_view text) {
-  std::vector<std::string_view> rows;
-  if (text.find('\t') == std::string_view::npos) return rows;
+/// Visits each with whether it is the first of its table.
+void each_tabbed_row(std::string_view text,
+                     const std::function<void(std::string_view, bool)>& visit) {
+  if (text.find('\t') == std::string_view::npos) return;
   bool is_expected = false;
   bool has_begun = false;
   while (!text.empty()) {
@@ -37,11 +37,30 @@ std::vector<std::string_view> find_tabbed_rows(std::string_view text) {
     if (words.empty() && (!has_begun || line.find('\t') != std::string_view::npos)) continue;
     if (words.starts_with('#') && words.find('\t') == std::string_view::npos) continue;
     const bool has_tabs = (has_begun ? line : words).find('\t') != std::string_view::npos;
+    const bool is_first = !has_begun;
     has_begun = is_expected && has_tabs && !has_bars(line) && words != "}";
-    if (has_begun) rows.push_back(line);
+    if (has_begun) visit(line, is_first);
     is_expected = has_begun || expects_rows(line);
   }
+}
+
+}  // namespace
+
+std::vector<std::string_view> find_tabbed_rows(std::string_view text) {
+  std::vector<std::string_view> rows;
+  each_tabbed_row(text, [&](std::string_view row, bool) { rows.push_back(row); });
   return rows;
+}
+
+size_t count_implied_cells(std::string_view text) {
+  size_t implied = 0;
+  size_t in_header = 0;
+  each_tabbed_row(text, [&](std::string_view row, bool is_header) {
+    const size_t tabs = std::ranges::count(row, '\t');
+    if (is_header) in_header = tabs;
+    implied += in_header - std::min(tabs, in_header);
+  });
+  return implied;
 }
 
 std::vector<std::vector<std::string_view>> split_rows(const std::vector<std::string_view>& lines) {
@@ -95,8 +114,10 @@ Grid read_rows(const Sources& sources, const std::vector<Span>& lines) {
                     row.size(), row.size() == 1 ? "" : "s", rows.front().size());
     }
     std::vector<Name>& cells = grid.emplace_back();
-    for (const std::string_view cell : row)
+    for (const std::string_view cell : row) {
       cells.push_back({plain_cell(cell), sources.span_of(lines[at], cell)});
+      demand_token_fits(cells.back().span);
+    }
   }
   return grid;
 }

@@ -11,6 +11,8 @@ namespace muster::syntax {
 
 /// The lines that are rows with tabs. Unlike those with bars, they are known only by their place.
 std::vector<std::string_view> find_tabbed_rows(std::string_view text);
+/// The empty cells that those rows leave off their ends.
+size_t count_implied_cells(std::string_view text);
 
 /// The cells of each line as they are written, with nothing left out or checked.
 std::vector<std::vector<std::string_view>> split_rows(const std::vector<std::string_view>& lines);

@@ -99,6 +99,7 @@ Tokens take_declaration(const Sources& sources, const Tokens& all, size_t& at) {
       throw Mistake(Code::Unclosed, token.span,
                     "This text has no closing quotation mark on its line.");
     }
+    if (token.type != L::TABLE_ROW) demand_token_fits(token.span);
     brackets.see(token, at == 1 || all[at - 2].type == L::NEWLINE);
     if (token.type != L::NEWLINE) {
       declaration.push_back(token);

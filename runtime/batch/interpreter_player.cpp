@@ -20,10 +20,7 @@ class InterpreterPlayer final : public Player {
         continue;
       }
       for (size_t measure = 0; measure < tallies.size(); ++measure) {
-        const auto results = game_.slots(program_->measures[measure].variable);
-        for (int32_t slot = 0; slot < std::ssize(results); ++slot) {
-          tallies[measure].add(slot, results.subspan(slot, 1));
-        }
+        tallies[measure].add_lanes(game_.slots(program_->measures[measure].variable), 1, 1);
       }
     }
     return std::nullopt;

@@ -190,7 +190,7 @@ std::vector<Tally> Simulator::empty_tallies() const {
   std::vector<Tally> tallies;
   tallies.reserve(program_.measures.size());
   for (const ir::Measure& measure : program_.measures) {
-    tallies.emplace_back(program_.variables[measure.variable]);
+    tallies.emplace_back(program_.variables[measure.variable], program_.measures.size());
   }
   return tallies;
 }

@@ -6,27 +6,19 @@
 namespace muster {
 namespace {
 
-/// 32 MB for each thread.
-constexpr int64_t kMostDenseCounters = int64_t{1} << 22U;
+/// 128 MB for each thread, of which most programs use a tiny part.
+constexpr size_t kMostDenseCounters = size_t{1} << 24U;
 
 }  // namespace
 
-Tally::Tally(const ir::Variable& variable) : sparse_(variable.size()) {
-  const int64_t counters = variable.range.width() + 1;
-  if (variable.range.only_none() || counters * variable.size() > kMostDenseCounters) return;
+Tally::Tally(const ir::Variable& variable, size_t measures) : sparse_(variable.size()) {
+  const size_t counters = variable.range.width() + 1;
+  if (variable.range.only_none() ||
+      counters * variable.size() > kMostDenseCounters / std::max<size_t>(measures, 4))
+    return;
   below_lowest_ = variable.range.low - 1;
   counters_ = counters;
   dense_.resize(counters_ * variable.size());
-}
-
-void Tally::add(int32_t slot, std::span<const int32_t> values) {
-  if (counters_ == 0) {
-    for (const int32_t value : values) ++sparse_[slot][value];
-    return;
-  }
-  const std::span<uint64_t> counters = std::span(dense_).subspan(slot * counters_, counters_);
-  const int32_t below_lowest = below_lowest_;
-  for (const int32_t value : values) ++counters[std::max(value, below_lowest) - below_lowest];
 }
 
 void Tally::add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted) {

@@ -15,10 +15,9 @@ using Counts = std::map<int32_t, uint64_t>;
 /// Counts the values of one measure's variable over many games, slot by slot.
 class Tally {
  public:
-  explicit Tally(const ir::Variable& variable);
+  /// `measures` is how many share the memory that one thread has for counting.
+  Tally(const ir::Variable& variable, size_t measures);
 
-  /// Takes one slot's value in each of several games.
-  void add(int32_t slot, std::span<const int32_t> values);
   /// Takes a row of `lanes` values for each slot, and counts those lanes that have their bit set.
   void add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted);
   void add(const Tally& other);

@@ -7,11 +7,29 @@
 
 namespace muster::ir {
 
-Builder::Builder(const Program& program, std::string name) : program_(&program) {
+Builder::Builder(const Program& program, std::string name, Budget* budget)
+    : program_(&program), budget_(budget) {
   function_.name = std::move(name);
 }
 
+/// This covers the data that the passes and the engines go through for the instruction, too.
+void Builder::pay_for(const Instruction& instruction) {
+  if (budget_ == nullptr) return;
+  int64_t values = std::ssize(instruction.operands);
+  if (instruction.op == Op::Lookup || instruction.op == Op::Total)
+    values += range(instruction.operands[0]).width();
+  if (instruction.op == Op::Face) values += program_->dice[instruction.subject].throws();
+  if (instruction.op == Op::Each)
+    values += int64_t{4} * program_->kinds[instruction.subject].size();
+  if (instruction.op == Op::Band) {
+    for (const auto& row : program_->bands[instruction.subject].rows) values += 8 * std::ssize(row);
+  }
+  budget_->spend(1, span_);
+  budget_->spend_on_values(values, span_);
+}
+
 Value Builder::emit(Instruction instruction) {
+  pay_for(instruction);
   if (placeholder_ && instruction.op != Op::Say) {
     placeholder_was_used_ |= std::ranges::count(instruction.operands, placeholder_) > 0;
   }
@@ -164,6 +182,7 @@ void Builder::each_owned(int32_t kind, int32_t column, Value owner, const LoopBo
     if (range(owner).contains(program_->columns[column].values[entity])) visited.push_back(entity);
   }
   if (visited.empty()) {
+    pay_for({.op = Op::Each, .subject = kind});
     discarding([&] { body(constant(0)); });
     return;
   }
@@ -193,6 +212,7 @@ void Builder::turn_of_loop(int32_t kind, int32_t entity, int32_t loop, const Bod
 }
 
 void Builder::block(Instruction opener, const LoopBody& body) {
+  pay_for(opener);
   const Value start = push(std::move(opener));
   body(start);
   function_.code[start.index].end = push({.op = Op::End}).index;

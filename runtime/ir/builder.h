@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "runtime/ir/budget.h"
 #include "runtime/ir/program.h"
 
 namespace muster::ir {
@@ -18,7 +19,8 @@ class Builder {
   using Body = std::function<void()>;
   using LoopBody = std::function<void(Value)>;
 
-  Builder(const Program& program, std::string name);
+  /// With a budget, anything that writes can throw `Budget::Spent`.
+  Builder(const Program& program, std::string name, Budget* budget = nullptr);
 
   /// Sets the source position of the instructions that follow.
   void at(Span span) { span_ = span; }
@@ -81,6 +83,7 @@ class Builder {
  private:
   using PureKey = std::tuple<Op, int32_t, int32_t, std::vector<Value>>;
 
+  void pay_for(const Instruction& instruction);
   Value push(Instruction instruction);
   Value emit_pure(Instruction instruction);
   Value simpler_form(const Instruction& instruction) const;
@@ -88,6 +91,7 @@ class Builder {
   void forget_from(int32_t index);
 
   const Program* program_;
+  Budget* budget_;
   Function function_;
   Span span_;
   /// Where the innermost stretch of code that will be thrown away starts, if there is one.

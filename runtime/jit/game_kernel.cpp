@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "runtime/ir/work.h"
 #include "runtime/jit/kernel.h"
 #include "runtime/jit/module.h"
 
@@ -159,16 +160,11 @@ Rejections choose_rejections(const ir::Program& program) {
   double words = 0;
   double most_doubtful = 0;
   for (const ir::Function* function : program.sequence()) {
-    std::vector<double> runs{static_cast<double>(program.turns)};
-    for (const ir::Instruction& each : function->code) {
-      if (ir::opens_block(each.op)) {
-        runs.push_back(runs.back() *
-                       static_cast<double>(each.op == ir::Op::If ? 1 : each.range.width()));
-      }
-      if (each.op == ir::Op::End) runs.pop_back();
-      if (!ir::is_chance(each.op)) continue;
-      words += runs.back();
-      most_doubtful = std::max(most_doubtful, doubtful_words(program, each));
+    const std::vector<double> runs = ir::most_runs(program, *function);
+    for (int32_t at = 0; at < function->size(); ++at) {
+      if (!ir::is_chance(function->code[at].op)) continue;
+      words += runs[at] * program.turns;
+      most_doubtful = std::max(most_doubtful, doubtful_words(program, function->code[at]));
     }
   }
   return words * most_doubtful < kMostSetAside * 0x1p32 ? Rejections::SetAside

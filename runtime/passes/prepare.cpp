@@ -94,7 +94,9 @@ Program prepare_unattended(Program program) {
 
 Program without_audience(Program program) {
   remove_audience(program);
-  while (remove_idle_state(program)) {
+  // Each round goes through the whole program, and a long chain of idle state is harmless.
+  constexpr int32_t kMostRounds = 12;
+  for (int32_t round = 0; round < kMostRounds && remove_idle_state(program); ++round) {
   }
   return program;
 }

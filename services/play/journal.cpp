@@ -2,12 +2,23 @@
 
 #include <fmt/format.h>
 
+#include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 
 namespace muster {
 
 using Channel = ir::Message::Channel;
+
+namespace {
+
+Mistake too_long(Span span) {
+  return {Code::Limit, span,
+          "The account of this game is too long to keep. 'muster simulate' can play it, since that "
+          "keeps none."};
+}
+
+}  // namespace
 
 std::string step_name(const ir::Program& program, int32_t place, int32_t side) {
   if (place <= 0) return "";
@@ -30,6 +41,7 @@ void Journal::note(int32_t audience, std::string text) {
 }
 
 void Journal::add(const ir::Instruction* say, std::span<const int32_t> operands) {
+  if (say != nullptr && values_.size() > limits::kJournalValues) throw too_long(say->span);
   records_.push_back({say, static_cast<uint32_t>(values_.size()), game_->turn(), game_->place(),
                       static_cast<int8_t>(std::max(game_->side(), -1)), hides_faces_,
                       std::exchange(awaits_result_, false)});
@@ -65,8 +77,12 @@ Journal::Line Journal::line(size_t number) const {
 
 std::vector<Journal::Line> Journal::lines(Viewer viewer, size_t first) const {
   std::vector<Line> heard;
+  size_t bytes = 0;
   for (size_t number = first; number < size(); ++number) {
-    if (may_hear(viewer, audience(number))) heard.push_back(line(number));
+    if (!may_hear(viewer, audience(number))) continue;
+    heard.push_back(line(number));
+    bytes += heard.back().text.size() + heard.back().step.size();
+    if (bytes > limits::kJournalBytes) throw too_long(heard.back().span);
   }
   return heard;
 }
@@ -76,6 +92,7 @@ std::vector<Diagnostic> Journal::refusals(const Fault& fault) const {
   bool explains_fault = false;
   for (size_t number = 0; number < size(); ++number) {
     if (channel(number) != Channel::Refused) continue;
+    if (reasons.size() == limits::kDiagnostics) return reasons;
     const Line refusal = line(number);
     reasons.push_back({.code = Code::Requirement, .span = refusal.span, .message = refusal.text});
     explains_fault |= refusal.span == fault.span;

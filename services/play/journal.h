@@ -20,6 +20,7 @@ inline bool may_hear(Viewer viewer, int32_t audience) {
 std::string step_name(const ir::Program& program, int32_t place, int32_t side);
 
 /// Keeps what is said in a game, with when it was said. It puts nothing into words until asked.
+/// Hearing or putting into words too much throws `Mistake`.
 class Journal : public Host {
  public:
   struct Line {

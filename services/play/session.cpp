@@ -91,7 +91,15 @@ void Session::apply(Move move, const MoveDetails& details) {
   }
   if (move.sort <= Sort::Overrule) opener_ = moves_.size();
   moves_.push_back(move);
+  try {
+    play(move, details);
+  } catch (const Mistake& too_long) {
+    rewind_to(opener_);
+    throw Stopped({too_long.diagnostic});
+  }
+}
 
+void Session::play(const Move& move, const MoveDetails& details) {
   switch (move.sort) {
     case Sort::Step: game_.advance(); break;
     case Sort::Event:

@@ -138,6 +138,7 @@ class Session final : private Host {
   Game::Question demand_question() const;
   int32_t read(std::string_view text, const Outline::Named& wanted) const;
   void set(Move::Sort sort, std::string_view path, std::string_view value);
+  void play(const Move& move, const MoveDetails& details);
   void apply_setting(const Move& move);
   void apply_answer(const Move& move);
   /// Deals with what the game has come to after running.

@@ -67,12 +67,6 @@ std::string wrapped(std::string_view first, std::string_view paragraph) {
   return text + "\n";
 }
 
-std::string with_commas(uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
 std::string csv_text(std::string_view text) {
   std::string cell = printable(text);
   if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ') && !trimmed(cell).empty() &&

@@ -1,7 +1,6 @@
 // Text that lines up in a terminal, and CSV that is safe in a spreadsheet.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,9 +21,6 @@ class TextTable {
 
 /// Breaks a paragraph into lines, with `first` before the first and as many spaces before the rest.
 std::string wrapped(std::string_view first, std::string_view paragraph);
-
-/// Such as 1,000,000.
-std::string with_commas(uint64_t number);
 
 /// A cell of users' text, which a spreadsheet will not take for a formula.
 std::string csv_text(std::string_view text);

@@ -148,27 +148,6 @@ Json diagnostic_as_json(const Sources& sources, const Diagnostic& diagnostic) {
           {"notes", notes}};
 }
 
-Json parse_json(const Sources& sources, Span text, std::string_view what) {
-  // Copying and comparing JSON recurse, so nesting is capped far above that of Muster's own files.
-  constexpr int kDeepest = 40;
-  const auto is_shallow = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth > kDeepest)
-      throw Mistake(Code::BadInput, text, "This is nested too deeply to be {}.", what);
-    return true;
-  };
-  try {
-    return Json::parse(sources.text(text), is_shallow);
-  } catch (const Json::parse_error& error) {
-    const uint32_t at =
-        std::min<uint64_t>(text.begin + std::max<size_t>(error.byte, 1) - 1, text.end);
-    throw Mistake(Code::BadInput, {text.file, at, at}, "This should be {}, but it {}.", what,
-                  at == text.end ? "is cut short" : "stops being JSON here");
-  } catch (const Json::out_of_range&) {
-    throw Mistake(Code::BadInput, text, "This should be {}, but it has a number that is too large.",
-                  what);
-  }
-}
-
 std::string json_line(const Json& value) {
   // Escaping all but ASCII keeps control characters of any range away from a terminal.
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);

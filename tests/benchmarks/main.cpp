@@ -46,7 +46,7 @@ std::map<std::string, double> race(const Contestants& contestants) {
 }
 
 ir::Program compile_text(const std::string& text) {
-  Library library({MUSTER_ROOT "/rulesets"});
+  Library library({MUSTER_ROOT "/rulesets", MUSTER_ROOT});
   library.provide("benchmark.rules", text);
   Compilation compilation = compile({.ruleset = "benchmark.rules"}, library);
   if (!compilation.program) {

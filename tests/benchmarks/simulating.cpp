@@ -94,7 +94,7 @@ std::vector<Workload> workloads() {
       {"Epic", compile_text(testing::epic_army(18)), 128'000, {{"tuned", epic_by_hand}}},
       {"Flank marches", compile_text(kFlankMarches), 64'000, {{"tuned", flank_marches_by_hand}}},
       {"Arnhem",
-       compile_text("import \"../examples/arnhem_reserves\""),
+       compile_text("import \"examples/arnhem_reserves\""),
        128'000,
        {{"tuned", arnhem_by_hand}}}};
 }

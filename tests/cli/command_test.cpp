@@ -163,7 +163,7 @@ TEST(Output, GoesToAFileAndFailsLoudlyIfItCannot) {
   EXPECT_THAT(read_file(file), StartsWith("Seven Pines"));
   const Finished refused = run_muster({"check", "cwb/seven_pines", "--output", file + "/inside"});
   EXPECT_EQ(refused.status, 1);
-  EXPECT_THAT(refused.err, HasSubstr("cannot write"));
+  EXPECT_THAT(refused.err, HasSubstr("cannot be written: Not a directory"));
 }
 
 TEST(Secrets, LeaveTwoGamesTheSameByteForByteToTheOtherSide) {

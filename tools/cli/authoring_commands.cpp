@@ -1,13 +1,15 @@
-// `new` and `fmt`.
+// `new`, `fmt` and `lsp`.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iostream>
 
 #include "compiler/source/text.h"
 #include "tools/authoring/formatter.h"
 #include "tools/authoring/starter.h"
 #include "tools/cli/output.h"
 #include "tools/cli/workspace.h"
+#include "tools/lsp/server.h"
 
 namespace muster {
 
@@ -16,8 +18,10 @@ namespace fs = std::filesystem;
 Status new_command(const Options& options) {
   std::error_code error;
   if (!options.output.empty() && fs::exists(options.output, error)) {
-    fmt::print(stderr, "muster: error: '{}' is there already, and has been left as it is.\n",
-               printable(options.output));
+    print_diagnostics(
+        {}, {Mistake(Code::Unwritable, {}, "'{}' is there already, and has been left as it is.",
+                     options.output)
+                 .diagnostic});
     return kFailed;
   }
   const SharedRules system = compile_rules(options, {.ruleset = options.from});
@@ -28,15 +32,21 @@ Status new_command(const Options& options) {
   if (fs::exists(name, error) || fs::exists(options.from + ".rules", error)) {
     name = fs::proximate(fs::absolute(name), fs::absolute(path).parent_path());
   }
-  const auto compile_text = [&](const std::string& text) {
-    Library library = open_library(options);
+  const auto compile_text = [&](const std::string& text, const Options& own) {
+    Library library = open_library(own);
     library.provide(path, text);
     return std::make_shared<const CompiledRules>(Request{.ruleset = path.string()},
                                                  std::move(library));
   };
-  const std::string text = write_starter(*system, name.string(), compile_text);
+  // A system from outside the new file's folder still gets its starter, and then the advice.
+  Options trusting = options;
+  trusting.search_path.push_back(
+      fs::absolute(system->bundle().files.front().path).parent_path().string());
+  const std::string text = write_starter(*system, name.string(), [&](const std::string& draft) {
+    return compile_text(draft, trusting);
+  });
   write_output(options, text);
-  const SharedRules made = compile_text(text);
+  const SharedRules made = compile_text(text, options);
   print_diagnostics(made->sources(), made->compilation().diagnostics);
   return made->is_sound() ? kDone : kFailed;
 }
@@ -59,7 +69,7 @@ Status fmt_command(const Options& options) {
       status = kFailed;
       continue;
     }
-    const Span text = library.open({path, {}}, {}).text;
+    const Span text = library.opened(path)->text;
     const std::string tidy = formatted(library.sources(), text);
     if (tidy == library.sources().text(text)) continue;
     if (options.only_checks) status = kFailed;
@@ -67,6 +77,11 @@ Status fmt_command(const Options& options) {
     fmt::print("{} {}\n", options.only_checks ? "would format" : "formatted", printable(path));
   }
   return status;
+}
+
+Status lsp_command(const Options& options) {
+  const auto write = [](std::string_view text) { write_whole("", text); };
+  return lsp::serve({&std::cin, write, [&] { return open_library(options); }}) ? kDone : kFailed;
 }
 
 }  // namespace muster

@@ -61,6 +61,9 @@ struct Options {
   bool assembly = false;
 };
 
+/// Reads the arguments, and runs the command that they name.
+Status run_command_line(int count, char** arguments);
+
 Status check_command(const Options& options);
 Status run_command(const Options& options);
 Status simulate_command(const Options& options);

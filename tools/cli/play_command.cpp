@@ -44,10 +44,11 @@ Status play_command(const Options& options) {
   std::error_code error;
   if (std::filesystem::exists(path, error) &&
       !std::filesystem::equivalent(path, resumes ? request.ruleset : "", error)) {
-    fmt::print(stderr, "{}\n",
-               printable(fmt::format("muster: error: '{0}' is there already. Go on with 'muster "
-                                     "play {0}', or name another file with --save.",
-                                     path)));
+    print_diagnostics({}, {Mistake(Code::Unwritable, {},
+                                   "'{0}' is there already. Go on with 'muster play {0}', or name "
+                                   "another file with --save.",
+                                   path)
+                               .diagnostic});
     return kFailed;
   }
 

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "services/results/layout.h"
+#include "compiler/source/text.h"
 
 namespace muster {
 namespace {

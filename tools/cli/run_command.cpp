@@ -110,16 +110,8 @@ std::string as_csv(const Record& record) {
   return text;
 }
 
-}  // namespace
-
-Status run_command(const Options& options) {
-  const SharedRules rules = compile_to_play(options, options.request);
-  if (!rules) return kFailed;
+Status run_game(const Options& options, const SharedRules& rules, Viewer side) {
   const ir::Program program = ir::prepare_for_watching(rules->program());
-  const std::optional<Viewer> viewer = viewer_of(options, *rules);
-  if (!viewer) return kFailed;
-  const Viewer side = *viewer;
-
   const Bytecode bytecode(program);
   Journal journal(program);
   Game game(bytecode, options.game, &journal);
@@ -136,14 +128,29 @@ Status run_command(const Options& options) {
   }
   if (options.format == OutputFormat::AsCsv) write_output(options, as_csv(record));
   if (!finished && record.side) {
-    fmt::print(stderr,
-               "muster: error: A fault stopped the game. It may show a secret, so run without --as "
-               "to see it.\n");
+    print_diagnostics(
+        {},
+        {{.message =
+              "A fault stopped the game. It may show a secret, so run without --as to see it."}});
   } else if (!finished) {
     print_diagnostics(rules->sources(), in_game(program, journal.refusals(game.fault()),
                                                 game.fault(), options.game.seed));
   }
   return finished ? kDone : kFailed;
+}
+
+}  // namespace
+
+Status run_command(const Options& options) {
+  const SharedRules rules = compile_to_play(options, options.request);
+  const std::optional<Viewer> viewer = rules ? viewer_of(options, *rules) : std::nullopt;
+  if (!viewer) return kFailed;
+  try {
+    return run_game(options, rules, *viewer);
+  } catch (const Mistake& too_long) {
+    print_diagnostics(rules->sources(), {too_long.diagnostic});
+    return kFailed;
+  }
 }
 
 }  // namespace muster

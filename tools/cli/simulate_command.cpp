@@ -1,6 +1,7 @@
 // `simulate` and `merge`.
 #include <fmt/format.h>
 
+#include "compiler/source/text.h"
 #include "services/analysis.h"
 #include "services/results/game_columns.h"
 #include "services/results/json.h"

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
 #include <system_error>
 
+#include "compiler/compose/disk.h"
 #include "compiler/source/limits.h"
 #include "services/play/outlook.h"
 #include "services/play/saved_game.h"
@@ -83,7 +82,16 @@ std::vector<std::string> rulesets_under(const std::vector<std::string>& paths) {
     }
     const auto first = static_cast<ptrdiff_t>(files.size());
     for (const auto& entry : fs::recursive_directory_iterator(path, error)) {
-      if (entry.path().extension() == ".rules") files.push_back(entry.path().string());
+      if (entry.path().extension() != ".rules") continue;
+      if (is_under(entry.path(), path)) {
+        files.push_back(entry.path().string());
+      } else {
+        print_diagnostics(
+            {}, {{.severity = Diagnostic::Severity::Warning,
+                  .code = Code::OutOfReach,
+                  .message = fmt::format("'{}' leads outside the folder, and is left out.",
+                                         entry.path().string())}});
+      }
     }
     std::sort(files.begin() + first, files.end());
   }
@@ -91,21 +99,7 @@ std::vector<std::string> rulesets_under(const std::vector<std::string>& paths) {
 }
 
 Span read_whole(Sources& sources, const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  for (std::string block(size_t{1} << 16U, '\0'); file && text.size() <= limits::kStoredBytes;) {
-    file.read(block.data(), std::ssize(block));
-    text.append(block, 0, file.gcount());
-  }
-  if (text.size() > limits::kStoredBytes) {
-    throw Mistake(Code::MissingFile, {}, "'{}' is larger than {} MB.", path,
-                  limits::kStoredBytes >> 20U);
-  }
-  if (!file.eof()) {
-    throw Mistake(Code::MissingFile, {}, "'{}' cannot be read: {}.", path,
-                  std::generic_category().message(errno));
-  }
-  return sources.add(path, std::move(text));
+  return sources.add(path, read_from_disk(path, limits::kStoredBytes, {}));
 }
 
 std::unique_ptr<Session> open_saved_game(const std::string& path) {

@@ -32,7 +32,7 @@ std::unique_ptr<Session> open_saved_game(const std::string& path);
 /// The side of `--as`. Prints why not, and gives nothing, if there is no such side.
 std::optional<Viewer> viewer_of(const Options& options, const CompiledRules& rules);
 
-/// To standard output or to `--output`. Throws `std::system_error`.
+/// To standard output or to `--output`. Throws `Unwritable`.
 void write_output(const Options& options, const std::string& text);
 
 }  // namespace muster

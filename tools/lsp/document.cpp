@@ -4,6 +4,7 @@
 #include <cctype>
 #include <set>
 
+#include "compiler/compose/disk.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
 #include "services/results/write.h"
@@ -46,8 +47,14 @@ std::string as_code(std::string_view text) {
 
 Document::Document(Library library, const std::string& path, const Document* earlier)
     : library_(std::move(library)),
-      file_(&library_.open({path, {}}, {})),
-      compilation_(compile({.ruleset = path}, library_)) {
+      compilation_(compile({.ruleset = path}, library_)),
+      file_(library_.opened(path)) {
+  // A file that is too large to parse still has its message shown.
+  if (file_ == nullptr) {
+    library_.allowance = {};
+    library_.provide(path + ".empty.rules", "");
+    file_ = &library_.open({path + ".empty.rules", {}});
+  }
   // Even where nothing else could be made of the rules, the file's own names are known.
   if (compilation_.symbols.empty()) compilation_.symbols = symbols_of(file_->syntax.declarations);
   for (const Symbol& symbol : compilation_.symbols)
@@ -58,7 +65,7 @@ Document::Document(Library library, const std::string& path, const Document* ear
 
 bool Document::reads(const std::string& path) const {
   return std::ranges::any_of(library_.bundle().files, [&](const Bundle::File& file) {
-    return Library::identity(file.path) == Library::identity(path);
+    return identity_of(file.path) == identity_of(path);
   });
 }
 
@@ -153,10 +160,11 @@ Json Document::definitions(const Json& position) {
   Json places = Json::array();
   for (const syntax::Name& file : files) {
     if (!covers(file.span, offset)) continue;
+    library_.allowance = {};
     Diagnostics unreported;
     unreported.attempt([&] {
       places.push_back(
-          location_of(sources, {library_.open(file, file_->path.parent_path()).text.file, 0, 0}));
+          location_of(sources, {library_.open(file, library_.reach_of(*file_)).text.file, 0, 0}));
     });
     return places;
   }

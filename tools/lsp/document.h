@@ -37,8 +37,8 @@ class Document {
   std::vector<const Symbol*> symbols_at(size_t offset) const;
 
   Library library_;
-  const Library::Document* file_;
   Compilation compilation_;
+  const Library::Document* file_;
   std::vector<Name> names_;
 };
 

@@ -1,21 +1,18 @@
-// `muster lsp`: the Language Server Protocol, on standard input and output.
+#include "tools/lsp/server.h"
+
 #include <fmt/format.h>
 
 #include <charconv>
-#include <iostream>
 #include <map>
+#include <system_error>
 
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
-#include "tools/cli/output.h"
-#include "tools/cli/workspace.h"
 #include "tools/lsp/document.h"
 #include "tools/lsp/places.h"
 
-namespace muster {
+namespace muster::lsp {
 namespace {
-
-using lsp::Document;
 
 /// The protocol's own numbers.
 enum Failure : int32_t {
@@ -28,30 +25,24 @@ enum Failure : int32_t {
 struct UnknownMethod : std::exception {};
 
 /// Nothing at the end of the input, or if the framing is lost.
-std::optional<std::string> read_message() {
+std::optional<std::string> read_message(std::istream& input) {
   size_t length = 0;
-  for (std::string header; std::getline(std::cin, header) && !trimmed(header).empty();) {
+  for (std::string header; std::getline(input, header) && !trimmed(header).empty();) {
     const std::string_view value = trimmed(std::string_view(header).substr(header.find(':') + 1));
     if (lower_case(header).starts_with("content-length:"))
       std::from_chars(value.begin(), value.end(), length);
   }
-  if (length == 0 || length > 4 * limits::kFileBytes) return std::nullopt;
+  if (length == 0 || length > 4 * limits::kTextBytes) return std::nullopt;
   std::string body(length, '\0');
-  return std::cin.read(body.data(), std::ssize(body)) ? std::optional(body) : std::nullopt;
-}
-
-void send(Json message) {
-  message["jsonrpc"] = "2.0";
-  const std::string body = json_line(message);
-  write_whole("", fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body));
+  return input.read(body.data(), std::ssize(body)) ? std::optional(body) : std::nullopt;
 }
 
 class Server {
  public:
-  explicit Server(const Options& options) : options_(&options) {}
+  explicit Server(const Connection& connection) : connection_(&connection) {}
 
-  Status serve() {
-    while (const auto body = read_message()) {
+  bool serve() {
+    while (const auto body = read_message(*connection_->input)) {
       Json message;
       try {
         Sources sources;
@@ -63,7 +54,7 @@ class Server {
       if (message["method"] == "exit") break;
       respond_to(message);
     }
-    return is_shut_down_ ? kDone : kFailed;
+    return is_shut_down_;
   }
 
  private:
@@ -72,6 +63,12 @@ class Server {
     Json version;
     std::unique_ptr<Document> document;
   };
+
+  void send(Json message) const {
+    message["jsonrpc"] = "2.0";
+    const std::string body = json_line(message);
+    connection_->write(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body));
+  }
 
   void respond_to(const Json& message) {
     const auto failure = [](Failure code, const char* why) {
@@ -145,11 +142,11 @@ class Server {
   }
 
   void refresh(const std::string& uri) {
-    Library library = open_library(*options_);
-    for (const auto& [other, file] : open_) library.provide(lsp::path_of(other), file.text);
+    Library library = connection_->open_library();
+    for (const auto& [other, file] : open_) library.provide(path_of(other), file.text);
     Open& file = open_.at(uri);
     file.document =
-        std::make_unique<Document>(std::move(library), lsp::path_of(uri), file.document.get());
+        std::make_unique<Document>(std::move(library), path_of(uri), file.document.get());
     send({{"method", "textDocument/publishDiagnostics"},
           {"params",
            {{"uri", uri},
@@ -160,7 +157,7 @@ class Server {
   void refresh_users_of(const std::string& uri) {
     if (open_.contains(uri)) refresh(uri);
     for (const auto& [other, file] : open_) {
-      if (other != uri && file.document && file.document->reads(lsp::path_of(uri))) refresh(other);
+      if (other != uri && file.document && file.document->reads(path_of(uri))) refresh(other);
     }
   }
 
@@ -168,13 +165,13 @@ class Server {
     for (const auto& [uri, file] : open_) refresh(uri);
   }
 
-  const Options* options_;
+  const Connection* connection_;
   std::map<std::string, Open> open_;
   bool is_shut_down_ = false;
 };
 
 }  // namespace
 
-Status lsp_command(const Options& options) { return Server(options).serve(); }
+bool serve(const Connection& connection) { return Server(connection).serve(); }
 
-}  // namespace muster
+}  // namespace muster::lsp

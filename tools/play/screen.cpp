@@ -36,7 +36,7 @@ void Screen::say(std::string_view text, std::string_view indent) {
 std::string Screen::ask(std::string_view prompt) {
   std::cout << printable(prompt) << std::flush;
   std::string line;
-  if (!std::getline(std::cin, line) || trimmed(line) == "quit") throw Leaving();
+  if (!std::cout || !std::getline(std::cin, line) || trimmed(line) == "quit") throw Leaving();
   if (isatty(STDIN_FILENO) == 0) std::cout << printable(line) << "\n";
   return std::string(trimmed(line));
 }

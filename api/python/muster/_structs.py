@@ -51,6 +51,7 @@ class CompileOptions(Structure):
         ("choices", Texts),
         ("given", c_char_p),
         ("vector_width", c_uint32),
+        ("only_search_path", c_uint32),
     )
 
 

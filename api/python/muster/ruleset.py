@@ -59,6 +59,7 @@ def compile(
     text: str | None = None,
     files: Mapping[str, str | bytes] | Callable[[str], str | bytes | None] | None = None,
     search_path: Iterable[Path] = (),
+    only_search_path: bool = False,
     mods: Iterable[Path] = (),
     settings: Mapping[str, Value] | None = None,
     rosters: Mapping[str, Path] | None = None,
@@ -71,7 +72,8 @@ def compile(
     """Compiles a ruleset by its path or its name, or else from `text`. Raises `BadRules`.
 
     `files` gives the contents of imports, mods and rosters by path. With it or with `text`, no
-    file is read but those on the search path. The rest are the command line's options.
+    file is read but those on the search path. `only_search_path` leaves `MUSTER_PATH` and the
+    shipped rulesets off it. The rest are the command line's options.
     """
     kept: list[Any] = []
 
@@ -92,6 +94,7 @@ def compile(
         text=encoded(text),
         loader=_structs.Loader(0) if files is None else _structs.Loader(callbacks.wrap(load)),
         search_path=text_list(search_path),
+        only_search_path=only_search_path,
         mods=text_list(mods),
         settings=_pairs(settings),
         rosters=_pairs(rosters),

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace muster {
+
+/// From where a file is asked for, and what may be read from there. The default is the user's own
+/// request, which can name any file.
+struct Reach {
+  /// Where relative names start.
+  std::filesystem::path folder;
+  /// The folder that has to hold whatever is not on the search path.
+  std::optional<std::filesystem::path> home;
+};
+
+}  // namespace muster

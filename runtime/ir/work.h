@@ -1,0 +1,16 @@
+// How long a function can take, which its structure bounds.
+#pragma once
+
+#include <vector>
+
+#include "runtime/ir/program.h"
+
+namespace muster::ir {
+
+/// For each instruction, the most times that one call can run it.
+std::vector<double> most_runs(const Program& program, const Function& function);
+
+/// The steps of work in one run of an instruction.
+double steps_in(const Program& program, const Instruction& instruction);
+
+}  // namespace muster::ir
