@@ -5,6 +5,7 @@ project(Muster VERSION 0.1.0 LANGUAGES C CXX
 
 option(MUSTER_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(MUSTER_SANITISE "Build with ASan, UBSan and libFuzzer, which takes Clang" OFF)
 
 # As a part of another project, this holds for Muster's own folders only.
 if(NOT CMAKE_BUILD_TYPE)
@@ -46,6 +47,16 @@ target_compile_options(muster_settings INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 gives these falsely inside std::string, as in its bug 105651.
   target_compile_options(muster_settings INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+if(MUSTER_SANITISE)
+  # The program, the library and the JIT module have to share one copy of the sanitisers.
+  execute_process(OUTPUT_VARIABLE sanitiser_library OUTPUT_STRIP_TRAILING_WHITESPACE
+    COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  cmake_path(GET sanitiser_library PARENT_PATH sanitiser_folder)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link
+    -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined -shared-libasan -Wl,-rpath,${sanitiser_folder})
 endif()
 
 add_subdirectory(runtime)

@@ -61,6 +61,7 @@ add_library(muster_compiler STATIC
   syntax/build_expressions.cpp
   syntax/build_file.cpp
   syntax/build_statements.cpp
+  syntax/effort.cpp
   syntax/lookahead.cpp
   syntax/parse_run.cpp
   syntax/parser.cpp

@@ -15,6 +15,7 @@
 #include "compiler/lower/workload.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/effort.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
 #include "runtime/passes/unused_data.h"
@@ -167,6 +168,7 @@ void compose_and_check(const Request& request, Library& library, Diagnostics& di
 Compilation compile(const Request& request, Library& library) {
   Compilation compilation;
   Diagnostics diagnostics;
+  const syntax::ParsingEffort effort;
   try {
     compose_and_check(request, library, diagnostics, compilation);
   } catch (const Abandoned& abandoned) {

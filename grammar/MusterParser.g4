@@ -200,7 +200,11 @@ unary
   | creation                                                                   # created
   | postfix (OF member | EXCEPT primary (TO primary)?)?                        # operand
   ;
-roll: ROLL (dice=sum? ON name arguments? (MODIFIED BY modifier=sum)? | dice=sum);
+// Two ways that both started with the dice would take time that doubles with each roll inside them.
+roll
+  : ROLL ON name arguments? (MODIFIED BY modifier=sum)?
+  | ROLL dice=sum (ON name arguments? (MODIFIED BY modifier=sum)?)?
+  ;
 creation: NEW name (OF member)? bindings;
 postfix: moment | member (noun | DICE)?;
 member: primary (DOT name)*;

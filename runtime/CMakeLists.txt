@@ -32,13 +32,17 @@ target_link_libraries(muster_interpreter PUBLIC muster_ir)
 add_library(muster_jit MODULE
   jit/bands.cpp
   jit/chance.cpp
+  jit/frame_layout.cpp
   jit/game_kernel.cpp
   jit/group_kernels.cpp
   jit/kernel.cpp
   jit/lanes.cpp
+  jit/numbers.cpp
   jit/orc.cpp
   jit/philox.cpp
   jit/row_kernel.cpp
+  jit/skipping.cpp
+  jit/slots.cpp
   jit/uniformity.cpp)
 target_include_directories(muster_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(muster_jit PRIVATE muster_ir LLVM)

@@ -2,6 +2,33 @@ find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
 include(GoogleTest)
 
+add_library(muster_test_support STATIC
+  fuzz/run_targets.cpp
+  fuzz/seeds.cpp
+  support/command.cpp
+  support/engines.cpp
+  support/enumeration.cpp
+  support/playable.cpp
+  support/random_rules.cpp
+  support/rules.cpp)
+target_link_libraries(muster_test_support PUBLIC muster_tools)
+target_compile_definitions(muster_test_support PUBLIC
+  MUSTER_ROOT="${PROJECT_SOURCE_DIR}" MUSTER_PROGRAM="$<TARGET_FILE:muster>")
+# The tests spend their time in the libraries, so optimising them would only slow the build.
+target_compile_options(muster_test_support PUBLIC -O0)
+set_source_files_properties(support/engines.cpp support/enumeration.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# Every build compiles this, which puts it under the warnings and the linter.
+add_library(muster_fuzzer OBJECT fuzz/fuzzer.cpp)
+target_link_libraries(muster_fuzzer PUBLIC muster_test_support)
+target_compile_options(muster_fuzzer PRIVATE -fvisibility=default)
+if(MUSTER_SANITISE)
+  add_executable(muster_fuzz)
+  # With -fsanitize=fuzzer, Clang would put the C++ library before ASan, which has to come first.
+  target_link_libraries(muster_fuzz
+    PRIVATE muster_fuzzer ${sanitiser_folder}/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a)
+endif()
+
 add_executable(muster_tests
   cli/authoring_test.cpp
   cli/batch_test.cpp
@@ -17,21 +44,15 @@ add_executable(muster_tests
   engines/agreement_test.cpp
   engines/faults_test.cpp
   engines/known_answers_test.cpp
+  engines/random_rules_test.cpp
   engines/solver_test.cpp
+  fuzz/findings_test.cpp
   runtime/game_test.cpp
   runtime/stream_test.cpp
   runtime/verify_test.cpp
   services/query_test.cpp
-  services/session_test.cpp
-  support/command.cpp
-  support/playable.cpp
-  support/random_rules.cpp
-  support/rules.cpp)
-target_link_libraries(muster_tests PRIVATE muster_tools GTest::gmock_main)
-target_compile_definitions(muster_tests PRIVATE
-  MUSTER_ROOT="${PROJECT_SOURCE_DIR}" MUSTER_PROGRAM="$<TARGET_FILE:muster>")
-# The tests spend their time in the libraries, so optimising them would only slow the build.
-target_compile_options(muster_tests PRIVATE -O0)
+  services/session_test.cpp)
+target_link_libraries(muster_tests PRIVATE muster_test_support GTest::gmock_main)
 add_dependencies(muster_tests muster)
 gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
@@ -48,13 +69,16 @@ target_link_libraries(seven_pines PRIVATE muster_settings)
 
 # Debian's packages are for Debian's own Python, whatever else is on the path.
 find_program(MUSTER_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(python_environment PYTHONPATH=${PROJECT_BINARY_DIR}/python MUSTER_PROGRAM=$<TARGET_FILE:muster>)
+if(MUSTER_SANITISE)
+  # Python has to load the sanitisers first, and it never frees much of its own memory.
+  list(APPEND python_environment LD_PRELOAD=${sanitiser_library} ASAN_OPTIONS=detect_leaks=0)
+endif()
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 foreach(path IN LISTS python_tests)
   cmake_path(GET path STEM name)
   add_test(NAME Python.${name} COMMAND ${MUSTER_PYTHON} -B -m pytest -q -p no:cacheprovider ${path})
-  set_tests_properties(Python.${name} PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;MUSTER_PROGRAM=$<TARGET_FILE:muster>"
-    TIMEOUT 600)
+  set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT "${python_environment}" TIMEOUT 600)
 endforeach()
 
 file(GLOB editor_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/editors/vscode/test/*.test.mjs)
@@ -65,6 +89,9 @@ add_test(NAME TestsInRulesets
   COMMAND muster test rulesets examples tests/language
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+if(MUSTER_SANITISE)
+  return()
+endif()
 add_executable(muster_benchmark
   benchmarks/by_hand.cpp
   benchmarks/by_hand_staged.cpp

@@ -27,8 +27,9 @@ std::optional<int64_t> read_hundredths(std::string_view text) {
     return std::nullopt;
   }
   int64_t hundredths = 0;
-  for (const char digit :
-       std::string(text.substr(0, point)).append(fraction).append(2 - fraction.size(), '0')) {
+  const std::string digits =
+      std::string(text.substr(0, point)).append(fraction).append(2 - fraction.size(), '0');
+  for (const char digit : digits) {
     if (!is_digit(digit)) return std::nullopt;
     // Anything this large is refused later, and stopping here keeps products within 64 bits.
     hundredths = std::min<int64_t>((hundredths * 10) + (digit - '0'), 1'000'000'000'000);

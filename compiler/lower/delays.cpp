@@ -131,6 +131,7 @@ class Delay {
     // The name is the same whatever options are added, so that a saved game's delays can be found.
     // Each delay opens a brace, and counting those leaves it the same after formatting too.
     const Span before{statement_->span.file, 0, statement_->span.begin};
+    model_->budget.spend_on_values(before.end / 16, statement_->span);
     const std::string name = fmt::format("delay {}:{}", before.file,
                                          std::ranges::count(model_->sources.text(before), '{'));
     const int32_t known_to =

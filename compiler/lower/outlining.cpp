@@ -51,12 +51,15 @@ void add_fields(Model& model, Outline& outline) {
 
 double chance_of(const Table& table, const Table::Cell& cell) {
   double chance = 0;
-  for (const auto& [total, share] : table.totals) {
-    const bool is_listed = std::ranges::any_of(
-        cell.values, [value = total](ir::Range run) { return run.contains(value); });
-    chance += is_listed != cell.is_rest ? share : 0;
+  for (const ir::Range run : cell.values) {
+    for (auto total = table.totals.lower_bound(run.low);
+         total != table.totals.end() && total->first <= run.high; ++total)
+      chance += total->second;
   }
-  return chance;
+  if (!cell.is_rest) return chance;
+  // Rounding would otherwise leave a trace of a chance where the other cells take every total.
+  constexpr double kRounding = 1e-12;
+  return 1 - chance < kRounding ? 0 : 1 - chance;
 }
 
 Outline::Table outline_of(const Model& model, const Table& table) {

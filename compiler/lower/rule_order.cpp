@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <set>
 
 #include "compiler/source/text.h"
 
@@ -18,17 +19,17 @@ bool is_anchored(const syntax::Rule& rule) {
 class RuleOrder {
  public:
   void append(const syntax::Declaration& declaration) {
-    order_.push_back({&declaration, &declaration});
+    place_at(order_.end(), {&declaration, &declaration});
   }
 
   /// Returns false if the rule that it names has no place yet.
   bool attach(const syntax::Declaration& declaration) {
     const auto& rule = *declaration.as<syntax::Rule>();
+    if (!names_.contains(rule.anchor.text)) return false;
     const auto is_anchor = [&](const PlacedRule& other) {
       return other.is_called(rule.anchor.text);
     };
     auto place = std::ranges::find_if(order_, is_anchor);
-    if (place == order_.end()) return false;
     for (auto later = place; rule.place == Place::After && later != order_.end(); ++later) {
       if (is_anchor(*later)) place = later;
     }
@@ -36,26 +37,31 @@ class RuleOrder {
     if (rule.place == Place::After) {
       // Those that were put after the anchor earlier stay nearer to it.
       ++place;
-      while (place != order_.end() && follows(place->declaration, anchor.declaration)) ++place;
+      const auto& attached = attached_[anchor.declaration];
+      while (place != order_.end() && attached.contains(place->declaration)) ++place;
     }
     anchors_[&declaration] = anchor.declaration;
-    order_.insert(place, {&declaration, anchor.leader});
+    for (auto link = anchors_.find(&declaration); link != anchors_.end();
+         link = anchors_.find(link->second))
+      attached_[link->second].insert(&declaration);
+    place_at(place, {&declaration, anchor.leader});
     return true;
   }
 
   std::vector<PlacedRule> finish() const { return {order_.begin(), order_.end()}; }
 
  private:
-  bool follows(const syntax::Declaration* rule, const syntax::Declaration* anchor) const {
-    for (auto link = anchors_.find(rule); link != anchors_.end();
-         link = anchors_.find(link->second)) {
-      if (link->second == anchor) return true;
-    }
-    return false;
+  void place_at(std::list<PlacedRule>::iterator place, const PlacedRule& placed) {
+    order_.insert(place, placed);
+    names_.insert({placed.declaration->name.text, placed.rule().group.text});
   }
 
   std::list<PlacedRule> order_;
   std::map<const syntax::Declaration*, const syntax::Declaration*> anchors_;
+  /// The rules that are anchored to each, directly or by way of others.
+  std::map<const syntax::Declaration*, std::set<const syntax::Declaration*>> attached_;
+  /// Those of the rules and groups that have a place.
+  std::set<std::string> names_;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace muster::limits {
 inline constexpr size_t kFiles = 500;
 inline constexpr size_t kTextBytes = size_t{8} << 20U;
 /// A sign or a line's end counts as a word.
-inline constexpr size_t kWords = 400'000;
+inline constexpr size_t kWords = 300'000;
 /// Files that build on files.
 inline constexpr size_t kImportDepth = 50;
 
@@ -20,6 +20,8 @@ inline constexpr size_t kTokenBytes = 10'000;
 /// The parser recurses into brackets, and along a chain of operators.
 inline constexpr size_t kBracketDepth = 40;
 inline constexpr size_t kWordsInStatement = 500;
+/// The parser's work on one compilation. A plain word takes about a hundred.
+inline constexpr int64_t kParsingSteps = 100'000'000;
 /// Definitions that use definitions, with the expressions nested inside them.
 inline constexpr int32_t kNesting = 400;
 /// Those from `let` and `for`, at one point in the rules.
@@ -38,7 +40,7 @@ inline constexpr int32_t kSides = 32;
 inline constexpr int32_t kRepeats = 10'000;
 inline constexpr int32_t kDiceInPool = 100;
 inline constexpr int32_t kCardsInDeck = 1'000'000;
-/// Each slot takes up to 64 bytes on each of the JIT's threads.
+/// A slot takes up to 64 bytes on each of the JIT's threads.
 inline constexpr int64_t kSlots = 2'000'000;
 
 /// The compiler's own work, in units of about one instruction written. Definitions are written out
@@ -65,6 +67,6 @@ inline constexpr size_t kRowBytes = size_t{1} << 20U;
 inline constexpr size_t kSyntaxErrors = 20;
 inline constexpr size_t kDiagnostics = 100;
 /// A mistake counts again wherever the code that has it is used.
-inline constexpr size_t kFailedAttempts = 500;
+inline constexpr size_t kFailedAttempts = 200;
 
 }  // namespace muster::limits

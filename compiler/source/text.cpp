@@ -126,7 +126,10 @@ std::string heading_key(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text) {
-  return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+  if (!is_ascii(text)) return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+  std::string lower(text);
+  for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+  return lower;
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -117,7 +117,7 @@ Expr TreeBuilder::joined_logic(Node* node, std::vector<Expr> terms) const {
     result = {token_type(word) == P::AND ? K::And : K::Or,
               whole,
               {},
-              {std::move(result), std::move(terms[at])},
+              moved({std::move(result), std::move(terms[at])}),
               {}};
   }
   return result;
@@ -133,7 +133,8 @@ Expr TreeBuilder::build(P::NegationContext* context) {
   if (has(context->choice())) return build(context->choice());
   if (has(context->NOT())) return make(K::Not, context, {}, {build(context->negation())});
   Expr any = make(K::Any, context, {}, {build(context->selection())});
-  return has(context->NO()) ? make(K::Not, context, {}, {std::move(any)}) : any;
+  if (has(context->NO())) return make(K::Not, context, {}, {std::move(any)});
+  return any;
 }
 
 Expr TreeBuilder::build(P::ComparisonContext* context) {
@@ -146,7 +147,8 @@ Expr TreeBuilder::build(P::ComparisonContext* context) {
   }
   if (!has(context->IS())) return build(context->sum(0));
   Expr test = matches(context, build(context->sum(0)), context->pattern());
-  return has(context->NOT()) ? make(K::Not, context, {}, {std::move(test)}) : test;
+  if (has(context->NOT())) return make(K::Not, context, {}, {std::move(test)});
+  return test;
 }
 
 Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern) {
@@ -175,7 +177,7 @@ Expr TreeBuilder::build(P::SumContext* context) {
     result = {K::Arithmetic,
               whole,
               {token_type(sign) == P::PLUS ? "+" : "-", span(sign)},
-              {std::move(result), std::move(terms[at]), {}},
+              moved({std::move(result), std::move(terms[at]), {}}),
               {}};
   }
   return result;
@@ -197,7 +199,7 @@ Expr TreeBuilder::build(P::ProductContext* context) {
     result = {K::Arithmetic,
               whole,
               {token_type(sign) == P::STAR ? "*" : "/", span(sign)},
-              {std::move(result), std::move(factors[at]), rounding},
+              moved({std::move(result), std::move(factors[at]), rounding}),
               {}};
   }
   return result;
@@ -253,7 +255,7 @@ Expr TreeBuilder::build(P::MemberContext* context) {
   Expr result = build(context->primary());
   for (auto* field_name : context->name()) {
     const Span whole = joined(result.span, span(field_name));
-    result = {K::Member, whole, name(field_name), {std::move(result)}, {}};
+    result = {K::Member, whole, name(field_name), moved({std::move(result)}), {}};
   }
   return result;
 }
@@ -288,8 +290,9 @@ Expr TreeBuilder::build(P::TextContext* context) {
   if (context == nullptr) return {};
   Expr text = make(K::Text, context);
   Expr prose = make(K::Prose, context);
-  for (auto* string : context->STRING()) {
-    if (string != context->STRING(0)) prose.name.text += ' ';
+  const auto strings = context->STRING();
+  for (auto* string : strings) {
+    if (string != strings.front()) prose.name.text += ' ';
     const std::string_view inner = without_quotes(sources_->text(span(string)));
     for (size_t at = 0; at < inner.size(); ++at) {
       if (inner[at] != '{') {

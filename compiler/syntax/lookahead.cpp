@@ -1,9 +1,13 @@
 #include "compiler/syntax/lookahead.h"
 
+#include <MusterLexer.h>
+
 #include <algorithm>
 #include <memory>
 #include <numeric>
 #include <vector>
+
+#include "compiler/syntax/effort.h"
 
 namespace muster::syntax {
 namespace {
@@ -11,10 +15,14 @@ namespace {
 using antlr4::atn::ATNState;
 using antlr4::atn::ParserATNSimulator;
 using antlr4::atn::RuleTransition;
+using Lexer = muster_grammar::MusterLexer;
 
 constexpr ssize_t kMostTokens = 16;
 /// Where the grammar is ambiguous, the ways through it multiply.
 constexpr int kMostSteps = 20'000;
+/// What these cost, in steps of the short lookahead.
+constexpr int kStepsInDecision = 10;
+constexpr int kStepsInClosure = 100;
 
 /// What can happen from a state of the grammar, within its rule, given the next token.
 struct Prospect {
@@ -31,8 +39,9 @@ struct Returns {
 
 class ShortLookahead final : public ParserATNSimulator {
  public:
-  ShortLookahead(antlr4::Parser& owner, ParserATNSimulator& usual)
-      : ParserATNSimulator(&owner, usual.atn, usual.decisionToDFA, usual.getSharedContextCache()) {}
+  ShortLookahead(antlr4::Parser& owner, ParserATNSimulator& usual, const Tokens& tokens)
+      : ParserATNSimulator(&owner, usual.atn, usual.decisionToDFA, usual.getSharedContextCache()),
+        tokens_(&tokens) {}
 
   size_t adaptivePredict(antlr4::TokenStream* input, size_t decision,
                          antlr4::ParserRuleContext* context) override {
@@ -40,17 +49,71 @@ class ShortLookahead final : public ParserATNSimulator {
     std::vector<size_t> open(ways.size());
     std::iota(open.begin(), open.end(), 0);
     ahead_.clear();
+    unseen_ = input->index();
     steps_ = 0;
     for (ssize_t reach = 1; open.size() > 1 && reach <= kMostTokens; reach *= 2) {
-      while (std::ssize(ahead_) < reach) ahead_.push_back(input->LA(std::ssize(ahead_) + 1));
+      while (std::ssize(ahead_) < reach) look_further();
       std::erase_if(open,
                     [&](size_t way) { return !fits(*ways[way]->target, 0, nullptr, context); });
     }
+    spend(steps_ + kStepsInDecision);
     return open.size() == 1 ? open.front() + 1
                             : ParserATNSimulator::adaptivePredict(input, decision, context);
   }
 
  private:
+  /// ANTLR's prediction does its work here, and some nests of ambiguous words would take it hours.
+  void closure_(const std::shared_ptr<antlr4::atn::ATNConfig>& config,
+                antlr4::atn::ATNConfigSet* configs, antlr4::atn::ATNConfig::Set& busy,
+                bool collects_predicates, bool in_full_context, int depth,
+                bool ends_freely) override {
+    spend(kStepsInClosure);
+    ParserATNSimulator::closure_(config, configs, busy, collects_predicates, in_full_context, depth,
+                                 ends_freely);
+  }
+
+  void spend(int64_t steps) const {
+    const size_t at = std::min(parser->getTokenStream()->index(), tokens_->size() - 1);
+    ParsingEffort::spend(steps, tokens_->empty() ? Span() : (*tokens_)[at].span);
+  }
+
+  struct Ahead {
+    size_t token;
+    /// It opens round brackets with others inside, and stands for all up to where they close.
+    bool is_group = false;
+  };
+
+  /// Going into nested brackets would take time that doubles with each pair.
+  void look_further() {
+    const auto type_at = [&](size_t at) {
+      return at < tokens_->size() ? (*tokens_)[at].type : antlr4::Token::EOF;
+    };
+    const size_t token = type_at(unseen_++);
+    size_t end = unseen_;
+    bool is_group = false;
+    for (int depth = token == Lexer::OPEN_BRACKET ? 1 : 0; depth > 0;) {
+      const size_t inner = type_at(end++);
+      is_group |= inner == Lexer::OPEN_BRACKET;
+      depth += inner == Lexer::OPEN_BRACKET ? 1 : 0;
+      depth -= inner == Lexer::CLOSE_BRACKET || inner == antlr4::Token::EOF ? 1 : 0;
+    }
+    if (is_group) unseen_ = end;
+    ahead_.push_back({token, is_group});
+  }
+
+  /// Every rule closes the brackets that it opens, and has no others inside them.
+  const ATNState& past_closing_bracket(const ATNState& inside) const {
+    std::vector reached{&inside};
+    for (size_t at = 0;; ++at) {
+      const RuleTransition* call = call_at(*reached.at(at));
+      for (const auto& way : reached[at]->transitions) {
+        if (way->matches(Lexer::CLOSE_BRACKET, 1, atn.maxTokenType)) return *way->target;
+        const ATNState* next = call == nullptr ? way->target : call->followState;
+        if (std::ranges::count(reached, next) == 0) reached.push_back(next);
+      }
+    }
+  }
+
   bool is_end_of_rule(const ATNState& state) const {
     return atn.ruleToStopState[state.ruleIndex] == &state;
   }
@@ -87,12 +150,12 @@ class ShortLookahead final : public ParserATNSimulator {
   bool fits(const ATNState& state, size_t at, const Returns* returns,
             const antlr4::ParserRuleContext* context) {
     if (at == ahead_.size() || ++steps_ > kMostSteps) return true;
-    const Prospect here = prospect(state, ahead_[at]);
+    const Prospect here = prospect(state, ahead_[at].token);
     if (here.takes_token)
       return at + 1 == ahead_.size() || fits_inside(state, at, returns, context);
     if (!here.can_end) return false;
     if (returns != nullptr) return fits(*returns->state, at, returns->outer, context);
-    if (context->parent == nullptr) return ahead_[at] == antlr4::Token::EOF;
+    if (context->parent == nullptr) return ahead_[at].token == antlr4::Token::EOF;
     return fits(*call_at(*atn.states[context->invokingState])->followState, at, nullptr,
                 dynamic_cast<const antlr4::ParserRuleContext*>(context->parent));
   }
@@ -104,22 +167,25 @@ class ShortLookahead final : public ParserATNSimulator {
       return fits(*call->target, at, &inner, context);
     }
     return std::ranges::any_of(state.transitions, [&](const auto& way) {
-      return way->isEpsilon() ? fits(*way->target, at, returns, context)
-                              : way->matches(ahead_[at], 1, atn.maxTokenType) &&
-                                    fits(*way->target, at + 1, returns, context);
+      if (way->isEpsilon()) return fits(*way->target, at, returns, context);
+      return way->matches(ahead_[at].token, 1, atn.maxTokenType) &&
+             fits(ahead_[at].is_group ? past_closing_bracket(*way->target) : *way->target, at + 1,
+                  returns, context);
     });
   }
 
-  std::vector<size_t> ahead_;
+  const Tokens* tokens_;
+  std::vector<Ahead> ahead_;
+  size_t unseen_ = 0;
   int steps_ = 0;
 };
 
 }  // namespace
 
-void use_short_lookahead(antlr4::Parser& parser) {
+void use_short_lookahead(antlr4::Parser& parser, const Tokens& tokens) {
   // The parser owns its interpreter, through a plain pointer.
   parser.setInterpreter(
-      std::make_unique<ShortLookahead>(parser, *parser.getInterpreter<ParserATNSimulator>())
+      std::make_unique<ShortLookahead>(parser, *parser.getInterpreter<ParserATNSimulator>(), tokens)
           .release());
 }
 

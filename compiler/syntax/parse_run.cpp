@@ -40,7 +40,7 @@ class StopAtError final : public antlr4::DefaultErrorStrategy {
 ParseRun::ParseRun(const Tokens& tokens, Goal goal)
     : source_(antlr_tokens(tokens)), stream_(&source_), parser_(&stream_) {
   using antlr4::atn::PredictionMode;
-  use_short_lookahead(parser_);
+  use_short_lookahead(parser_, tokens);
   parser_.removeErrorListeners();
   parser_.setErrorHandler(std::make_shared<StopAtError>());
   // The quick mode is right whenever it succeeds. Only the full one can be trusted to fail.

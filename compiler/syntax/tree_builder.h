@@ -27,6 +27,15 @@ class TreeBuilder {
   Name quoted(Node* string) const;
   std::vector<Name> names(P::NamesContext* context) const;
   Expr make(Expr::Kind kind, Node* node, Name word = {}, std::vector<Expr> operands = {}) const;
+  /// A list in braces would be copied into a vector, with everything under it.
+  template <size_t Count>  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  static std::vector<Expr> moved(Expr (&&operands)[Count]) {
+    return {std::move_iterator(std::begin(operands)), std::move_iterator(std::end(operands))};
+  }
+  template <size_t Count>  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  Expr make(Expr::Kind kind, Node* node, Name word, Expr (&&operands)[Count]) const {
+    return make(kind, node, std::move(word), moved(std::move(operands)));
+  }
   Expr leaf(Expr::Kind kind, Node* node) const;
   Expr joined_logic(Node* node, std::vector<Expr> terms) const;
   Expr filtered(Node* node, Name member, Expr list, P::FiltersContext* filters);

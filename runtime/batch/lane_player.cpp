@@ -2,6 +2,7 @@
 // all, is played again in the interpreter.
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <memory>
 
 #include "runtime/batch/player.h"
@@ -9,10 +10,9 @@
 namespace muster {
 namespace {
 
-namespace row = jit::row;
-
 /// Up to this many values, testing every lane for each is quicker than counting lane by lane.
-constexpr size_t kFewValues = 24;
+constexpr size_t kFewValuesInWords = 24;
+constexpr size_t kFewValuesInBytes = 64;
 
 /// A bit for each lane.
 using LaneSet = uint64_t;
@@ -23,10 +23,8 @@ class LanePlayer final : public Player {
       : program_(&bytecode.program()),
         code_(&code),
         interpreter_(make_interpreter_player(bytecode)),
-        layout_(*program_),
         lanes_(code.lanes),
-        memory_(layout_.initial.size(), lanes_),
-        frame_(memory_.data(), (row::kSlots + layout_.initial.size()) * lanes_) {
+        frame_(code.frame_bytes) {
     std::ranges::copy_if(std::span(code.kernels).subspan(1, program_->steps.size()),
                          std::back_inserter(busy_steps_),
                          [](jit::Kernel kernel) { return kernel != nullptr; });
@@ -40,7 +38,8 @@ class LanePlayer final : public Player {
       const LaneSet all = ~LaneSet{0} >> (64 - games);
       LaneSet set_aside = all;
       if (play_group(group, all)) {
-        set_aside &= lanes_above_zero(row_at(row::kSetAside));
+        std::memcpy(&set_aside, frame_.data() + jit::row::kSetAside, sizeof set_aside);
+        set_aside &= all;
         count_group(all & ~set_aside, tallies);
         if (rows != nullptr) copy_results(group.number, games, *rows);
       }
@@ -53,35 +52,49 @@ class LanePlayer final : public Player {
   }
 
  private:
-  std::span<int32_t> row_at(size_t row) const { return frame_.subspan(row * lanes_, lanes_); }
-  std::span<int32_t> rows_of(int32_t variable) const {
-    return frame_.subspan((row::kSlots + layout_.first_slot[variable]) * lanes_,
-                          program_->variables[variable].size() * lanes_);
+  const int8_t* rows_of(int32_t variable) {
+    const jit::Place place = code_->places[variable];
+    return reinterpret_cast<const int8_t*>(frame_.data()) +
+           (place.first_row * lanes_ * (place.bias ? 1 : sizeof(int32_t)));
   }
 
-  LaneSet lanes_above_zero(std::span<const int32_t> row) const {
-    return code_->above_zero(row.data());
+  /// A row for each slot. It lasts until the next call.
+  std::span<const int32_t> values_of(int32_t variable) {
+    const size_t count = program_->variables[variable].size() * lanes_;
+    const std::optional<int32_t> bias = code_->places[variable].bias;
+    const int8_t* rows = rows_of(variable);
+    if (!bias) return {reinterpret_cast<const int32_t*>(rows), count};
+    widened_.resize(count);
+    std::ranges::transform(std::span(rows, count), widened_.begin(), [bias = *bias](int8_t byte) {
+      return byte == jit::kNoneByte ? ir::kNone : byte + bias;
+    });
+    return widened_;
   }
 
   void count_group(LaneSet counted, std::vector<Tally>& tallies) {
-    if (program_->has_given)
-      counted &= lanes_above_zero(rows_of(program_->measures.back().variable));
+    if (program_->has_given) {
+      const std::span<const int32_t> given = values_of(program_->measures.back().variable);
+      for (size_t lane = 0; lane < lanes_; ++lane)
+        counted &= ~(static_cast<LaneSet>(!ir::meets_given(given[lane])) << lane);
+    }
     for (size_t measure = 0; measure < tallies.size(); ++measure) {
-      const std::span<const int32_t> values = rows_of(program_->measures[measure].variable);
-      const Tally::Counters counters = tallies[measure].counters();
-      if (counters.each_slot == 0 || counters.each_slot > kFewValues) {
-        tallies[measure].add_lanes(values, lanes_, counted);
-      } else {
-        code_->count(values.data(), static_cast<int32_t>(values.size() / lanes_), counters.first,
-                     static_cast<int32_t>(counters.each_slot), counters.below_lowest, counted);
+      const int32_t variable = program_->measures[measure].variable;
+      const std::optional<int32_t> bias = code_->places[variable].bias;
+      const auto [first, each_slot, below_lowest] = tallies[measure].counters();
+      if (each_slot == 0 || each_slot > (bias ? kFewValuesInBytes : kFewValuesInWords)) {
+        tallies[measure].add_lanes(values_of(variable), lanes_, counted);
+        continue;
       }
+      const jit::Counter count = bias ? code_->count_bytes : code_->count_words;
+      count(rows_of(variable), program_->variables[variable].size(), first,
+            static_cast<int32_t>(each_slot), below_lowest - bias.value_or(0), counted);
     }
   }
 
-  void copy_results(uint64_t first_game, size_t games, GameRows& rows) const {
+  void copy_results(uint64_t first_game, size_t games, GameRows& rows) {
     size_t column = 0;
     for (const ir::Measure& measure : program_->measures) {
-      for (auto values = rows_of(measure.variable); !values.empty();
+      for (auto values = values_of(measure.variable); !values.empty();
            values = values.subspan(lanes_))
         std::ranges::copy(values.first(games), rows.from(column++, first_game).begin());
     }
@@ -90,48 +103,36 @@ class LanePlayer final : public Player {
   /// Like the functions below, this returns false after a fault. Spare lanes play the next games.
   bool play_group(GameId first, LaneSet games) {
     code_->start(frame_.data(), first.seed, first.number);
-    if (program_->over != ir::kNoId) set_active(playing_ = games);
-    if (!run(code_->kernels.front(), 0) || !finish_ended_games(1)) return false;
+    playing_ = games;
+    if (!run(code_->kernels.front(), 0, playing_) || !finish_ended_games(1)) return false;
     for (int32_t turn = 1; turn <= program_->turns; ++turn) {
       for (const jit::Kernel kernel : busy_steps_) {
         if (playing_ == 0) return true;
-        if (!run(kernel, turn) || !finish_ended_games(turn)) return false;
+        if (!run(kernel, turn, playing_) || !finish_ended_games(turn)) return false;
       }
     }
-    return playing_ == 0 || run(code_->kernels.back(), program_->turns);
-  }
-
-  void set_active(LaneSet lanes) {
-    for (int32_t& is_active : row_at(row::kActive)) {
-      is_active = static_cast<int32_t>(lanes & 1U);
-      lanes >>= 1U;
-    }
+    return playing_ == 0 || run(code_->kernels.back(), program_->turns, playing_);
   }
 
   bool finish_ended_games(int32_t turn) {
-    const LaneSet ended =
-        program_->over == ir::kNoId ? 0 : playing_ & lanes_above_zero(rows_of(program_->over));
-    if (ended == 0) return true;
-    set_active(ended);
-    if (!run(code_->kernels.back(), turn)) return false;
-    set_active(playing_ &= ~ended);
-    return true;
+    const LaneSet ended = code_->ended == nullptr ? 0 : playing_ & code_->ended(frame_.data());
+    playing_ &= ~ended;
+    return ended == 0 || run(code_->kernels.back(), turn, ended);
   }
 
-  bool run(jit::Kernel kernel, int32_t turn) {
-    return kernel == nullptr || kernel(frame_.data(), turn) != 0;
+  bool run(jit::Kernel kernel, int32_t turn, LaneSet lanes) {
+    return kernel == nullptr || kernel(frame_.data(), turn, lanes) != 0;
   }
 
   const ir::Program* program_;
   const jit::MachineCode* code_;
   std::unique_ptr<Player> interpreter_;
-  ir::SlotLayout layout_;
   size_t lanes_;
   std::vector<jit::Kernel> busy_steps_;
 
-  jit::Frame memory_;
-  std::span<int32_t> frame_;
-  LaneSet playing_ = ~LaneSet{0};
+  jit::Frame frame_;
+  std::vector<int32_t> widened_;
+  LaneSet playing_ = 0;
 };
 
 }  // namespace

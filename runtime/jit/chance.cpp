@@ -68,47 +68,47 @@ Lanes Chance::number_below(const Lanes& bound, uint32_t /*most*/, ir::Stream str
   return l.wide_product(word, bound).second;
 }
 
-Lanes Chance::draw(const Lanes& first_row, int32_t count, int32_t heaviest, ir::Stream stream,
-                   const Lanes& mask) {
+Number Chance::draw(llvm::function_ref<Number(llvm::Value* index)> weight_at, int32_t count,
+                    int32_t heaviest, ir::Stream stream, const Lanes& mask) {
   LaneBuilder& l = *lanes_;
-  const auto add_to = [&](const Lanes& cell, const Lanes& amount) {
-    l.write(cell, l.binary(Instruction::Add, l.read(cell), amount));
+  Numbers n(l);
+  const auto plus = [&](const Number& cell, const Number& amount) {
+    return n.combine(ir::Op::Add, n.read(cell), amount, cell.range);
   };
-  const auto each_weight = [&](int32_t weights, llvm::function_ref<void(const Lanes&)> visit) {
-    const auto visit_at = [&](llvm::Value* at) {
-      visit(l.load_row(l.binary(Instruction::Add, first_row, {at}), mask));
-    };
+  const auto each_weight = [&](int32_t weights, llvm::function_ref<void(const Number&)> visit) {
+    const auto visit_at = [&](llvm::Value* at) { visit(weight_at(at)); };
     if (count <= kMostUnrolledWeights) {
       for (int32_t at = 0; at < weights; ++at) visit_at(l.ir().getInt32(at));
     } else {
       l.count_up(l.ir().getInt32(0), l.ir().getInt32(weights), visit_at);
     }
   };
-  const Lanes zero = l.spread(l.constant(0));
+  const Number zero = n.constant(0);
+  const ir::Range sums{0, std::max(ir::saturate(int64_t{heaviest} * count), 1)};
 
-  const Lanes sum = l.cell(zero);
-  each_weight(count, [&](const Lanes& weight) { add_to(sum, weight); });
-  const Lanes total = l.read(sum);
-  const Lanes index = l.cell(zero);
+  const Number sum = n.cell(0, sums, true);
+  each_weight(count, [&](const Number& weight) { n.write(sum, plus(sum, weight)); });
+  const Number total = n.read(sum);
+  const Number index = n.cell(0, ir::Range::indices(count), true);
   const auto find_index = [&] {
     // With a total of 1 the product's high half is 0 whatever the word, so none is needed.
-    const Lanes drawing = l.both(mask, l.compare(CmpInst::ICMP_SGT, total, l.constant(1)));
-    const Lanes drawn =
-        number_below(total, std::max(ir::saturate(int64_t{heaviest} * count), 1), stream, drawing);
-    l.write(sum, zero);
-    each_weight(count - 1, [&](const Lanes& weight) {
-      add_to(sum, weight);
-      const Lanes next = l.binary(Instruction::Add, l.read(index), l.hide_one(l.constant(1)));
-      l.write(index,
-              l.select(l.compare(CmpInst::ICMP_SLE, l.read(sum), drawn), next, l.read(index)));
+    const Lanes drawing = l.both(mask, n.compare(CmpInst::ICMP_SGT, total, n.constant(1)));
+    const Number drawn = n.cell(0, sums, true);
+    n.write(drawn, {number_below(n.words(total), sums.high, stream, drawing), sums});
+    n.write(sum, zero);
+    each_weight(count - 1, [&](const Number& weight) {
+      n.write(sum, plus(sum, weight));
+      const Lanes is_beyond = n.compare(CmpInst::ICMP_SLE, n.read(sum), n.read(drawn));
+      n.write(index, n.select(is_beyond, plus(index, n.constant(1)), n.read(index)));
     });
   };
+  const Lanes is_empty = n.equals(total, zero);
   if (count <= kMostUnrolledWeights) {
     find_index();
   } else {
-    l.branch(l.any(l.both(mask, l.as_mask(total))), find_index);
+    l.branch(l.any(l.both(mask, l.negate(is_empty))), find_index);
   }
-  return l.select(l.compare(CmpInst::ICMP_EQ, total, zero), l.constant(ir::kNone), l.read(index));
+  return n.select(is_empty, n.constant(ir::kNone), n.read(index));
 }
 
 }  // namespace muster::jit

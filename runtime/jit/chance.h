@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/ir/program.h"
-#include "runtime/jit/lanes.h"
+#include "runtime/jit/numbers.h"
 
 namespace muster::jit {
 
@@ -15,10 +15,9 @@ class Chance {
   Lanes roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask);
   Lanes throw_of(const ir::Dice& dice, const Lanes& word);
 
-  /// An index weighted by `count` rows of the frame from `first_row`, or `ir::kNone`. No weight is
-  /// above `heaviest`.
-  Lanes draw(const Lanes& first_row, int32_t count, int32_t heaviest, ir::Stream stream,
-             const Lanes& mask);
+  /// An index below `count`, or `ir::kNone`. No weight is above `heaviest`.
+  Number draw(llvm::function_ref<Number(llvm::Value* index)> weight_at, int32_t count,
+              int32_t heaviest, ir::Stream stream, const Lanes& mask);
 
  protected:
   using Attempt = llvm::function_ref<Lanes(const Lanes& word, const Lanes& drawing)>;

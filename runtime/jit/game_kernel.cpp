@@ -15,8 +15,9 @@ namespace {
 using llvm::CmpInst;
 using llvm::Instruction;
 
-/// The interpreter is some fifty times slower, so this share of games costs a few per cent.
-constexpr double kMostSetAside = 1e-3;
+/// The interpreter is some hundred times slower, and each such game takes three more with it. So
+/// this share of games costs a tenth of the time.
+constexpr double kMostSetAside = 2.5e-4;
 
 /// How many of the 2^32 words could be turned down by one roll or draw.
 double doubtful_words(const ir::Program& program, const ir::Instruction& chance) {
@@ -29,9 +30,12 @@ double doubtful_words(const ir::Program& program, const ir::Instruction& chance)
 /// The games' streams are the vector form of `RandomStream`, and a fault leaves the kernel.
 class Games final : public Surroundings {
  public:
-  Games(LaneBuilder& builder, const ir::Function& function, llvm::Value* turn,
+  Games(LaneBuilder& builder, const ir::Function& function, const llvm::Function& kernel,
         Rejections rejections)
-      : Surroundings(builder), turn_(turn), rejections_(rejections) {
+      : Surroundings(builder),
+        frame_(kernel.getArg(0)),
+        turn_(kernel.getArg(1)),
+        rejections_(rejections) {
     for (const ir::Instruction& instruction : function.code) {
       if (!ir::is_chance(instruction.op) || streams_.contains(instruction.stream)) continue;
       State& state = streams_[instruction.stream];
@@ -39,7 +43,7 @@ class Games final : public Surroundings {
         state.at(word) = builder.cell(builder.load_row(row_of(instruction.stream, word)));
       }
     }
-    highest_word_ = builder.cell(builder.spread(builder.constant(0)));
+    highest_word_ = builder.cell({builder.spread(builder.constant(0)).front()});
   }
 
   void finish() {
@@ -49,8 +53,9 @@ class Games final : public Surroundings {
         l.store_row(row_of(stream, word), l.read(state.at(word)));
     }
     if (!lowest_limit_) return;
-    set_aside(l.compare(CmpInst::ICMP_UGE, l.read(highest_word_),
-                        l.constant(static_cast<int32_t>(*lowest_limit_))));
+    const Lanes highest(l.target().vectors, l.read(highest_word_).front());
+    set_aside(
+        l.compare(CmpInst::ICMP_UGE, highest, l.constant(static_cast<int32_t>(*lowest_limit_))));
   }
 
   Lanes input(const ir::Instruction& instruction) override {
@@ -73,7 +78,10 @@ class Games final : public Surroundings {
   }
 
   void set_aside(const Lanes& mask) {
-    lanes().store_row(lanes().constant(row::kSetAside), lanes().constant(1), mask);
+    static_assert(row::kSetAside == 0);
+    auto& ir = lanes().ir();
+    ir.CreateStore(ir.CreateOr(ir.CreateLoad(ir.getInt64Ty(), frame_), lanes().bits_of(mask)),
+                   frame_);
   }
 
   Lanes next_word(ir::Stream stream, const Lanes& mask) override {
@@ -107,11 +115,15 @@ class Games final : public Surroundings {
     return word;
   }
 
-  /// One running maximum stands for every test. It sets aside a few games that would have passed.
+  /// One running maximum stands for every test, and all the vectors share it to spare registers. It
+  /// sets aside a few games that would have passed.
   void note_word(const Lanes& word, uint32_t limit) {
     LaneBuilder& l = lanes();
     lowest_limit_ = std::min(lowest_limit_.value_or(limit), limit);
-    l.write(highest_word_, l.intrinsic(llvm::Intrinsic::umax, l.read(highest_word_), word));
+    Lanes highest{word.front()};
+    for (llvm::Value* part : llvm::drop_begin(word))
+      highest = l.intrinsic(llvm::Intrinsic::umax, highest, {part});
+    l.write(highest_word_, l.intrinsic(llvm::Intrinsic::umax, l.read(highest_word_), highest));
   }
 
   Lanes number_below(const Lanes& bound, uint32_t most, ir::Stream stream,
@@ -147,6 +159,7 @@ class Games final : public Surroundings {
     return l.read(word);
   }
 
+  llvm::Value* frame_;
   llvm::Value* turn_;
   Rejections rejections_;
   std::map<ir::Stream, State> streams_;
@@ -172,16 +185,15 @@ Rejections choose_rejections(const ir::Program& program) {
 }
 
 void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                       const ir::SlotLayout& layout, const ir::Function& function,
+                       const FrameLayout& layout, const ir::Function& function,
                        Rejections rejections) {
   auto& ir = lanes.ir();
   const llvm::Function* kernel =
-      lanes.begin(name, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty()});
-  Games games(lanes, function, kernel->getArg(1), rejections);
-  write_function(lanes, games, program, layout, function,
-                 program.over == ir::kNoId
-                     ? lanes.spread({ir.getTrue()})
-                     : lanes.as_mask(lanes.load_row(lanes.constant(row::kActive))));
+      lanes.begin(name, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty()});
+  Games games(lanes, function, *kernel, rejections);
+  write_function(
+      lanes, games, program, layout, function,
+      program.over == ir::kNoId ? lanes.spread({ir.getTrue()}) : lanes.mask_of(kernel->getArg(2)));
   games.finish();
   ir.CreateRet(ir.getInt32(1));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/ir/layout.h"
+#include "runtime/jit/frame_layout.h"
 #include "runtime/jit/lanes.h"
 
 namespace muster::jit {
@@ -12,7 +12,7 @@ Rejections choose_rejections(const ir::Program& program);
 
 /// A `Kernel`, for one function of the sequence of play.
 void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                       const ir::SlotLayout& layout, const ir::Function& function,
+                       const FrameLayout& layout, const ir::Function& function,
                        Rejections rejections);
 
 }  // namespace muster::jit

@@ -14,16 +14,20 @@ using llvm::Value;
 }  // namespace
 
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                   const ir::SlotLayout& layout) {
+                   const FrameLayout& layout) {
   auto& ir = lanes.ir();
   const llvm::Function* function =
       lanes.begin(name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty()});
-  if (!layout.initial.empty()) {
-    lanes.count_up(ir.getInt32(0), ir.getInt32(layout.initial.size()), [&](Value* slot) {
-      lanes.store_row({ir.CreateAdd(slot, ir.getInt32(row::kSlots))},
-                      lanes.lookup(layout.initial, {slot}, {}));
+  const auto fill = [&](const std::vector<int32_t>& initial, int32_t first_row, unsigned bits) {
+    if (initial.empty()) return;
+    lanes.count_up(ir.getInt32(0), ir.getInt32(initial.size()), [&](Value* slot) {
+      lanes.store_row(
+          {ir.CreateAdd(slot, ir.getInt32(first_row))},
+          {ir.CreateTrunc(lanes.lookup(initial, {slot}, {}).front(), ir.getIntNTy(bits))});
     });
-  }
+  };
+  fill(layout.initial_words, row::kSlots, 32);
+  fill(layout.initial_bytes, layout.first_byte_row(), 8);
   lanes.store_row(lanes.constant(row::kSetAside), lanes.constant(0));
 
   std::set<int32_t> used;
@@ -57,13 +61,13 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
   ir.CreateRetVoid();
 }
 
-void write_sign_reader(LaneBuilder& lanes, const std::string& name) {
+void write_end_reader(LaneBuilder& lanes, const std::string& name, Place over) {
   lanes.begin(name, lanes.ir().getInt64Ty(), {lanes.ir().getPtrTy()});
-  const Lanes zero = lanes.constant(0);
-  lanes.ir().CreateRet(lanes.bits_of(lanes.compare(CmpInst::ICMP_SGT, lanes.load_row(zero), zero)));
+  const Lanes flags = lanes.load_row(lanes.constant(over.first_row), over.bias ? 8 : 32);
+  lanes.ir().CreateRet(lanes.bits_of(lanes.as_mask(flags)));
 }
 
-void write_counter(LaneBuilder& lanes, const std::string& name) {
+void write_counter(LaneBuilder& lanes, const std::string& name, unsigned bits) {
   auto& ir = lanes.ir();
   llvm::Type* number = ir.getInt32Ty();
   llvm::Type* wide = ir.getInt64Ty();
@@ -71,11 +75,13 @@ void write_counter(LaneBuilder& lanes, const std::string& name) {
       name, ir.getVoidTy(), {ir.getPtrTy(), number, ir.getPtrTy(), number, number, wide});
   Value* counters = function->getArg(3);
   lanes.count_up(ir.getInt32(0), function->getArg(1), [&](Value* slot) {
-    const Lanes below_lowest{function->getArg(4)};
-    const Lanes places = lanes.binary(
-        llvm::Instruction::Sub, lanes.maximum(lanes.load_row({slot}), below_lowest), below_lowest);
+    const Lanes below_lowest{ir.CreateTrunc(function->getArg(4), ir.getIntNTy(bits))};
+    const Lanes places =
+        lanes.binary(llvm::Instruction::Sub,
+                     lanes.maximum(lanes.load_row({slot}, bits), below_lowest), below_lowest);
     lanes.count_up(ir.getInt32(0), counters, [&](Value* place) {
-      Value* hits = lanes.bits_of(lanes.compare(CmpInst::ICMP_EQ, places, {place}));
+      Value* hits = lanes.bits_of(
+          lanes.compare(CmpInst::ICMP_EQ, places, {ir.CreateTrunc(place, ir.getIntNTy(bits))}));
       Value* games =
           ir.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, ir.CreateAnd(hits, function->getArg(5)));
       Value* counter = ir.CreateGEP(wide, function->getArg(2),

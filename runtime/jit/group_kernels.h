@@ -1,19 +1,19 @@
 // The code that starts a group of games and counts its results.
 #pragma once
 
-#include "runtime/ir/layout.h"
+#include "runtime/jit/frame_layout.h"
 #include "runtime/jit/lanes.h"
 
 namespace muster::jit {
 
 /// A `MachineCode::start`.
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                   const ir::SlotLayout& layout);
+                   const FrameLayout& layout);
 
-/// A `MachineCode::above_zero`.
-void write_sign_reader(LaneBuilder& lanes, const std::string& name);
+/// A `MachineCode::ended`, given the place of `Program::over`.
+void write_end_reader(LaneBuilder& lanes, const std::string& name, Place over);
 
-/// A `MachineCode::count`.
-void write_counter(LaneBuilder& lanes, const std::string& name);
+/// A `Counter`, for rows of so many bits to a lane.
+void write_counter(LaneBuilder& lanes, const std::string& name, unsigned bits);
 
 }  // namespace muster::jit

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "runtime/ir/layout.h"
 #include "runtime/jit/chance.h"
+#include "runtime/jit/frame_layout.h"
 
 namespace muster::jit {
 
@@ -21,7 +21,7 @@ class Surroundings : public Chance {
 /// Writes the code of an IR function for the lanes of `mask`, and gives its results. Narrower masks
 /// switch off the lanes that a block does not apply to.
 std::vector<Lanes> write_function(LaneBuilder& lanes, Surroundings& surroundings,
-                                  const ir::Program& program, const ir::SlotLayout& layout,
+                                  const ir::Program& program, const FrameLayout& layout,
                                   const ir::Function& function, const Lanes& mask);
 
 }  // namespace muster::jit

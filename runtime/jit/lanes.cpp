@@ -21,7 +21,6 @@ constexpr size_t kLongestSelectChain = 6;
 LaneBuilder::LaneBuilder(llvm::Module& module, Target target)
     : module_(&module),
       target_(target),
-      vectors_(target.vectors),
       builder_(module.getContext()),
       vector_type_(llvm::FixedVectorType::get(builder_.getInt32Ty(), target.width)) {}
 
@@ -42,32 +41,36 @@ llvm::BasicBlock* LaneBuilder::new_block() {
   return llvm::BasicBlock::Create(module_->getContext(), "", function_);
 }
 
-void LaneBuilder::one_vector_at_a_time(llvm::function_ref<void()> body) {
-  vectors_ = 1;
-  for (first_vector_ = 0; first_vector_ < target_.vectors; ++first_vector_) body();
-  first_vector_ = 0;
-  vectors_ = target_.vectors;
-}
-
-Lanes LaneBuilder::in_hand(const Lanes& lanes) const {
-  return std::ssize(lanes) > vectors_ ? Lanes{lanes[first_vector_]} : lanes;
-}
-
 Lanes LaneBuilder::spread(const Lanes& lanes) {
-  if (!is_uniform(lanes)) return lanes;
-  Lanes vectors(vectors_, builder_.CreateVectorSplat(target_.width, lanes.front()));
-  return vectors;
+  return is_uniform(lanes) ? regrouped(lanes, vectors_of(bits_in(lanes))) : lanes;
+}
+
+Lanes LaneBuilder::regrouped(const Lanes& lanes, size_t vectors) {
+  const size_t width = target_.lanes() / vectors;
+  if (is_uniform(lanes)) {
+    Lanes copies(vectors, builder_.CreateVectorSplat(width, lanes.front()));
+    return copies;
+  }
+  if (lanes.size() == vectors) return lanes;
+  if (vectors == 1) return {llvm::concatenateVectors(builder_, lanes)};
+  Lanes parts;
+  for (size_t part = 0; part < vectors; ++part) {
+    parts.push_back(builder_.CreateShuffleVector(
+        lanes.front(), llvm::createSequentialMask(part * width, width, 0)));
+  }
+  return parts;
 }
 
 Lanes LaneBuilder::as_mask(const Lanes& lanes) {
-  if (lanes.front()->getType()->isIntOrIntVectorTy(1)) return lanes;
-  return compare(llvm::CmpInst::ICMP_NE, lanes, constant(0));
+  if (bits_in(lanes) == 1) return lanes;
+  return compare(llvm::CmpInst::ICMP_NE, lanes, {builder_.getIntN(bits_in(lanes), 0)});
 }
 
 Lanes LaneBuilder::as_number(const Lanes& lanes) {
-  Lanes numbers = lanes;
+  Lanes numbers = is_uniform(lanes) ? lanes : regrouped(lanes, target_.vectors);
   for (llvm::Value*& part : numbers) {
-    part = builder_.CreateZExt(part, part->getType()->getWithNewBitWidth(32));
+    part =
+        builder_.CreateIntCast(part, part->getType()->getWithNewBitWidth(32), bits_in(lanes) > 1);
   }
   return numbers;
 }
@@ -75,11 +78,12 @@ Lanes LaneBuilder::as_number(const Lanes& lanes) {
 Lanes LaneBuilder::zip(const Lanes& a, const Lanes& b,
                        llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine) {
   if (is_uniform(a) && is_uniform(b)) return {combine(a.front(), b.front())};
-  Lanes results = spread(a);
-  const Lanes others = spread(b);
-  for (size_t part = 0; part < results.size(); ++part) {
+  const size_t vectors =
+      is_uniform(a) || is_uniform(b) ? std::max(a.size(), b.size()) : std::min(a.size(), b.size());
+  Lanes results = regrouped(a, vectors);
+  const Lanes others = regrouped(b, vectors);
+  for (size_t part = 0; part < vectors; ++part)
     results[part] = combine(results[part], others[part]);
-  }
   return results;
 }
 
@@ -100,10 +104,15 @@ Lanes LaneBuilder::negate(const Lanes& mask) {
 }
 
 Lanes LaneBuilder::select(const Lanes& mask, const Lanes& a, const Lanes& b) {
-  size_t part = 0;
-  return zip(is_uniform(mask) ? a : spread(a), b, [&](auto* x, auto* y) {
-    return builder_.CreateSelect(mask[is_uniform(mask) ? 0 : part++], x, y);
-  });
+  if (is_uniform(mask)) {
+    return zip(a, b, [&](auto* x, auto* y) { return builder_.CreateSelect(mask.front(), x, y); });
+  }
+  Lanes results = regrouped(a, vectors_of(bits_in(a)));
+  const Lanes others = regrouped(b, results.size());
+  const Lanes choices = regrouped(mask, results.size());
+  for (size_t part = 0; part < results.size(); ++part)
+    results[part] = builder_.CreateSelect(choices[part], results[part], others[part]);
+  return results;
 }
 
 std::pair<Lanes, Lanes> LaneBuilder::wide_product(const Lanes& a, const Lanes& b) {
@@ -142,13 +151,15 @@ Lanes LaneBuilder::mix(const Lanes& a, const Lanes& b, const Lanes& c) {
 }
 
 Lanes LaneBuilder::hide_one(const Lanes& number) {
-  if (!target_.has_mask_registers() || number.front() != builder_.getInt32(1)) return number;
+  llvm::Type* type = number.front()->getType();
+  if (!target_.has_mask_registers() || number.front() != builder_.getIntN(bits_in(number), 1))
+    return number;
   auto* one =
       llvm::cast<llvm::GlobalVariable>(module_->getOrInsertGlobal("one", builder_.getInt32Ty()));
   one->setInitializer(builder_.getInt32(1));
   one->setDSOLocal(true);
   llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
-  return {entry.CreateLoad(entry.getInt32Ty(), one)};
+  return {entry.CreateTrunc(entry.CreateLoad(entry.getInt32Ty(), one), type)};
 }
 
 Lanes LaneBuilder::rotate_left(const Lanes& lanes, int32_t bits) {
@@ -191,6 +202,9 @@ llvm::Value* LaneBuilder::permute(const std::vector<int32_t>& table, llvm::Value
 Lanes LaneBuilder::lookup(const std::vector<int32_t>& table, const Lanes& index,
                           const Lanes& mask) {
   if (std::ranges::count(table, table.front()) == std::ssize(table)) return constant(table.front());
+  const auto skips = [](int32_t entry, int32_t next) { return int64_t{entry} + 1 != next; };
+  if (std::ranges::adjacent_find(table, skips) == table.end())
+    return binary(llvm::Instruction::Add, index, constant(table.front()));
   llvm::Type* element = builder_.getInt32Ty();
   if (is_uniform(index)) {
     return {builder_.CreateLoad(element,
@@ -209,7 +223,7 @@ Lanes LaneBuilder::lookup(const std::vector<int32_t>& table, const Lanes& index,
     }
     return results;
   }
-  return zip(index, mask, [&](llvm::Value* at, llvm::Value* wanted) {
+  return zip(index, regrouped(mask, index.size()), [&](llvm::Value* at, llvm::Value* wanted) {
     return builder_.CreateMaskedGather(
         vector_type_, builder_.CreateGEP(element, global_table(table), at), kElementAlignment,
         wanted, llvm::Constant::getNullValue(vector_type_));
@@ -221,13 +235,18 @@ llvm::Value* LaneBuilder::any(const Lanes& mask) {
   llvm::Value* merged = mask.front();
   for (size_t part = 1; part < mask.size(); ++part) merged = builder_.CreateOr(merged, mask[part]);
   return builder_.CreateIsNotNull(
-      builder_.CreateBitCast(merged, builder_.getIntNTy(target_.width)));
+      builder_.CreateBitCast(merged, builder_.getIntNTy(target_.lanes() / mask.size())));
 }
 
 llvm::Value* LaneBuilder::bits_of(const Lanes& mask) {
-  llvm::Value* all = mask.size() == 1 ? mask.front() : llvm::concatenateVectors(builder_, mask);
-  return builder_.CreateZExt(builder_.CreateBitCast(all, builder_.getIntNTy(target_.lanes())),
-                             builder_.getInt64Ty());
+  llvm::Value* bits =
+      builder_.CreateBitCast(regrouped(mask, 1).front(), builder_.getIntNTy(target_.lanes()));
+  return builder_.CreateZExt(bits, builder_.getInt64Ty());
+}
+
+Lanes LaneBuilder::mask_of(llvm::Value* bits) {
+  return {builder_.CreateBitCast(builder_.CreateTrunc(bits, builder_.getIntNTy(target_.lanes())),
+                                 row_part(1))};
 }
 
 void LaneBuilder::branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare) {
@@ -270,7 +289,7 @@ Lanes LaneBuilder::cell(const Lanes& initial) {
 }
 
 Lanes LaneBuilder::read(const Lanes& cell) {
-  Lanes values = in_hand(cell);
+  Lanes values = cell;
   for (llvm::Value*& part : values) {
     part = builder_.CreateLoad(llvm::cast<llvm::AllocaInst>(part)->getAllocatedType(), part);
   }
@@ -279,54 +298,55 @@ Lanes LaneBuilder::read(const Lanes& cell) {
 
 void LaneBuilder::write(const Lanes& cell, const Lanes& value) {
   const bool varies = llvm::cast<llvm::AllocaInst>(cell.front())->getAllocatedType()->isVectorTy();
-  const Lanes parts = varies ? spread(value) : value;
-  const Lanes places = in_hand(cell);
-  for (size_t part = 0; part < places.size(); ++part) {
-    builder_.CreateStore(parts[part], places[part]);
-  }
+  const Lanes parts = varies ? regrouped(value, cell.size()) : value;
+  for (size_t part = 0; part < cell.size(); ++part) builder_.CreateStore(parts[part], cell[part]);
 }
 
-llvm::Value* LaneBuilder::row_address(const Lanes& row, int32_t vector) {
-  llvm::Type* element = builder_.getInt32Ty();
+llvm::Type* LaneBuilder::row_part(unsigned bits) {
+  return llvm::FixedVectorType::get(builder_.getIntNTy(bits), target_.lanes() / vectors_of(bits));
+}
+
+llvm::Value* LaneBuilder::row_address(const Lanes& row, unsigned bits, int32_t vector) {
   llvm::Value* frame = function_->getArg(0);
   if (is_uniform(row)) {
-    llvm::Type* row_type = llvm::ArrayType::get(vector_type_, target_.vectors);
-    return builder_.CreateInBoundsGEP(row_type, frame,
-                                      {row.front(), builder_.getInt32(first_vector_ + vector)});
+    return builder_.CreateInBoundsGEP(llvm::ArrayType::get(row_part(bits), vectors_of(bits)), frame,
+                                      {row.front(), builder_.getInt32(vector)});
   }
   std::vector<int32_t> lane_numbers(target_.width);
-  std::iota(lane_numbers.begin(), lane_numbers.end(), (first_vector_ + vector) * target_.width);
+  std::iota(lane_numbers.begin(), lane_numbers.end(), vector * target_.width);
   llvm::Value* row_start =
       builder_.CreateMul(row[vector], llvm::ConstantInt::get(vector_type_, target_.lanes()));
-  return builder_.CreateGEP(element, frame,
+  return builder_.CreateGEP(builder_.getInt32Ty(), frame,
                             builder_.CreateAdd(row_start, vector_of(lane_numbers, 0)));
 }
 
-Lanes LaneBuilder::load_row(const Lanes& row, const Lanes& mask) {
-  Lanes values;
-  for (int32_t vector = 0; vector < vectors_; ++vector) {
-    llvm::Value* address = row_address(row, vector);
+Lanes LaneBuilder::load_row(const Lanes& row, unsigned bits, const Lanes& mask) {
+  Lanes values = is_uniform(row) ? Lanes(vectors_of(bits)) : regrouped(mask, row.size());
+  for (int32_t vector = 0; vector < std::ssize(values); ++vector) {
+    llvm::Value* address = row_address(row, bits, vector);
     if (is_uniform(row)) {
-      values.push_back(builder_.CreateLoad(vector_type_, address));
+      values[vector] = builder_.CreateLoad(row_part(bits), address);
     } else {
-      values.push_back(builder_.CreateMaskedGather(vector_type_, address, kElementAlignment,
-                                                   mask[vector],
-                                                   llvm::Constant::getNullValue(vector_type_)));
+      values[vector] =
+          builder_.CreateMaskedGather(vector_type_, address, kElementAlignment, values[vector],
+                                      llvm::Constant::getNullValue(vector_type_));
     }
   }
   return values;
 }
 
 void LaneBuilder::store_row(const Lanes& row, const Lanes& value, const Lanes& mask) {
+  const unsigned bits = bits_in(value);
   // A masked store would keep the next load from being served out of the store buffer.
   const bool blends = is_uniform(row) && !mask.empty();
-  const Lanes values = spread(blends ? select(mask, value, load_row(row)) : value);
-  for (int32_t vector = 0; vector < vectors_; ++vector) {
+  const Lanes values = spread(blends ? select(mask, value, load_row(row, bits)) : value);
+  const Lanes scattered = is_uniform(row) ? Lanes() : regrouped(mask, row.size());
+  for (int32_t vector = 0; vector < std::ssize(values); ++vector) {
+    llvm::Value* address = row_address(row, bits, vector);
     if (is_uniform(row)) {
-      builder_.CreateStore(values[vector], row_address(row, vector));
+      builder_.CreateStore(values[vector], address);
     } else {
-      builder_.CreateMaskedScatter(values[vector], row_address(row, vector), kElementAlignment,
-                                   mask[vector]);
+      builder_.CreateMaskedScatter(values[vector], address, kElementAlignment, scattered[vector]);
     }
   }
 }

@@ -20,16 +20,21 @@ struct Target {
   /// Whether one instruction can index a table that fills one vector, or two.
   bool permutes_one = false;
   bool permutes_two = false;
+  /// Whether small numbers are kept in bytes, so that one vector has every lane.
+  bool uses_bytes = false;
 
   int32_t lanes() const { return width * vectors; }
   bool has_mask_registers() const { return permutes_two; }
 };
 
-/// Either one scalar that all games share, or `Target::vectors` vectors. The elements are 32-bit
-/// integers, or single bits for a mask.
+/// One scalar that all games share, or 32-bit words in `Target::vectors` vectors, or bytes in one.
+/// A mask has single bits, grouped in either way.
 using Lanes = llvm::SmallVector<llvm::Value*, 4>;
 
 inline bool is_uniform(const Lanes& lanes) { return !lanes.front()->getType()->isVectorTy(); }
+inline unsigned bits_in(const Lanes& lanes) {
+  return lanes.front()->getType()->getScalarSizeInBits();
+}
 
 /// Writes LLVM IR for `Lanes`, into one function at a time.
 class LaneBuilder {
@@ -42,15 +47,10 @@ class LaneBuilder {
   llvm::IRBuilder<>& ir() { return builder_; }
   const Target& target() const { return target_; }
 
-  /// Writes `body` once for each vector, during which `Lanes` hold that vector alone. The processor
-  /// still overlaps them, and only one vector's masks and temporaries need registers at a time.
-  void one_vector_at_a_time(llvm::function_ref<void()> body);
-  bool is_on_one_vector() const { return vectors_ < target_.vectors; }
-  /// The part of a value from outside that body which belongs to the vector in hand.
-  Lanes in_hand(const Lanes& lanes) const;
-
   Lanes constant(int32_t number) { return {builder_.getInt32(number)}; }
   Lanes spread(const Lanes& lanes);
+  /// The same lanes, in so many vectors.
+  Lanes regrouped(const Lanes& lanes, size_t vectors);
   Lanes as_mask(const Lanes& lanes);
   Lanes as_number(const Lanes& lanes);
 
@@ -88,6 +88,7 @@ class LaneBuilder {
   llvm::Value* any(const Lanes& mask);
   /// A 64-bit number, with a bit for each lane.
   llvm::Value* bits_of(const Lanes& mask);
+  Lanes mask_of(llvm::Value* bits);
   /// Writes code that runs only if the condition holds.
   void branch(llvm::Value* condition, llvm::function_ref<void()> body, bool rare = false);
   /// Writes a loop that counts from `from` while `goes_on` holds of the counter.
@@ -102,21 +103,20 @@ class LaneBuilder {
   Lanes read(const Lanes& cell);
   void write(const Lanes& cell, const Lanes& value);
 
-  /// Rows of the frame. A row that varies by lane is touched only in the lanes of `mask`.
-  Lanes load_row(const Lanes& row, const Lanes& mask = {});
+  /// Rows of the frame. One that varies by lane is of words, and is touched only under `mask`.
+  Lanes load_row(const Lanes& row, unsigned bits = 32, const Lanes& mask = {});
   void store_row(const Lanes& row, const Lanes& value, const Lanes& mask = {});
 
  private:
   llvm::Value* permute(const std::vector<int32_t>& table, llvm::Value* index);
-  llvm::Value* row_address(const Lanes& row, int32_t vector);
+  size_t vectors_of(unsigned bits) const { return bits == 32 ? target_.vectors : 1; }
+  llvm::Type* row_part(unsigned bits);
+  llvm::Value* row_address(const Lanes& row, unsigned bits, int32_t vector);
   llvm::Constant* global_table(const std::vector<int32_t>& table);
   llvm::Constant* vector_of(const std::vector<int32_t>& table, size_t first);
 
   llvm::Module* module_;
   Target target_;
-  /// The vectors that are being written.
-  int32_t first_vector_ = 0;
-  int32_t vectors_;
   llvm::IRBuilder<> builder_;
   llvm::Type* vector_type_;
   llvm::Function* function_ = nullptr;

@@ -2,13 +2,13 @@
 // most commands do not need, and so this header names nothing of LLVM's.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "runtime/ir/program.h"
+#include "runtime/jit/frame.h"
 #include "runtime/rows/columns.h"
 
 namespace muster {
@@ -26,39 +26,14 @@ struct Options {
   bool keep_assembly = false;
 };
 
-/// The memory of a group of games is a list of rows, each with one 32-bit number for each lane.
-/// It is aligned to `kFrameAlignment`.
-namespace row {
-/// Not 0 where a lane is playing. If no rule ends the game, every lane plays and this is not read.
-inline constexpr int32_t kActive = 0;
-/// 1 where a game may have needed a word drawn again, so that its results are not to be trusted.
-inline constexpr int32_t kSetAside = 1;
-/// Four rows for each stream.
-inline constexpr int32_t kStreams = 2;
-inline constexpr int32_t kSlots = kStreams + (4 * ir::kStreamCount);
-}  // namespace row
+/// Runs one function for the lanes whose bits are set, of which there is at least one. If no rule
+/// ends the game, it runs for all. If any fails a check, it returns 0 at once and the frame is
+/// spoilt for every lane.
+using Kernel = int32_t (*)(int32_t* frame, int32_t turn, uint64_t lanes);
 
-inline constexpr size_t kFrameAlignment = 64;
-
-/// Aligned memory for the rows of a program's frame.
-class Frame {
- public:
-  Frame(size_t slots, size_t lanes)
-      : blocks_(((row::kSlots + slots) * lanes * sizeof(int32_t) / kFrameAlignment) + 1) {}
-
-  int32_t* data() { return reinterpret_cast<int32_t*>(blocks_.data()); }
-
- private:
-  struct alignas(kFrameAlignment) Block {
-    std::array<int32_t, kFrameAlignment / sizeof(int32_t)> numbers;
-  };
-
-  std::vector<Block> blocks_;
-};
-
-/// Runs one function for the active lanes, of which there is at least one. If any fails a check,
-/// it returns 0 at once and the frame is spoilt for every lane.
-using Kernel = int32_t (*)(int32_t* frame, int32_t turn);
+/// Adds some lanes of a run of rows to a `Tally`'s counters. Its time grows with `each_slot`.
+using Counter = void (*)(const void* rows, int32_t slots, uint64_t* counters, int32_t each_slot,
+                         int32_t below_lowest, uint64_t lanes);
 
 /// Keeps its kernels alive. Any number of threads can run them at once.
 class MachineCode {
@@ -67,13 +42,16 @@ class MachineCode {
 
   /// At most 64.
   int32_t lanes = 0;
-  /// Sets a frame up for the games from `first` on, apart from `row::kActive`.
+  size_t frame_bytes = 0;
+  /// One for each variable.
+  std::vector<Place> places;
+  /// Sets a frame up for the games from `first` on.
   void (*start)(int32_t* frame, uint64_t seed, uint64_t first) = nullptr;
-  /// A bit for each lane of a row.
-  uint64_t (*above_zero)(const int32_t* row) = nullptr;
-  /// Adds some lanes of a run of rows to a `Tally`'s counters. Its time grows with `each_slot`.
-  void (*count)(const int32_t* rows, int32_t slots, uint64_t* counters, int32_t each_slot,
-                int32_t below_lowest, uint64_t lanes) = nullptr;
+  /// A bit for each lane whose game a rule has ended. It is null if none can.
+  uint64_t (*ended)(const int32_t* frame) = nullptr;
+  Counter count_words = nullptr;
+  /// For this one, `below_lowest` is without the bias.
+  Counter count_bytes = nullptr;
   /// One for each of `Program::sequence`, or null where there is nothing to do.
   std::vector<Kernel> kernels;
   std::string assembly;
@@ -91,6 +69,7 @@ class RowCode {
   virtual ~RowCode() = default;
 
   int32_t lanes = 0;
+  size_t frame_bytes = 0;
   /// Fills `words` with word number `use` of the rows from 4 * `first_quad` on: at least `rows`
   /// of them, and at most up to the next multiple of 128. It is null if the query draws nothing.
   void (*fill_words)(uint32_t* words, int32_t rows, uint64_t seed, uint64_t first_quad,

@@ -26,8 +26,11 @@ constexpr const char* kPasses =
     "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
     "rotate,licm),dse,adce)";
 
-/// Each extra vector repeats the code, so a long program runs fewer to keep compilation short.
-constexpr int32_t kInstructionBudget = 6000;
+/// Each extra vector repeats the code that works on words, so a long program runs fewer to keep
+/// compilation short.
+constexpr int32_t kInstructionBudget = 4000;
+/// The same goes for each thread's memory.
+constexpr size_t kLargestFrame = size_t{64} << 20U;
 
 template <class Result>
 Result or_unavailable(llvm::Expected<Result> result) {
@@ -41,7 +44,7 @@ void demand_success(llvm::Error error) {
 
 Target choose_target(const Options& options, llvm::orc::JITTargetMachineBuilder& machine) {
   const auto features = llvm::sys::getHostCPUFeatures();
-  const bool has_avx512 = features.lookup("avx512f") && options.widest_vector >= 16;
+  const bool has_avx512 = features.lookup("avx512bw") && options.widest_vector >= 16;
   const bool has_avx2 = features.lookup("avx2") && options.widest_vector >= 8;
   Target target{.permutes_one = has_avx2, .permutes_two = has_avx512};
   if (has_avx2) target.width = has_avx512 ? 16 : 8;
@@ -51,11 +54,16 @@ Target choose_target(const Options& options, llvm::orc::JITTargetMachineBuilder&
   return target;
 }
 
-int32_t vectors_for(const ir::Program& program, const Target& target) {
-  int32_t instructions = 0;
-  for (const ir::Function* function : program.sequence()) instructions += function->size();
-  int32_t vectors = target.permutes_two ? 4 : 2;
-  while (vectors > 1 && instructions * vectors > kInstructionBudget) vectors /= 2;
+int32_t vectors_for(const ir::Program& program, const FrameLayout& layout, const Target& target) {
+  int32_t on_words = 0;
+  for (const ir::Function* function : program.sequence()) {
+    for (const ir::Instruction& instruction : function->code)
+      on_words += ir::is_chance(instruction.op) || !bias_for(instruction.range) ? 1 : 0;
+  }
+  int32_t vectors = 4;
+  while (vectors > 1 && (on_words * vectors > kInstructionBudget ||
+                         layout.bytes_for_each_lane() * target.width * vectors > kLargestFrame))
+    vectors /= 2;
   return vectors;
 }
 
@@ -141,8 +149,12 @@ class Linker {
 class LinkedGames final : public MachineCode {
  public:
   LinkedGames(const ir::Program& program, const Options& options) : linker_(options) {
-    linker_.target.vectors = vectors_for(program, linker_.target);
+    const FrameLayout layout(program, true);
+    linker_.target.uses_bytes = true;
+    linker_.target.vectors = vectors_for(program, layout, linker_.target);
     lanes = linker_.target.lanes();
+    frame_bytes = layout.bytes_for_each_lane() * lanes;
+    places = layout.places;
     const auto sequence = program.sequence();
     const auto each_kernel = [&](const auto& visit) {
       for (size_t place = 0; place < sequence.size(); ++place) {
@@ -150,18 +162,19 @@ class LinkedGames final : public MachineCode {
       }
     };
     assembly = linker_.link([&](LaneBuilder& builder) {
-      const ir::SlotLayout layout(program);
       write_starter(builder, "start", program, layout);
-      write_sign_reader(builder, "above_zero");
-      write_counter(builder, "count");
+      if (program.over != ir::kNoId) write_end_reader(builder, "ended", places[program.over]);
+      write_counter(builder, "count_words", 32);
+      write_counter(builder, "count_bytes", 8);
       const Rejections rejections = choose_rejections(program);
       each_kernel([&](size_t place, const std::string& name) {
         write_game_kernel(builder, name, program, layout, *sequence[place], rejections);
       });
     });
     linker_.find("start", start);
-    linker_.find("above_zero", above_zero);
-    linker_.find("count", count);
+    if (program.over != ir::kNoId) linker_.find("ended", ended);
+    linker_.find("count_words", count_words);
+    linker_.find("count_bytes", count_bytes);
     kernels.resize(sequence.size());
     each_kernel([&](size_t place, const std::string& name) { linker_.find(name, kernels[place]); });
   }
@@ -175,6 +188,7 @@ class LinkedRows final : public RowCode {
   LinkedRows(const ir::Program& program, const RowShape& shape, const Options& options)
       : linker_(options) {
     lanes = linker_.target.lanes();
+    frame_bytes = FrameLayout(program, false).bytes_for_each_lane() * lanes;
     assembly = linker_.link([&](LaneBuilder& builder) {
       write_row_kernel(builder, "rows", program, shape);
       if (shape.words > 0) write_word_filler(builder, "words");

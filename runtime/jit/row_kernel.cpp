@@ -281,7 +281,7 @@ void write_row_kernel(LaneBuilder& lanes, const std::string& name, const ir::Pro
     Rows rows(lanes, shape, kernel->getArg(2), first_row);
     rows.read(columns);
     const std::vector<Lanes> results =
-        write_function(lanes, rows, program, ir::SlotLayout(program),
+        write_function(lanes, rows, program, FrameLayout(program, false),
                        program.entries.front().function, lanes.spread({ir.getTrue()}));
     for (size_t at = 0; at < results.size(); ++at) {
       rows.write(shape.outputs[at], columns[shape.inputs.size() + at], results[at]);

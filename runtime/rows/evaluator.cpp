@@ -82,11 +82,11 @@ class RowInterpreter final : public Host {
 /// Takes runs of rows through the JIT's code, and the rows that it sets aside to `set_aside`.
 class LaneRunner {
  public:
-  LaneRunner(const jit::RowCode& code, const RowShape& shape, const RowBatch& batch, size_t slots)
+  LaneRunner(const jit::RowCode& code, const RowShape& shape, const RowBatch& batch)
       : code_(&code),
         shape_(&shape),
         batch_(&batch),
-        frame_(slots, code.lanes),
+        frame_(code.frame_bytes),
         words_(std::make_unique_for_overwrite<uint32_t[]>(  // NOLINT(modernize-avoid-c-arrays)
             size_t{jit::kWordStride} * shape.words)),
         columns_(shape.inputs.size() + shape.outputs.size()) {}
@@ -170,7 +170,6 @@ const jit::RowCode& RowEvaluator::machine_code() {
     ir::Program silent = ir::without_audience(program_);
     ir::remove_unused_data(silent, true);
     ir::verify(silent);
-    frame_slots_ = ir::SlotLayout(silent).initial.size();
     owned_code_ = jit::compile(silent, shape_, options_);
     code_ = owned_code_.get();
   }
@@ -207,7 +206,7 @@ size_t RowEvaluator::run(const RowBatch& batch) {
       const jit::RowCode* code = batch.engine == Engine::Jit && code_ == nullptr
                                      ? &machine_code()
                                      : code_if_worthwhile(batch.rows - done);
-      if (code != nullptr) lanes.emplace(*code, shape_, batch, frame_slots_);
+      if (code != nullptr) lanes.emplace(*code, shape_, batch);
     }
     if (lanes) {
       done += lanes->run(done, interpret);

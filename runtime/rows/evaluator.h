@@ -64,7 +64,6 @@ class RowEvaluator {
 
   std::mutex compiling_;
   std::unique_ptr<jit::RowCode> owned_code_;
-  size_t frame_slots_ = 0;
   std::atomic<const jit::RowCode*> code_ = nullptr;
   std::atomic<bool> jit_is_unavailable_ = false;
   /// Many small batches come to justify compiling, just as one large one does.

@@ -2,10 +2,29 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "runtime/interpreter/game.h"
 #include "services/results/results.h"
+
+/// Left to itself, the library would wrap 2^32 round to 0, and make anything at all of 1e308.
+template <std::integral Whole>
+  requires(!std::same_as<Whole, bool>)
+struct nlohmann::adl_serializer<Whole> {
+  static void to_json(auto& json, Whole number) { nlohmann::to_json(json, number); }
+
+  template <class Json>
+  static void from_json(const Json& json, Whole& number) {
+    const auto* positive = json.template get_ptr<const uint64_t*>();
+    const auto* other = json.template get_ptr<const int64_t*>();
+    const bool fits = positive != nullptr ? std::in_range<Whole>(*positive)
+                                          : other != nullptr && std::in_range<Whole>(*other);
+    if (!fits) throw Json::type_error::create(302, "this is not a whole number in range", &json);
+    nlohmann::from_json(json, number);
+  }
+};
 
 namespace muster {
 

@@ -1,37 +1,12 @@
 // Game N of seed S is one game, whichever way it is played.
 #include <gmock/gmock.h>
 
-#include <set>
-
-#include "runtime/interpreter/game.h"
-#include "runtime/passes/prepare.h"
+#include "tests/support/engines.h"
 #include "tests/support/playable.h"
-#include "tests/support/random_rules.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
 namespace {
-
-/// A prime, and so no multiple of any vector width.
-constexpr uint64_t kGames = 331;
-constexpr GameId kFirst{77, 1000};
-
-/// Counts games one at a time on the unoptimised program, as `muster run` plays them.
-Simulation watch_games(const ir::Program& compiled) {
-  const ir::Program program = ir::prepare_for_watching(compiled);
-  const Bytecode bytecode(program);
-  std::vector<std::vector<Counts>> counts(program.measures.size());
-  for (uint64_t played = 0; played < kGames; ++played) {
-    Game game(bytecode, {kFirst.seed, kFirst.number + played});
-    if (game.play() != Game::Status::Over) return {.games = played, .fault = game.fault()};
-    for (size_t measure = 0; measure < counts.size(); ++measure) {
-      const auto values = game.slots(program.measures[measure].variable);
-      counts[measure].resize(values.size());
-      for (size_t slot = 0; slot < values.size(); ++slot) ++counts[measure][slot][values[slot]];
-    }
-  }
-  return {.games = kGames, .measures = counts};
-}
 
 class Engines : public ::testing::TestWithParam<Playable> {};
 
@@ -39,63 +14,24 @@ TEST_P(Engines, CountTheSameGames) {
   const Rules rules(GetParam().request);
   ASSERT_FALSE(rules.compilation().unplayable);
   ASSERT_FALSE(rules.program().measures.empty());
-  const auto expected = watch_games(rules.program()).measures;
+  const Played expected = watch_games(rules.program());
+  ASSERT_FALSE(expected.fault);
 
   Simulator simulator(rules.program());
   for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
     for (const int32_t threads : {1, 2, 3}) {
-      const Simulation simulation = simulator.simulate({kFirst, kGames, engine, threads});
-      EXPECT_EQ(simulation.engine, engine);
-      EXPECT_EQ(simulation.games, kGames);
-      EXPECT_TRUE(simulation.measures == expected)
+      EXPECT_TRUE(play_batch(simulator, engine, threads) == expected)
           << (engine == Engine::Jit ? "JIT" : "interpreter") << ", threads: " << threads;
     }
   }
   for (const int32_t width : {4, 8}) {
     Simulator narrow(rules.program(), {.widest_vector = width});
-    EXPECT_TRUE(narrow.simulate({kFirst, kGames, Engine::Jit, 1}).measures == expected)
-        << "vector width: " << width;
+    EXPECT_TRUE(play_batch(narrow, Engine::Jit) == expected) << "vector width: " << width;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Engines, ::testing::ValuesIn(all_playable()),
                          [](const auto& each) { return each.param.name; });
-
-// Each value of --gtest_random_seed, with --gtest_shuffle, gives other rulesets.
-TEST(Agreement, HoldsOnRandomRulesets) {
-  constexpr uint32_t kRulesets = 45;
-  const uint32_t first =
-      GTEST_FLAG_GET(shuffle) ? kRulesets * ::testing::UnitTest::GetInstance()->random_seed() : 0;
-  uint32_t faulting = 0;
-  for (uint32_t seed = first; seed < first + kRulesets; ++seed) {
-    SCOPED_TRACE(random_rules(seed));
-    const Rules rules = Rules::from_text(random_rules(seed));
-    const Simulation expected = watch_games(rules.program());
-    faulting += expected.fault ? 1 : 0;
-    Simulator simulator(rules.program(), {.widest_vector = 4 << (seed % 3)});
-    for (const Engine engine : {Engine::Interpreter, Engine::Jit}) {
-      const Simulation found = simulator.simulate({kFirst, kGames, engine});
-      ASSERT_EQ(found.games, expected.games);
-      ASSERT_TRUE(found.measures == expected.measures);
-      ASSERT_EQ(found.fault.value_or(Fault()).message, expected.fault.value_or(Fault()).message);
-    }
-  }
-  EXPECT_LT(faulting, kRulesets * 2 / 3);
-}
-
-TEST(Agreement, IsTestedOnEveryOperationThatABatchCanHold) {
-  std::set<ir::Op> seen{ir::Op::Nothing, ir::Op::Parameter, ir::Op::Choose, ir::Op::Say,
-                        ir::Op::Result};
-  for (const std::string& path : files_under("tests/language", ".rules")) {
-    const Simulator simulator(Rules({.ruleset = path}).program());
-    for (const ir::Function* function : simulator.program().sequence()) {
-      for (const ir::Instruction& instruction : function->code) seen.insert(instruction.op);
-    }
-  }
-  for (int op = 0; op <= static_cast<int>(ir::Op::End); ++op) {
-    EXPECT_TRUE(seen.contains(static_cast<ir::Op>(op))) << ir::name_of(static_cast<ir::Op>(op));
-  }
-}
 
 // The dice leave one word in 70,000 over, and the deck one in 4,400, so both are drawn again often.
 TEST(Agreement, HoldsWhenWordsAreDrawnAgain) {
@@ -118,7 +54,7 @@ TEST(Agreement, HoldsWhenWordsAreDrawnAgain) {
 TEST(Agreement, HoldsWhenGamesAreSetAside) {
   for (const std::string first : {"d65175", "if (draw from huge) is low then 1 else 0"}) {
     const Rules rules = Rules::from_text(
-        "play 1 turn\ndeck huge { low: 249000, high: 250991 }\ntrack sum: number = 0\n"
+        "play 1 turn\ndeck huge { low: 124000, high: 125991 }\ntrack sum: number = 0\n"
         "rule drawing { sum = (" +
         first + ") + 2 * d64 }\nmeasure sum = sum");
     Simulator simulator(rules.program());

@@ -5,6 +5,7 @@
 
 #include "runtime/solver/odds.h"
 #include "tests/support/armies.h"
+#include "tests/support/enumeration.h"
 #include "tests/support/playable.h"
 #include "tests/support/rules.h"
 
@@ -12,8 +13,6 @@ namespace muster::testing {
 namespace {
 
 constexpr uint64_t kGames = 20'000;
-
-using Fractions = std::map<int32_t, mpq_class>;
 
 /// Throws if it is not solved.
 Fractions fractions_of(const Rules& rules, const std::string& measure,

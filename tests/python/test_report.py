@@ -23,7 +23,10 @@ def chromium(*arguments):
     # Chromium does not start as root with its sandbox.
     options += ["--no-sandbox"] if os.geteuid() == 0 else []
     command = ["chromium", *options, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    # A build with sanitisers preloads them, and Chromium has an allocator of its own.
+    environment = os.environ | {"LD_PRELOAD": ""}
+    done = subprocess.run(command, capture_output=True, check=True, timeout=120, env=environment)
+    return done.stdout.decode()
 
 
 def look(width):

@@ -50,11 +50,8 @@ Document::Document(Library library, const std::string& path, const Document* ear
       compilation_(compile({.ruleset = path}, library_)),
       file_(library_.opened(path)) {
   // A file that is too large to parse still has its message shown.
-  if (file_ == nullptr) {
-    library_.allowance = {};
-    library_.provide(path + ".empty.rules", "");
-    file_ = &library_.open({path + ".empty.rules", {}});
-  }
+  if (file_ == nullptr)
+    file_ = &unparsed_.emplace(Library::Document{path, library_.sources().add(path, "")});
   // Even where nothing else could be made of the rules, the file's own names are known.
   if (compilation_.symbols.empty()) compilation_.symbols = symbols_of(file_->syntax.declarations);
   for (const Symbol& symbol : compilation_.symbols)

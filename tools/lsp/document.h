@@ -38,6 +38,7 @@ class Document {
 
   Library library_;
   Compilation compilation_;
+  std::optional<Library::Document> unparsed_;
   const Library::Document* file_;
   std::vector<Name> names_;
 };

@@ -155,6 +155,7 @@ class TestGame {
 
 TestResult run_rule_test(const Request& request, Library& library) {
   Compilation compilation = compile(request, library);
+  if (compilation.tests.empty()) return {compilation.diagnostics, ""};
   const syntax::Test& test = compilation.tests.at(request.test.value_or(0));
   if (!compilation.program) {
     std::erase_if(compilation.diagnostics, [](const Diagnostic& diagnostic) {
@@ -172,7 +173,14 @@ TestResult run_rule_test(const Request& request, Library& library) {
     return result;
   }
   const ir::Program program = ir::prepare_for_watching(*compilation.program);
-  TestResult result = TestGame(program, test).play();
+  TestResult result;
+  try {
+    result = TestGame(program, test).play();
+  } catch (const Mistake& too_long) {
+    return {{too_long.diagnostic}, ""};
+  } catch (const Abandoned& too_many) {
+    return {{too_many.diagnostic}, ""};
+  }
   std::ranges::copy(judge_expected_odds(*compilation.program, test),
                     std::back_inserter(result.problems));
   return result;

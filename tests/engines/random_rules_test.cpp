@@ -1,0 +1,131 @@
+// Random rulesets, through every engine. MUSTER_RANDOM_RULESETS says how many.
+#include "tests/support/random_rules.h"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <numeric>
+#include <set>
+
+#include "runtime/ir/print.h"
+#include "services/query.h"
+#include "tests/support/compiled.h"
+#include "tests/support/engines.h"
+#include "tools/authoring/formatter.h"
+
+namespace muster::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr uint32_t kShares = 4;
+constexpr int64_t kMostPlays = 30'000;
+constexpr std::array kWidths{4, 8, 16};
+
+using Names = std::set<std::string>;
+
+/// The engines that play `tried` otherwise than the reference plays `program`.
+Names dissenters(const ir::Program& program, const ir::Program& tried,
+                 const std::optional<Enumeration>& enumeration) {
+  Names names;
+  const Played expected = watch_games(program);
+  for (const int32_t width : kWidths) {
+    Simulator simulator(tried, {.widest_vector = width});
+    if (width == kWidths.front() && play_batch(simulator, Engine::Interpreter) != expected)
+      names.insert("interpreter");
+    if (play_batch(simulator, Engine::Jit) != expected) names.insert(fmt::format("JIT {}", width));
+  }
+  if (enumeration && !solver_agrees(tried, *enumeration)) names.insert("solver");
+  return names;
+}
+
+std::vector<int32_t> probe(const std::string& text, Engine engine, int32_t width) {
+  const Query query(compiled({.ruleset = "test.rules"}, {{"test.rules", text}}, width), "probe",
+                    {{"a", CellType::Int32}, {"b", CellType::Int32}}, {CellType::Int32});
+  std::vector<int32_t> b(401);
+  std::iota(b.begin(), b.end(), -200);
+  std::vector<int32_t> a = b;
+  for (int32_t& value : a) value = std::abs(value) % 10;
+  std::vector<int32_t> results(b.size());
+  const std::array<const void*, 2> inputs{a.data(), b.data()};
+  const std::array<void*, 1> outputs{results.data()};
+  query.evaluator().run({inputs, outputs, b.size(), {}, engine, [](const BadRow&) {}});
+  return results;
+}
+
+/// Returns whether it was small enough to enumerate.
+bool expect_agreement(uint32_t seed) {
+  const std::string text = random_rules(seed);
+  SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
+  const SharedRules rules = compiled_text(text);
+  const auto enumeration = enumerate(rules->program(), seed % 5 == 0 ? 500 : kMostPlays);
+  EXPECT_THAT(dissenters(rules->program(), rules->program(), enumeration), IsEmpty());
+
+  Sources sources;
+  const std::string tidy = formatted(sources, sources.add("", text));
+  EXPECT_NE(tidy, text);
+  EXPECT_TRUE(ir::print(compiled_text(tidy)->program()) == ir::print(rules->program()));
+
+  const std::string query = text.substr(0, text.find("rule "));
+  EXPECT_EQ(probe(query, Engine::Jit, kWidths.at(seed % 3)), probe(query, Engine::Interpreter, 4));
+  return enumeration.has_value();
+}
+
+class RandomRulesets : public ::testing::TestWithParam<uint32_t> {};
+
+TEST_P(RandomRulesets, AreTheSameInEveryEngineAndWhenFormatted) {
+  const char* asked = std::getenv("MUSTER_RANDOM_RULESETS");  // NOLINT(concurrency-mt-unsafe)
+  const uint32_t count = asked == nullptr ? 240 : std::stoul(asked);
+  uint32_t enumerated = 0;
+  for (uint32_t seed = GetParam(); seed < count; seed += kShares)
+    EXPECT_NO_THROW(enumerated += expect_agreement(seed) ? 1 : 0) << "seed " << seed;
+  fmt::print("{} of {} were enumerated as well\n", enumerated, count / kShares);
+  EXPECT_GT(enumerated, count / kShares * 3 / 4);
+}
+
+INSTANTIATE_TEST_SUITE_P(Share, RandomRulesets, ::testing::Range(0U, kShares));
+
+TEST(TheRandomRulesets, ReachEveryOperationAndMostlyPlayToTheEnd) {
+  std::set<ir::Op> lowered;
+  // A batch has no audience and no calls. Queries have parameters and results in machine code.
+  std::set batched{ir::Op::Nothing, ir::Op::Parameter, ir::Op::Choose, ir::Op::Say, ir::Op::Result};
+  int varied = 0;
+  for (uint32_t seed = 0; seed < 60; ++seed) {
+    ir::Program program = compiled_text(random_rules(seed))->program();
+    for (const ir::Function* function : program.all_functions()) {
+      for (const ir::Instruction& instruction : function->code) lowered.insert(instruction.op);
+    }
+    const Simulator simulator(program);
+    for (const ir::Function* function : simulator.program().sequence()) {
+      for (const ir::Instruction& instruction : function->code) batched.insert(instruction.op);
+    }
+    const Played played = watch_games(program);
+    varied +=
+        !played.fault && std::set(played.games.begin(), played.games.end()).size() > 1 ? 1 : 0;
+  }
+  for (auto op = ir::Op::Constant; op <= ir::Op::End; op = ir::Op(static_cast<int>(op) + 1)) {
+    EXPECT_THAT(lowered, Contains(op)) << ir::name_of(op);
+    EXPECT_THAT(batched, Contains(op)) << ir::name_of(op);
+  }
+  EXPECT_GT(varied, 30);
+}
+
+TEST(TheRandomRulesets, ShowUpAnEngineThatComparesTheWrongWayRound) {
+  Names caught;
+  for (uint32_t seed = 1; seed < 20 && caught.size() < 5; ++seed) {
+    const ir::Program program = compiled_text(random_rules(seed))->program();
+    ir::Program wrong = program;
+    for (ir::Function* function : wrong.all_functions()) {
+      for (ir::Instruction& each : function->code) {
+        if (each.op == ir::Op::Less) std::swap(each.operands[0], each.operands[1]);
+      }
+    }
+    caught.merge(dissenters(program, wrong, enumerate(program, kMostPlays)));
+  }
+  EXPECT_THAT(caught, ElementsAre("JIT 16", "JIT 4", "JIT 8", "interpreter", "solver"));
+}
+
+}  // namespace
+}  // namespace muster::testing

@@ -1,0 +1,75 @@
+#include "tests/support/engines.h"
+
+#include <stdexcept>
+
+#include "runtime/interpreter/game.h"
+#include "runtime/passes/prepare.h"
+#include "runtime/solver/odds.h"
+
+namespace muster::testing {
+namespace {
+
+/// The games' numbers cross from 32 bits into 64.
+constexpr GameId kFirst{77, UINT32_MAX - 100};
+
+}  // namespace
+
+Played watch_games(const ir::Program& compiled) {
+  const ir::Program program = ir::prepare_for_watching(compiled);
+  const Bytecode bytecode(program);
+  Played played;
+  while (played.games.size() < kGamesCompared) {
+    Game game(bytecode, {kFirst.seed, kFirst.number + played.games.size()});
+    if (game.play() != Game::Status::Over) {
+      played.fault = game.fault();
+      break;
+    }
+    std::vector<int32_t>& results = played.games.emplace_back();
+    played.counts.resize(program.measures.size());
+    for (size_t measure = 0; measure < program.measures.size(); ++measure) {
+      const auto values = game.slots(program.measures[measure].variable);
+      results.insert(results.end(), values.begin(), values.end());
+      played.counts[measure].resize(values.size());
+      for (size_t slot = 0; slot < values.size(); ++slot)
+        ++played.counts[measure][slot][values[slot]];
+    }
+  }
+  return played;
+}
+
+Played play_batch(Simulator& simulator, Engine engine, int32_t threads) {
+  Played played;
+  const Simulation whole = simulator.simulate({kFirst, kGamesCompared, engine, threads});
+  if (whole.engine != engine) throw std::logic_error("the batch ran on another engine");
+  played.fault = whole.fault;
+  if (whole.games == 0) return played;
+  const auto take_rows = [&](const GameRows& rows) {
+    for (size_t game = 0; game < rows.games; ++game) {
+      std::vector<int32_t>& results = played.games.emplace_back();
+      for (size_t at = game; at < rows.values.size(); at += rows.stride)
+        results.push_back(rows.values[at]);
+    }
+    return true;
+  };
+  played.counts =
+      simulator.simulate({kFirst, whole.games, engine, threads, {}, take_rows}).measures;
+  return played;
+}
+
+bool solver_agrees(const ir::Program& compiled, const Enumeration& expected) {
+  const Odds odds = solve(compiled, {.fractions = true});
+  if (odds.fault || !expected.faults.empty())
+    return odds.fault && expected.faults.contains(odds.fault->span);
+  std::vector<std::vector<Fractions>> solved(odds.measures.size());
+  for (size_t measure = 0; measure < solved.size(); ++measure) {
+    for (size_t subject = 0; subject < odds.measures[measure].size(); ++subject) {
+      for (const Chances& chances : odds.of(measure, subject)) {
+        Fractions& fractions = solved[measure].emplace_back();
+        for (const auto& [value, chance] : chances) fractions[value] = chance.fraction.value();
+      }
+    }
+  }
+  return solved == expected.measures;
+}
+
+}  // namespace muster::testing

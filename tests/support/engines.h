@@ -1,0 +1,31 @@
+// Setting each engine against the interpreter on the IR as it was lowered.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/batch/simulator.h"
+#include "tests/support/enumeration.h"
+
+namespace muster::testing {
+
+/// A prime, and so no multiple of any vector width.
+inline constexpr uint64_t kGamesCompared = 331;
+
+/// The games before the first that faults, one by one and counted.
+struct Played {
+  std::vector<std::vector<int32_t>> games;
+  std::vector<std::vector<Counts>> counts;
+  std::optional<Fault> fault;
+
+  bool operator==(const Played&) const = default;
+};
+
+/// As `muster run` plays them.
+Played watch_games(const ir::Program& compiled);
+Played play_batch(Simulator& simulator, Engine engine, int32_t threads = 1);
+
+bool solver_agrees(const ir::Program& compiled, const Enumeration& expected);
+
+}  // namespace muster::testing

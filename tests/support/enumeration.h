@@ -1,0 +1,27 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "runtime/ir/program.h"
+
+namespace muster::testing {
+
+using Fractions = std::map<int32_t, mpq_class>;
+
+struct Enumeration {
+  /// For each measure and each slot of its variable.
+  std::vector<std::vector<Fractions>> measures;
+  /// Where games fault.
+  std::set<ir::Span> faults;
+};
+
+/// Plays each step in the interpreter in every way that its dice and cards can fall, and shares
+/// nothing with the solver. Gives nothing if that takes more than so many plays.
+std::optional<Enumeration> enumerate(const ir::Program& compiled, int64_t most_plays);
+
+}  // namespace muster::testing
