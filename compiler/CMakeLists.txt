@@ -27,6 +27,7 @@ add_library(muster_compiler STATIC
   lower/arithmetic.cpp
   lower/assignments.cpp
   lower/assumptions.cpp
+  lower/calls.cpp
   lower/cards.cpp
   lower/choices.cpp
   lower/conversions.cpp

@@ -8,6 +8,7 @@ add_library(muster_test_support STATIC
   support/command.cpp
   support/engines.cpp
   support/enumeration.cpp
+  support/hostile.cpp
   support/playable.cpp
   support/random_rules.cpp
   support/rules.cpp)
@@ -42,6 +43,7 @@ add_executable(muster_tests
   compiler/rosters_test.cpp
   compiler/typing_test.cpp
   engines/agreement_test.cpp
+  engines/dice_test.cpp
   engines/faults_test.cpp
   engines/known_answers_test.cpp
   engines/random_rules_test.cpp
@@ -96,10 +98,12 @@ add_executable(muster_benchmark
   benchmarks/by_hand.cpp
   benchmarks/by_hand_staged.cpp
   benchmarks/hosting.cpp
+  benchmarks/limits.cpp
   benchmarks/main.cpp
   benchmarks/scaling.cpp
   benchmarks/simulating.cpp
-  benchmarks/solving.cpp)
+  benchmarks/solving.cpp
+  support/hostile.cpp)
 target_link_libraries(muster_benchmark
   PRIVATE muster_compiler muster_runtime muster_solver Muster::muster benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")

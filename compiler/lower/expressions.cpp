@@ -1,5 +1,6 @@
 #include "compiler/lower/expressions.h"
 
+#include "compiler/lower/calls.h"
 #include "compiler/lower/cards.h"
 #include "compiler/lower/choices.h"
 #include "compiler/lower/dice.h"

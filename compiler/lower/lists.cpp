@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lower/calls.h"
 #include "compiler/lower/cards.h"
 #include "compiler/lower/choices.h"
 #include "compiler/lower/dice.h"

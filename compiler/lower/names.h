@@ -1,4 +1,4 @@
-// What names, fields and calls refer to.
+// What names and fields refer to.
 #pragma once
 
 #include "compiler/lower/emitter.h"
@@ -8,7 +8,6 @@ namespace muster {
 Typed lower_name(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
 Typed lower_this(Emitter& emitter, const syntax::Expr& expr);
 Typed lower_member(Emitter& emitter, const syntax::Expr& expr);
-Typed lower_call(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
 
 Typed this_side(Emitter& emitter, Span span);
 Typed current_time(Emitter& emitter, Span span);
@@ -27,20 +26,5 @@ Place lower_place(Emitter& emitter, const syntax::Expr& expr);
 /// The field that a bare name or `owner.name` means, if it means one.
 std::optional<Place> find_place(Emitter& emitter, const syntax::Expr& expr);
 Typed read_field(Emitter& emitter, const Field& field, const Typed& entity, Span span);
-
-/// The scope of a definition's body, with its parameters bound to the call's arguments.
-Scope bind_arguments(Emitter& emitter, const syntax::Expr& call,
-                     const std::vector<syntax::Parameter>& parameters);
-
-/// While it lives, a definition is being written out in its own scope. It throws `Mistake` if the
-/// definition is using itself, since every game has to end.
-class Expansion {
- public:
-  Expansion(Emitter& emitter, const syntax::Declaration& definition, Scope scope, Span used_at);
-
- private:
-  Restore<Scope> scope_;
-  Restore<std::vector<const syntax::Declaration*>> expanding_;
-};
 
 }  // namespace muster

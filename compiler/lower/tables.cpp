@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lower/calls.h"
 #include "compiler/lower/dice.h"
 #include "compiler/lower/expressions.h"
 #include "compiler/lower/names.h"

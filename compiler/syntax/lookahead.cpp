@@ -67,7 +67,7 @@ class ShortLookahead final : public ParserATNSimulator {
                 antlr4::atn::ATNConfigSet* configs, antlr4::atn::ATNConfig::Set& busy,
                 bool collects_predicates, bool in_full_context, int depth,
                 bool ends_freely) override {
-    spend(kStepsInClosure);
+    spend(kStepsInClosure * (in_full_context ? 3 : 1));
     ParserATNSimulator::closure_(config, configs, busy, collects_predicates, in_full_context, depth,
                                  ends_freely);
   }

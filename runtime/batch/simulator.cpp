@@ -30,6 +30,8 @@ constexpr auto kProgressInterval = 40ms;
 constexpr size_t kValuesInRows = size_t{1} << 20U;
 /// How long `Engine::Auto` tries the interpreter for.
 constexpr auto kProbeTime = 1ms;
+/// It leaves a longer program to the interpreter, since LLVM would take over half a gigabyte.
+constexpr int32_t kMostInstructionsCompiled = 20'000;
 
 /// A set-up with no chance in it is the same in every game, so it is played once.
 void play_fixed_setup(ir::Program& program) {
@@ -212,7 +214,8 @@ Engine Simulator::quicker_engine(const Batch& batch) {
 
   int32_t instructions = 0;
   for (const ir::Function* function : program_.sequence()) instructions += function->size();
-  if (each * batch.games / batch.threads < jit::estimate_compiling(instructions)) {
+  if (instructions > kMostInstructionsCompiled ||
+      each * batch.games / batch.threads < jit::estimate_compiling(instructions)) {
     return Engine::Interpreter;
   }
   try {

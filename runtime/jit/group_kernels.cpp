@@ -13,8 +13,33 @@ using llvm::Value;
 
 }  // namespace
 
+void write_seeder(LaneBuilder& lanes, const std::string& name) {
+  auto& ir = lanes.ir();
+  const llvm::Function* function = lanes.begin(
+      name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty(), ir.getInt32Ty()});
+  Value* stream = function->getArg(3);
+  const int32_t width = lanes.target().width;
+  llvm::Type* words_type = llvm::FixedVectorType::get(ir.getInt32Ty(), width);
+  // A loop keeps the code short. The processor overlaps its turns, which do not depend on each
+  // other.
+  lanes.count_up(ir.getInt32(0), ir.getInt32(lanes.target().vectors), [&](Value* vector) {
+    Value* offset = ir.CreateZExt(ir.CreateMul(vector, ir.getInt32(width)), ir.getInt64Ty());
+    auto words = write_philox(ir, width, function->getArg(1),
+                              ir.CreateAdd(function->getArg(2), offset), stream, ir.getInt32(0));
+    for (Value*& word : words) word = ir.CreateTrunc(word, words_type);
+    Value* is_zero = ir.CreateIsNull(ir.CreateOr(words));
+    words[0] = ir.CreateOr(words[0], ir.CreateZExt(is_zero, words_type));
+    for (uint32_t word = 0; word < words.size(); ++word) {
+      Value* row = ir.CreateAdd(ir.CreateShl(stream, 2), ir.getInt32(row::kStreams + word));
+      Value* index = ir.CreateAdd(ir.CreateMul(row, ir.getInt32(lanes.target().vectors)), vector);
+      ir.CreateStore(words.at(word), ir.CreateGEP(words_type, function->getArg(0), index));
+    }
+  });
+  ir.CreateRetVoid();
+}
+
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                   const FrameLayout& layout) {
+                   const FrameLayout& layout, Seeder seeder) {
   auto& ir = lanes.ir();
   const llvm::Function* function =
       lanes.begin(name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty()});
@@ -36,28 +61,15 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
       if (ir::is_chance(instruction.op)) used.insert(static_cast<int32_t>(instruction.stream));
     }
   }
-  const std::vector<int32_t> streams(used.begin(), used.end());
-  const int32_t width = lanes.target().width;
-  llvm::Type* words_type = llvm::FixedVectorType::get(ir.getInt32Ty(), width);
-  // Loops keep the code short. The processor overlaps their turns, which do not depend on each
-  // other.
-  const auto seed_stream = [&](Value* place) {
-    Value* stream = lanes.lookup(streams, {place}, {}).front();
-    lanes.count_up(ir.getInt32(0), ir.getInt32(lanes.target().vectors), [&](Value* vector) {
-      Value* offset = ir.CreateZExt(ir.CreateMul(vector, ir.getInt32(width)), ir.getInt64Ty());
-      auto words = write_philox(ir, width, function->getArg(1),
-                                ir.CreateAdd(function->getArg(2), offset), stream, ir.getInt32(0));
-      for (Value*& word : words) word = ir.CreateTrunc(word, words_type);
-      Value* is_zero = ir.CreateIsNull(ir.CreateOr(words));
-      words[0] = ir.CreateOr(words[0], ir.CreateZExt(is_zero, words_type));
-      for (uint32_t word = 0; word < words.size(); ++word) {
-        Value* row = ir.CreateAdd(ir.CreateShl(stream, 2), ir.getInt32(row::kStreams + word));
-        Value* index = ir.CreateAdd(ir.CreateMul(row, ir.getInt32(lanes.target().vectors)), vector);
-        ir.CreateStore(words.at(word), ir.CreateGEP(words_type, function->getArg(0), index));
-      }
-    });
-  };
-  if (!streams.empty()) lanes.count_up(ir.getInt32(0), ir.getInt32(streams.size()), seed_stream);
+  auto* type = llvm::FunctionType::get(
+      ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty(), ir.getInt32Ty()}, false);
+  Value* address =
+      ir.CreateIntToPtr(ir.getInt64(reinterpret_cast<uintptr_t>(seeder)), ir.getPtrTy());
+  for (const int32_t stream : used) {
+    ir.CreateCall(
+        type, address,
+        {function->getArg(0), function->getArg(1), function->getArg(2), ir.getInt32(stream)});
+  }
   ir.CreateRetVoid();
 }
 

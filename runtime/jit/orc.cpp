@@ -20,12 +20,6 @@
 namespace muster::jit {
 namespace {
 
-/// The kernels are already vector code, and need only tidying. LLVM's full pipeline takes several
-/// times as long over them.
-constexpr const char* kPasses =
-    "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
-    "rotate,licm),dse,adce)";
-
 /// Each extra vector repeats the code that works on words, so a long program runs fewer to keep
 /// compilation short.
 constexpr int32_t kInstructionBudget = 4000;
@@ -67,6 +61,18 @@ int32_t vectors_for(const ir::Program& program, const FrameLayout& layout, const
   return vectors;
 }
 
+/// The kernels are already vector code, and need only tidying. LLVM's full pipeline takes several
+/// times as long over them.
+std::string passes_for(const llvm::Module& module) {
+  // Combining instructions gains a tenth in speed, but its time grows faster than the code does.
+  constexpr unsigned kMostCombined = 30'000;
+  const std::string tidying = module.getInstructionCount() > kMostCombined
+                                  ? "instsimplify"
+                                  : "instcombine<no-verify-fixpoint>";
+  return "function(sroa,early-cse<memssa>," + tidying +
+         ",simplifycfg,loop-mssa(loop-rotate,licm),dse,adce)";
+}
+
 void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -79,7 +85,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, call_graphs, modules);
   llvm::ModulePassManager passes;
-  demand_success(builder.parsePassPipeline(passes, kPasses));
+  demand_success(builder.parsePassPipeline(passes, passes_for(module)));
   passes.run(module, modules);
 }
 
@@ -104,7 +110,7 @@ class Linker {
     auto host = or_unavailable(llvm::orc::JITTargetMachineBuilder::detectHost());
     target = choose_target(options, host);
     machine_ = or_unavailable(host.createTargetMachine());
-    // Kernels call nothing, so they are given none of the process's symbols.
+    // Kernels call nothing by name, so they are given none of the process's symbols.
     jit_ = or_unavailable(llvm::orc::LLJITBuilder()
                               .setJITTargetMachineBuilder(host)
                               .setLinkProcessSymbolsByDefault(false)
@@ -146,6 +152,37 @@ class Linker {
   std::unique_ptr<llvm::orc::LLJIT> jit_;
 };
 
+/// What is the same for every program. It is half the work of compiling a small one.
+class CommonCode {
+ public:
+  CommonCode(const Options& options, Target target) : linker_({options.widest_vector}) {
+    linker_.target = target;
+    linker_.link([](LaneBuilder& builder) {
+      write_seeder(builder, "seed");
+      write_counter(builder, "count_words", 32);
+      write_counter(builder, "count_bytes", 8);
+    });
+    linker_.find("seed", seed);
+    linker_.find("count_words", count_words);
+    linker_.find("count_bytes", count_bytes);
+  }
+
+  static const CommonCode& of(const Options& options, Target target) {
+    static std::mutex compiling;
+    // Never destroyed, since a host's threads can still be playing as the process ends.
+    static auto& known = *new std::map<std::pair<int32_t, int32_t>, CommonCode>();
+    const std::scoped_lock lock(compiling);
+    return known.try_emplace({target.width, target.vectors}, options, target).first->second;
+  }
+
+  Seeder seed = nullptr;
+  Counter count_words = nullptr;
+  Counter count_bytes = nullptr;
+
+ private:
+  Linker linker_;
+};
+
 class LinkedGames final : public MachineCode {
  public:
   LinkedGames(const ir::Program& program, const Options& options) : linker_(options) {
@@ -155,6 +192,9 @@ class LinkedGames final : public MachineCode {
     lanes = linker_.target.lanes();
     frame_bytes = layout.bytes_for_each_lane() * lanes;
     places = layout.places;
+    const CommonCode& common = CommonCode::of(options, linker_.target);
+    count_words = common.count_words;
+    count_bytes = common.count_bytes;
     const auto sequence = program.sequence();
     const auto each_kernel = [&](const auto& visit) {
       for (size_t place = 0; place < sequence.size(); ++place) {
@@ -162,10 +202,8 @@ class LinkedGames final : public MachineCode {
       }
     };
     assembly = linker_.link([&](LaneBuilder& builder) {
-      write_starter(builder, "start", program, layout);
+      write_starter(builder, "start", program, layout, common.seed);
       if (program.over != ir::kNoId) write_end_reader(builder, "ended", places[program.over]);
-      write_counter(builder, "count_words", 32);
-      write_counter(builder, "count_bytes", 8);
       const Rejections rejections = choose_rejections(program);
       each_kernel([&](size_t place, const std::string& name) {
         write_game_kernel(builder, name, program, layout, *sequence[place], rejections);
@@ -173,8 +211,6 @@ class LinkedGames final : public MachineCode {
     });
     linker_.find("start", start);
     if (program.over != ir::kNoId) linker_.find("ended", ended);
-    linker_.find("count_words", count_words);
-    linker_.find("count_bytes", count_bytes);
     kernels.resize(sequence.size());
     each_kernel([&](size_t place, const std::string& name) { linker_.find(name, kernels[place]); });
   }

@@ -15,8 +15,8 @@ using ir::Op;
 using ir::Value;
 
 constexpr int32_t kMostUnrolledRepeats = 32;
-/// A few seconds' work, and a few hundred megabytes.
-constexpr int64_t kMostInstructions = 4'000'000;
+/// About a second's work, and a few hundred megabytes.
+constexpr int64_t kMostInstructions = 1'200'000;
 /// A value with a wider range is no index, and is not followed.
 constexpr int64_t kMostFollowedValues = 1 << 20;
 

@@ -38,10 +38,10 @@ class Assembler {
     for (size_t place = 1; place + 1 < parts.size(); ++place) {
       add_part(place);
       may_have_changed |= !parts[place].code.empty();
-      if (program_->over != ir::kNoId && !parts[place].code.empty()) leave_if_over();
       if (!program_->steps[place - 1].assumed && std::exchange(may_have_changed, false)) {
         judge(Timing::FirstTurnWhen);
       }
+      if (program_->over != ir::kNoId && !parts[place].code.empty()) leave_if_over();
     }
     to_finish.push_back(emit({.action = Action::JumpIf,
                               .a = compute(Op::Equal, Machine::kTurn, constant(program_->turns))}));

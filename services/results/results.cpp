@@ -185,6 +185,18 @@ std::optional<std::string> Results::side_of(const Distribution& distribution) co
                            : std::optional(program->kinds[ir::kSideKind].entities[side]);
 }
 
+std::vector<double> Results::running_totals(const Distribution& distribution) const {
+  std::vector<double> totals;
+  totals.reserve(distribution.outcomes.size());
+  // Counts add up exactly, where shares would give 0.30000000000000004.
+  double so_far = 0;
+  for (const Outcome& outcome : distribution.outcomes) {
+    so_far += is_exact ? outcome.probability : static_cast<double>(outcome.count);
+    totals.push_back(is_exact ? std::min(so_far, 1.0) : so_far / static_cast<double>(counted));
+  }
+  return totals;
+}
+
 double Results::margin(double chance) const {
   if (is_exact) return 0;
   const auto n = static_cast<double>(counted);

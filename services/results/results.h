@@ -76,6 +76,9 @@ struct Results {
   /// Exact odds have none.
   double margin(double chance) const;
 
+  /// For each outcome, the chance of it or an earlier one.
+  std::vector<double> running_totals(const Distribution& distribution) const;
+
   /// Such as "arrival of Guards, turn 3".
   std::string title_of(const Distribution& distribution) const;
 

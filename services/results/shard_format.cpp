@@ -65,7 +65,7 @@ class ShardReader {
 
   int32_t within(const Json& number, int32_t low, int32_t high) const {
     demand(number.is_number() && number >= low && number <= high);
-    return number;
+    return static_cast<int32_t>(number.get<double>());
   }
 
   template <class Enum>

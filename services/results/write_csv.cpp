@@ -22,16 +22,16 @@ std::string lines_of(const Results& results, const Distribution& distribution,
                   csv_text(results.side_of(distribution).value_or("")),
                   distribution.turn > 0 ? std::to_string(distribution.turn) : "");
   std::string text;
-  double so_far = 0;
-  for (const Outcome& outcome : distribution.outcomes) {
+  const std::vector<double> totals = results.running_totals(distribution);
+  for (size_t at = 0; at < totals.size(); ++at) {
+    const Outcome& outcome = distribution.outcomes[at];
     const int32_t turn = format.style == Style::Turn ? outcome.value : distribution.turn;
     const std::string time =
         turn > 0 && !starts.empty() ? ir::describe_time(program.calendar, starts[turn - 1]) : "";
     // A spreadsheet would turn a bare 5/12 into a date.
     const std::string fraction = outcome.fraction ? "'" + outcome.fraction->get_str() : "";
-    so_far = std::min(so_far + outcome.probability, 1.0);
     text += fmt::format("{},{},{},{},{},{}\n", about, value_as_csv(program, format, outcome.value),
-                        csv_text(time), outcome.probability, so_far,
+                        csv_text(time), outcome.probability, totals[at],
                         results.is_exact ? fraction : std::to_string(outcome.count));
   }
   return text;

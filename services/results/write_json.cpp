@@ -76,16 +76,15 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
     entry["mean"] = *mean / format.scale;
   }
   Json& outcomes = entry["outcomes"] = Json::array();
-  double so_far = 0;
+  const std::vector<double> totals = results.running_totals(distribution);
   for (const Outcome& outcome : distribution.outcomes) {
     Json written{{"value", value_as_json(*results.program, format, outcome.value)},
                  {"probability", outcome.probability}};
     if (written["value"].is_string()) written["code"] = outcome.value;
     if (!results.is_exact) written["count"] = outcome.count;
     if (outcome.fraction) written["fraction"] = outcome.fraction->get_str();
-    so_far += outcome.probability;
     if (format.style == Style::Turn && outcome.value != ir::kNone) {
-      written["cumulative"] = std::min(so_far, 1.0);
+      written["cumulative"] = totals[outcomes.size()];
     }
     outcomes.push_back(std::move(written));
   }

@@ -70,6 +70,7 @@ int main(int count, char** arguments) {
            std::ranges::count(std::span(options).first(option_count), part) > 0;
   };
   try {
+    if (wants("limits")) muster::benchmarks::time_limits();
     if (wants("starting")) muster::benchmarks::time_starting();
     const bool agrees = !wants("simulating") || muster::benchmarks::time_simulating();
     if (wants("scaling")) muster::benchmarks::time_scaling();

@@ -18,6 +18,7 @@ ir::Program compile_text(const std::string& text);
 /// These print their figures. The first returns whether its contestants gave the same odds.
 bool time_simulating();
 /// It has to come before any other use of the parser or the JIT.
+void time_limits();
 void time_starting();
 void time_scaling();
 void time_solving();

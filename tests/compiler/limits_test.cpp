@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/support/armies.h"
+#include "tests/support/hostile.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -9,26 +11,49 @@ namespace {
 
 using ::testing::HasSubstr;
 
-std::string repeated(const std::string& text, size_t times) {
-  std::string all;
-  for (size_t done = 0; done < times; ++done) all += text;
-  return all;
-}
-
 std::string messages_for(const std::string& text) { return Rules::from_text(text).messages(); }
 
 std::string bracketed(size_t depth) {
-  return "measure m = " + repeated("(", depth) + "1" + repeated(")", depth);
+  return "measure m = " + numbered("(", depth) + "1" + numbered(")", depth);
 }
 
-/// Definitions that each use the last one `uses` times.
-std::string chain_of_definitions(int length, size_t uses) {
-  std::string text = "define d_0 = turn\n";
-  for (int at = 1; at <= length; ++at) {
-    text +=
-        fmt::format("define d_{} = max(0{})\n", at, repeated(fmt::format(", d_{}", at - 1), uses));
+std::string chain_of_definitions(size_t length) {
+  return "define x0 = turn\n" + numbered("define x{1} = max(0, x{0})\n", length);
+}
+
+class PastALimit : public ::testing::TestWithParam<Hostile> {};
+
+TEST_P(PastALimit, IsRefused) {
+  const Rules rules = Rules::from_text(GetParam().write());
+  EXPECT_FALSE(rules.compilation().program);
+  EXPECT_THAT(rules.messages(), HasSubstr(GetParam().refusal));
+}
+
+INSTANTIATE_TEST_SUITE_P(On, PastALimit, ::testing::ValuesIn(hostile_rulesets()),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(Limits, LeaveRoomForTenThousandForcesOrAHundredThousandTurns) {
+  for (const std::string& text :
+       {gettysburg_army(10'000), gettysburg_army(50) + "change play 100000 turns"}) {
+    Simulator simulator(Rules::from_text(text).program());
+    EXPECT_TRUE(simulator.simulate({{}, 2, Engine::Jit}).measures ==
+                simulator.simulate({{}, 2, Engine::Interpreter}).measures);
   }
-  return text;
+}
+
+TEST(Limits, OnFiles) {
+  const auto with_imports = [](size_t count, bool are_nested) {
+    Files files{{"0.rules", are_nested ? "" : numbered("import \"{1}\"\n", count)}};
+    for (size_t file = 1; file <= count; ++file) {
+      files[fmt::format("{}.rules", file)] = "";
+      if (are_nested) files[fmt::format("{}.rules", file - 1)] = fmt::format("import \"{}\"", file);
+    }
+    return Rules({.ruleset = "0.rules"}, files).messages();
+  };
+  EXPECT_EQ(with_imports(limits::kFiles - 1, false), "");
+  EXPECT_THAT(with_imports(limits::kFiles, false), HasSubstr("more than 500 files"));
+  EXPECT_EQ(with_imports(limits::kImportDepth - 1, true), "");
+  EXPECT_THAT(with_imports(limits::kImportDepth + 1, true), HasSubstr("more than 50 deep"));
 }
 
 TEST(Limits, OnBrackets) {
@@ -38,9 +63,9 @@ TEST(Limits, OnBrackets) {
 }
 
 TEST(Limits, OnChainsOfOperators) {
-  EXPECT_EQ(messages_for("measure m = 1" + repeated(" + 1", 240)), "");
-  EXPECT_THAT(messages_for("measure m = 1" + repeated(" + 1", 100'000)), HasSubstr("Split it up"));
-  EXPECT_THAT(messages_for("measure m = " + repeated("not ", 100'000) + "yes"),
+  EXPECT_EQ(messages_for("measure m = 1" + numbered(" + 1", 240)), "");
+  EXPECT_THAT(messages_for("measure m = 1" + numbered(" + 1", 100'000)), HasSubstr("Split it up"));
+  EXPECT_THAT(messages_for("measure m = " + numbered("not ", 100'000) + "yes"),
               HasSubstr("Split it up"));
 }
 
@@ -50,10 +75,9 @@ TEST(Limits, OnTurnsAndDice) {
   EXPECT_THAT(messages_for("rule r { let x = 101d6 }"), HasSubstr("from 1 to 100 dice"));
 }
 
-TEST(Limits, OnDefinitionsThatNestOrMultiply) {
-  EXPECT_EQ(messages_for(chain_of_definitions(50, 1)), "");
-  EXPECT_THAT(messages_for(chain_of_definitions(210, 1)), HasSubstr("nested more than"));
-  EXPECT_THAT(messages_for(chain_of_definitions(40, 2)), HasSubstr("the rules come to more than"));
+TEST(Limits, OnDefinitionsThatNest) {
+  EXPECT_EQ(messages_for(chain_of_definitions(50)), "");
+  EXPECT_THAT(messages_for(chain_of_definitions(210)), HasSubstr("nested more than"));
 }
 
 TEST(Limits, OnState) {

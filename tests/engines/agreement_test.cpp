@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/engines.h"
+#include "tests/support/hostile.h"
 #include "tests/support/playable.h"
 #include "tests/support/rules.h"
 
@@ -62,6 +63,14 @@ TEST(Agreement, HoldsWhenGamesAreSetAside) {
                 simulator.simulate({{}, 400'000, Engine::Interpreter}).measures)
         << first;
   }
+}
+
+TEST(Agreement, HoldsOnRulesSoLongThatTheJitTakesFewerPains) {
+  Simulator simulator(
+      Rules::from_text("play 2 turns\ntrack n: number = 0\nmeasure n = n\nrule r {\n" +
+                       numbered("n = max(n - d6, 0) + d6\n", 300) + "}")
+          .program());
+  EXPECT_TRUE(play_batch(simulator, Engine::Jit) == play_batch(simulator, Engine::Interpreter));
 }
 
 TEST(Batches, InPartsAddUpToTheWhole) {

@@ -1,4 +1,4 @@
-// Random rulesets, through every engine. MUSTER_RANDOM_RULESETS says how many.
+// Random rulesets, through every engine.
 #include "tests/support/random_rules.h"
 
 #include <gmock/gmock.h>
@@ -20,7 +20,7 @@ using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr uint32_t kShares = 4;
+constexpr uint32_t kShares = 7;
 constexpr int64_t kMostPlays = 30'000;
 constexpr std::array kWidths{4, 8, 16};
 
@@ -60,7 +60,7 @@ bool expect_agreement(uint32_t seed) {
   const std::string text = random_rules(seed);
   SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
   const SharedRules rules = compiled_text(text);
-  const auto enumeration = enumerate(rules->program(), seed % 5 == 0 ? 500 : kMostPlays);
+  const auto enumeration = enumerate(rules->program(), seed % 10 == 0 ? 500 : kMostPlays);
   EXPECT_THAT(dissenters(rules->program(), rules->program(), enumeration), IsEmpty());
 
   Sources sources;
@@ -73,16 +73,22 @@ bool expect_agreement(uint32_t seed) {
   return enumeration.has_value();
 }
 
+uint32_t from_environment(const char* name, uint32_t usual) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value == nullptr ? usual : std::stoul(value);
+}
+
 class RandomRulesets : public ::testing::TestWithParam<uint32_t> {};
 
 TEST_P(RandomRulesets, AreTheSameInEveryEngineAndWhenFormatted) {
-  const char* asked = std::getenv("MUSTER_RANDOM_RULESETS");  // NOLINT(concurrency-mt-unsafe)
-  const uint32_t count = asked == nullptr ? 240 : std::stoul(asked);
+  const uint32_t first = from_environment("MUSTER_RANDOM_FIRST", 0);
+  const uint32_t end = first + from_environment("MUSTER_RANDOM_RULESETS", 280);
+  uint32_t tried = 0;
   uint32_t enumerated = 0;
-  for (uint32_t seed = GetParam(); seed < count; seed += kShares)
+  for (uint32_t seed = first + GetParam(); seed < end; seed += kShares, ++tried)
     EXPECT_NO_THROW(enumerated += expect_agreement(seed) ? 1 : 0) << "seed " << seed;
-  fmt::print("{} of {} were enumerated as well\n", enumerated, count / kShares);
-  EXPECT_GT(enumerated, count / kShares * 3 / 4);
+  fmt::print("{} of {} were enumerated as well\n", enumerated, tried);
+  EXPECT_GE(enumerated, tried * 3 / 4);
 }
 
 INSTANTIATE_TEST_SUITE_P(Share, RandomRulesets, ::testing::Range(0U, kShares));

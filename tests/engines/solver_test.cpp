@@ -152,6 +152,17 @@ TEST(Totals, DoNotTakeEntitiesThatShareARollForIndependent) {
   EXPECT_EQ(fractions_of(rules, "done"), (Fractions{{0, {1, 2}}, {2, {1, 2}}}));
 }
 
+TEST(FirstTurnWhen, IsJudgedInThePhaseThatEndsTheGameBeforeTheFinishUndoesIt) {
+  const Rules rules = Rules::from_text(R"(
+    play 2 turns
+    track won = no
+    rule winning { won = yes
+      end the game }
+    rule forgetting in finish { won = no }
+    measure win = first turn when won)");
+  EXPECT_EQ(fractions_of(rules, "win"), (Fractions{{1, 1}}));
+}
+
 TEST(Given, ConditionsTheSolverAndEachEngineAlike) {
   const Rules rules = Rules::from_text(
       "play 2 turns\ntrack sum = 0\nrule r { sum += d6 }\nmeasure high = first turn when sum is 6 "

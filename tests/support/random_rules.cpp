@@ -72,7 +72,7 @@ policy leader: first with highest hits
 
 class Generator {
  public:
-  explicit Generator(uint32_t seed) : random_(seed), is_small_(seed % 5 != 0) {}
+  explicit Generator(uint32_t seed) : random_(seed), is_small_(seed % 10 != 0) {}
 
   std::string write() {
     const uint32_t turns = 1 + below(is_small_ ? 3 : 6);
@@ -104,20 +104,22 @@ class Generator {
                     {"start in_late after anyone is alarm where level is over %\n"},
                     {"stop in_early 1 turn after when score is over %\n"}},
                    {}, 0);
+    text += expand("rule scattering in setup {\nscore = min(d3 * %, 9)\n@.hits = d2 + 3\n}\n", 0);
     // The first rule to be written has the most chance to spend.
     const std::array<std::string, 4> phases{"setup", "early", "late", "finish"};
     for (uint32_t first = below(4), at = first; at < first + 4; ++at) {
       in_turn_ = at % 4 == 1 || at % 4 == 2;
       runs_ = in_turn_ ? turns * (has_player_turns ? 2 : 1) : 1;
       side_ = in_turn_ && has_player_turns ? "this side" : "Blue";
-      text += fmt::format("rule in_{0} in {0} {{\n", phases.at(at % 4)) + expand("!!}\n", 2);
+      text += fmt::format("rule in_{0} in {0} {{\n", phases.at(at % 4)) +
+              expand(below(4) == 0 ? "!!}\n" : "!}\n", 2);
     }
     return text;
   }
 
  private:
-  /// Of chance in a whole game of a small ruleset, if every condition held.
-  static constexpr double kMostBits = 16;
+  /// Of chance in a whole game of a small ruleset, if every condition held, after the scattering.
+  static constexpr double kMostBits = 14;
 
   uint32_t below(size_t count) { return random_() % count; }
 
@@ -240,7 +242,7 @@ class Generator {
                    {"(2d6 >= %)", 36}},
                   {{"(# < #)"},
                    {"(# >= #)"},
-                   {"(# is #)"},
+                   {"(# is 0 + #)"},
                    {"(? and ?)"},
                    {"(? or ?)"},
                    {"(not ?)"},

@@ -1,0 +1,96 @@
+// What compiling costs past the limits, and how it grows below them. Each case has a process of its
+// own, so that its memory is its own too.
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "runtime/batch/simulator.h"
+#include "tests/benchmarks/timing.h"
+#include "tests/support/armies.h"
+#include "tests/support/hostile.h"
+
+namespace muster::benchmarks {
+namespace {
+
+struct Cost {
+  double milliseconds;
+  double megabytes;
+};
+
+/// The quickest of three runs.
+Cost cost_of(const std::function<bool()>& succeeds) {
+  Cost least{1e9, 0};
+  for (int run = 0; run < 3; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    const pid_t child = fork();
+    if (child == 0) std::_Exit(succeeds() ? 0 : 1);
+    int status = 0;
+    rusage usage{};
+    if (wait4(child, &status, 0, &usage) < 0 || status != 0)
+      throw std::runtime_error("a case failed");
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - start;
+    least = {std::min(least.milliseconds, taken.count()),
+             static_cast<double>(usage.ru_maxrss) / 1024};
+  }
+  return least;
+}
+
+bool is_refused(const std::string& text) {
+  try {
+    compile_text(text);
+    return false;
+  } catch (const std::runtime_error&) {
+    return true;
+  }
+}
+
+/// Each copy has its own table and rule.
+std::string gettysburg_with_copies(size_t copies) {
+  return testing::gettysburg_army(50) + testing::numbered(R"(table roll{0} by stage, rolling 2d6
+| stage | further | no_change | nearer |
+| 1-3   | 2       | 3-7       | 8-12   |
+| 4     | -       | 2-11      | 12     |
+rule rolling{0} in straggler_recovery {{
+  for force in Force of this side where set_time is none and status is waiting {{
+    roll on roll{0}(force.stage) {{
+      further: force.stage += 1
+      no_change: nothing
+      nearer: if force.stage is 1 {{ force.status = due }} else {{ force.stage -= 1 }}
+    }}
+  }}
+}}
+)",
+                                                          copies);
+}
+
+}  // namespace
+
+void time_limits() {
+  for (const testing::Hostile& each : testing::hostile_rulesets()) {
+    const Cost cost = cost_of([&] { return is_refused(each.write()); });
+    fmt::print("refusing {}: {:.0f} ms, {:.0f} MB\n", each.name, cost.milliseconds, cost.megabytes);
+  }
+  for (const bool of_forces : {true, false}) {
+    for (const int times : {1, 10, 100}) {
+      const std::string text =
+          of_forces ? testing::gettysburg_army(50 * times) : gettysburg_with_copies(times - 1);
+      const Cost checking = cost_of([&] { return !is_refused(text); });
+      const Cost all =
+          cost_of([&] { return Simulator(compile_text(text)).machine_code().lanes > 0; });
+      fmt::print(
+          "{} times the {}: {:.0f} ms and {:.0f} MB to IR, {:.0f} ms and {:.0f} MB to machine "
+          "code\n",
+          times, of_forces ? "forces" : "rolling rules", checking.milliseconds, checking.megabytes,
+          all.milliseconds, all.megabytes);
+    }
+  }
+}
+
+}  // namespace muster::benchmarks
