@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "compiler/compose/disk.h"
 #include "compiler/compose/draft.h"
 #include "compiler/compose/fallout.h"
 #include "compiler/compose/overrides.h"
@@ -170,7 +171,11 @@ class Composer {
                     "This mod follows '{}', so that one has to be given first.", name);
     }
     const size_t first_new = order_.size();
-    gather(document, {}, true);
+    Reach from_user;
+    from_user.already_read.reserve(order_.size());
+    for (const Entry* lower : order_)
+      from_user.already_read.push_back(identity_of(lower->document->path));
+    gather(document, from_user, true);
     for (size_t at = first_new; at < order_.size(); ++at) {
       if (!order_[at]->layer.is_mod) continue;
       for (const Entry* lower : base) {

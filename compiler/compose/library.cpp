@@ -60,13 +60,14 @@ bool Library::may_use_disk(const fs::path& path) const {
 bool Library::may_read(const fs::path& path, const Reach& from) const {
   const auto holds_it = [&](const fs::path& place) { return is_under(path, place); };
   return is_closed_ || !from.home || holds_it(*from.home) ||
-         std::ranges::any_of(search_path_, holds_it);
+         std::ranges::any_of(search_path_, holds_it) ||
+         std::ranges::count(from.already_read, identity_of(path)) > 0;
 }
 
 Reach Library::reach_of(const Document& document, const Reach& opener) const {
   const fs::path folder = document.path.parent_path();
   const bool shares_home = opener.home && !is_closed_ && is_under(folder, *opener.home);
-  return {folder, shares_home ? opener.home : folder};
+  return {folder, shares_home ? opener.home : folder, opener.already_read};
 }
 
 Mistake Library::missing(const syntax::Name& name, const Reach& from) const {
@@ -81,8 +82,12 @@ Mistake Library::missing(const syntax::Name& name, const Reach& from) const {
   for (const fs::path& place : search_path_) {
     for (std::string& shipped : rulesets_in(place, true)) known.push_back(std::move(shipped));
   }
-  return {Code::MissingFile, name.span, "There is no ruleset '{}', here or on the search path.{}",
-          name.text, suggestion(wanted.string(), known)};
+  return {Code::MissingFile,
+          name.span,
+          "There is no ruleset file '{}', {} or on the search path.{}",
+          name.text,
+          from.home ? "beside this file" : "here",
+          suggestion(wanted.string(), known)};
 }
 
 fs::path Library::find(const syntax::Name& name, const Reach& from) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 namespace muster {
 
@@ -12,6 +13,8 @@ struct Reach {
   std::filesystem::path folder;
   /// The folder that has to hold whatever is not on the search path.
   std::optional<std::filesystem::path> home;
+  /// For a mod, the files of the rules that it is given to. Naming one reads nothing new.
+  std::vector<std::filesystem::path> already_read;
 };
 
 }  // namespace muster

@@ -41,6 +41,10 @@ class Explainer {
 
   Mistake explain() const {
     if (auto mistake = misspelt_keyword()) return std::move(*mistake);
+    if (tokens_->size() > 1 && tokens_->front().type == P::IMPORT &&
+        (*tokens_)[1].type != P::STRING) {
+      return {Code::Syntax, (*tokens_)[1].span, "The name of a file goes between quotation marks."};
+    }
     if (auto mistake = habit_from_elsewhere()) return std::move(*mistake);
     if (goal_ == Goal::Declaration && stuck_at_ <= 2 && tokens_->front().type == P::WORD) {
       return {Code::Syntax, tokens_->front().span,

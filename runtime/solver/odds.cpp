@@ -33,6 +33,28 @@ class Solver {
 
   void solve() {
     slicer_ = std::make_unique<Slicer>(*program_, ground_sequence());
+    try {
+      solve_slices();
+    } catch (const ReachesFault&) {
+      look_for_earlier_fault();
+      throw;
+    }
+  }
+
+ private:
+  /// A slice knows nothing of the checks outside it, which may stop every game before its own.
+  void look_for_earlier_fault() {
+    most_states_ = small_effort();
+    try {
+      answer(slicer_->slice({}, slicer_->checks()), {});
+    } catch (const TooManyStates&) {
+      return;
+    }
+  }
+
+  uint64_t small_effort() const { return std::max<uint64_t>(options_->most_states / 20, 1); }
+
+  void solve_slices() {
     if (program_->has_given && !solve_given()) return;
     for (int32_t measure = 0; measure < std::ssize(odds_->measures); ++measure) {
       for (int32_t subject = 0; subject < std::ssize(odds_->measures[measure]); ++subject) {
@@ -44,9 +66,7 @@ class Solver {
       if (checked_.contains(check)) continue;
       // Once there is a doubt the results are qualified anyway, so a further one gets little
       // effort.
-      if (!odds_->unsolved.empty()) {
-        most_states_ = std::max<uint64_t>(options_->most_states / 20, 1);
-      }
+      if (!odds_->unsolved.empty()) most_states_ = small_effort();
       try {
         answer(slice_for(check), {});
       } catch (const TooManyStates&) {
@@ -58,7 +78,6 @@ class Solver {
     }
   }
 
- private:
   void report_progress() {
     if (!options_->progress || Clock::now() < next_report_) return;
     uint64_t settled = odds_->unsolved.size();

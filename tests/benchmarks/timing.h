@@ -17,7 +17,7 @@ ir::Program compile_text(const std::string& text);
 
 /// These print their figures. The first returns whether its contestants gave the same odds.
 bool time_simulating();
-/// It has to come before any other use of the parser or the JIT.
+/// These two have to come before any other use of the parser or the JIT.
 void time_limits();
 void time_starting();
 void time_scaling();

@@ -163,6 +163,17 @@ TEST(FirstTurnWhen, IsJudgedInThePhaseThatEndsTheGameBeforeTheFinishUndoesIt) {
   EXPECT_EQ(fractions_of(rules, "win"), (Fractions{{1, 1}}));
 }
 
+TEST(SolvedFaults, ThatNoGameLivesToReachAreNotTheOnesReported) {
+  const Rules rules = Rules::from_text(R"(
+    play 2 turns
+    track early: 0 to 1 = 0
+    track late: 0 to 1 = 0
+    rule first_fault { early = d2 + 1 }
+    rule second_fault in finish { late = d2 + 1 }
+    measure late = late)");
+  EXPECT_THAT(solve(rules.program(), {}).fault->message, ::testing::HasSubstr("'early'"));
+}
+
 TEST(Given, ConditionsTheSolverAndEachEngineAlike) {
   const Rules rules = Rules::from_text(
       "play 2 turns\ntrack sum = 0\nrule r { sum += d6 }\nmeasure high = first turn when sum is 6 "

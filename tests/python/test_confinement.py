@@ -93,3 +93,16 @@ def test_a_host_can_narrow_the_search_path(folders, monkeypatch):
         with pytest.raises(muster.BadRules, match="no ruleset"):
             muster.compile(text=f'import "{name}"', only_search_path=True)
     muster.compile(text='import "diary"', search_path=["mod_private"], only_search_path=True)
+
+
+def test_a_mod_can_name_the_rules_that_it_is_given_to_and_nothing_beside_them(folders):
+    Path("private/mine.rules").write_text(KIND)
+    Path("mod/m.rules").write_text('mod "M" for "../private/mine"')
+    folders("check", "private/mine", "--mod", "mod/m.rules")
+    assert REFUSAL in folders("check", "mod/m.rules", status=1).stderr
+    Path("mod/m.rules").write_text('mod "M" for "../private/mine"\nimport "../private/diary"')
+    assert REFUSAL in folders("check", "private/mine", "--mod", "mod/m.rules", status=1).stderr
+
+
+def test_a_misspelt_folder_is_not_passed_over(folders):
+    assert "privat" in folders("check", "cwb/seven_pines", "--path", "privat", status=2).stderr

@@ -76,3 +76,17 @@ def test_a_protected_file(fail):
     before = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     assert "Permission denied" in fail("describe cwb/seven_pines --output out", before)
     assert Path("out").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("command", ["check", "test", "odds", "simulate", "run", "report", "diff"])
+@pytest.mark.parametrize("output", ["a.rules", "./units.csv", "m.rules"])
+def test_the_output_does_not_replace_what_was_read(fail, command, output):
+    texts = {
+        "a.rules": 'play 1 turn\nkind Unit\nroster Unit from "units.csv"\nmeasure m = 1',
+        "units.csv": "name\nGuards",
+        "m.rules": "track t = 0",
+    }
+    for name, text in texts.items():
+        Path(name).write_text(text)
+    assert "left as it is" in fail(f"{command} a.rules --mod m.rules --output {output}")
+    assert texts == {name: Path(name).read_text() for name in texts}

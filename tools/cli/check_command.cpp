@@ -70,6 +70,7 @@ Status check_command(const Options& options) {
     request.ruleset = path;
     const Compilation compilation = compile(request, library);
     print_diagnostics(library.sources(), compilation.diagnostics);
+    demand_output_apart(options, library.bundle());
     all_sound &= compilation.program.has_value();
     text += as_text(options, path, compilation, library.sources());
     document["files"].push_back(as_json(path, compilation, library.sources()));

@@ -69,6 +69,7 @@ void add_rule_options(CLI::App& command, Options& options) {
       "Give a fact a value, from the start or from a turn");
   add("--choose", request.choices, "NAME=POLICY", "Make a choice another way");
   add("--path", options.search_path, "FOLDER", "Look for rulesets here too");
+  command.get_option("--path")->check(CLI::ExistingDirectory);
   add_output(command, options);
 }
 
@@ -242,6 +243,7 @@ void add_desk_commands(CLI::App& app, Options& options) {
   for (CLI::App* command : {&starter, &tidy, &server}) {
     command->add_option("--path", options.search_path, "Look for rulesets here too")
         ->option_text("FOLDER")
+        ->check(CLI::ExistingDirectory)
         ->allow_extra_args(false);
   }
 

@@ -40,6 +40,7 @@ Status test_command(const Options& options) {
     request.ruleset = file;
     const Compilation compilation = compile(request, library);
     print_diagnostics(library.sources(), compilation.diagnostics);
+    demand_output_apart(options, library.bundle());
     if (!compilation.program) {
       failed += std::max<size_t>(compilation.tests.size(), 1);
       continue;

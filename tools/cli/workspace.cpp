@@ -16,7 +16,18 @@ namespace fs = std::filesystem;
 
 namespace {
 
+void demand_output_is_not(const Options& options, const std::string& input) {
+  std::error_code error;
+  if (!options.output.empty() && fs::equivalent(options.output, input, error)) {
+    throw Mistake(Code::Unwritable, {},
+                  "'{}' is one of the files that this reads, and has been left as it is. Give "
+                  "--output another name.",
+                  options.output);
+  }
+}
+
 SharedRules compile_from_saved_game(const Options& options, const Request& request) {
+  demand_output_is_not(options, options.from);
   const std::unique_ptr<Session> session = open_saved_game(options.from);
   const std::optional<Viewer> viewer =
       session ? viewer_of(options, *session->rules()) : std::nullopt;
@@ -56,10 +67,15 @@ void print_mistake(const std::string& option, const std::string& value, const Mi
       sources, {{.code = Code::BadOption, .span = span, .message = mistake.diagnostic.message}});
 }
 
+void demand_output_apart(const Options& options, const Bundle& read) {
+  for (const Bundle::File& file : read.files) demand_output_is_not(options, file.path);
+}
+
 SharedRules compile_rules(const Options& options, const Request& request) {
   const SharedRules rules = std::make_shared<CompiledRules>(
       request, open_library(options), jit::Options{options.widest_vector, options.assembly});
   print_diagnostics(rules->sources(), rules->compilation().diagnostics);
+  demand_output_apart(options, rules->bundle());
   return rules->is_sound() ? rules : nullptr;
 }
 

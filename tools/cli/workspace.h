@@ -32,6 +32,8 @@ std::unique_ptr<Session> open_saved_game(const std::string& path);
 /// The side of `--as`. Prints why not, and gives nothing, if there is no such side.
 std::optional<Viewer> viewer_of(const Options& options, const CompiledRules& rules);
 
+/// Throws `Mistake` if `--output` would replace one of the files.
+void demand_output_apart(const Options& options, const Bundle& read);
 /// To standard output or to `--output`. Throws `Unwritable`.
 void write_output(const Options& options, const std::string& text);
 
