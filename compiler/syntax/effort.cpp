@@ -19,11 +19,14 @@ ParsingEffort::ParsingEffort() { steps_left() = limits::kParsingSteps; }
 
 ParsingEffort::~ParsingEffort() { steps_left().reset(); }
 
-void ParsingEffort::spend(int64_t steps, Span span) {
+bool ParsingEffort::afford(int64_t steps) {
   std::optional<int64_t>& left = steps_left();
-  if (!left) return;
-  *left -= steps;
-  if (*left < 0) {
+  if (left) *left -= steps;
+  return left.value_or(0) >= 0;
+}
+
+void ParsingEffort::spend(int64_t steps, Span span) {
+  if (!afford(steps)) {
     throw Abandoned({Code::Limit, span,
                      "The rules are too long or too tangled to read beyond here. Brackets can show "
                      "what belongs together."});

@@ -15,7 +15,8 @@ class ParsingEffort {
   ParsingEffort& operator=(const ParsingEffort&) = delete;
   ~ParsingEffort();
 
-  /// Throws `Abandoned`.
+  /// Returns whether there were so many steps left. The second throws `Abandoned` if not.
+  static bool afford(int64_t steps);
   static void spend(int64_t steps, Span span);
 };
 

@@ -57,8 +57,10 @@ class ShortLookahead final : public ParserATNSimulator {
                     [&](size_t way) { return !fits(*ways[way]->target, 0, nullptr, context); });
     }
     spend(steps_ + kStepsInDecision);
-    return open.size() == 1 ? open.front() + 1
-                            : ParserATNSimulator::adaptivePredict(input, decision, context);
+    if (open.size() == 1) return open.front() + 1;
+    const size_t way = ParserATNSimulator::adaptivePredict(input, decision, context);
+    spend(0);
+    return way;
   }
 
  private:
@@ -67,7 +69,13 @@ class ShortLookahead final : public ParserATNSimulator {
                 antlr4::atn::ATNConfigSet* configs, antlr4::atn::ATNConfig::Set& busy,
                 bool collects_predicates, bool in_full_context, int depth,
                 bool ends_freely) override {
-    spend(kStepsInClosure * (in_full_context ? 3 : 1));
+    if (!in_full_context) {
+      spend(kStepsInClosure);
+    } else if (!ParsingEffort::afford(3 * kStepsInClosure)) {
+      // Throwing here would leak ANTLR's sets. It caches nothing in this mode, so it can be left to
+      // find no way on, and the next call of `spend` throws.
+      return;
+    }
     ParserATNSimulator::closure_(config, configs, busy, collects_predicates, in_full_context, depth,
                                  ends_freely);
   }

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "compiler/syntax/effort.h"
+#include "compiler/syntax/parser.h"
 #include "tests/support/armies.h"
 #include "tests/support/hostile.h"
 #include "tests/support/rules.h"
@@ -38,6 +40,17 @@ TEST(Limits, LeaveRoomForTenThousandForcesOrAHundredThousandTurns) {
     Simulator simulator(Rules::from_text(text).program());
     EXPECT_TRUE(simulator.simulate({{}, 2, Engine::Jit}).measures ==
                 simulator.simulate({{}, 2, Engine::Interpreter}).measures);
+  }
+}
+
+// Under the sanitisers, this also shows that nothing is leaked.
+TEST(Limits, OnParsingCanBeReachedAtAnyPoint) {
+  for (int64_t left = 0; left < 300'000; left += 10'000) {
+    const syntax::ParsingEffort effort;
+    syntax::ParsingEffort::spend(limits::kParsingSteps - left, {});
+    Sources sources;
+    const Span text = sources.add("", "first first first first first n among U");
+    EXPECT_THROW(syntax::parse_expression(sources, text), Abandoned);
   }
 }
 
