@@ -70,8 +70,8 @@ def test_files_inside_the_folder_reach_each_other_and_the_user_can_name_any(fold
     Path("mod/main.rules").write_text('import "parts/army"')
     Path("mod/parts/army.rules").write_text('import "../kinds"')
     Path("mod/kinds.rules").write_text(KIND)
-    described = folders("describe", "mod/main", "--roster", "Unit=private/diary.csv", "--format=json")
-    assert "Dear diary" in described.stdout
+    roster = "--roster=Unit=private/diary.csv"
+    assert "Dear diary" in folders("describe", "mod/main", roster, "--format=json").stdout
 
 
 def test_a_pipe_is_not_opened(folders):

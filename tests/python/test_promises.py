@@ -55,9 +55,11 @@ def test_every_shipped_ruleset_has_seeded_games():
 
 
 def play_frozen(desk, *options):
-    rules = [FIXTURES / "frozen/seven_pines.rules", "--mod", FIXTURES / "frozen/random_events.rules"]
-    shot = ["--event", "fired on: chance=1/10, side=Union, range=3"]
-    return desk("simulate", *rules, *shot, "--seed", "7", "--engine", "interpreter", "--format", "json", *options).stdout
+    frozen = FIXTURES / "frozen"
+    rules = [frozen / "seven_pines.rules", "--mod", frozen / "random_events.rules"]
+    rules += ["--event", "fired on: chance=1/10, side=Union, range=3"]
+    how = ["--seed", "7", "--engine", "interpreter", "--format", "json"]
+    return desk("simulate", *rules, *how, *options).stdout
 
 
 def test_a_ruleset_with_a_mod_gives_the_result_that_it_gave(desk):
