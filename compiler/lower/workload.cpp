@@ -71,9 +71,9 @@ void demand_bearable_work(Model& model) {
     Workload call(model);
     call.add(entry.function, 1);
     call.demand_at_most(limits::kWork, fmt::format("One use of '{}'", entry.name));
-    if (entry.role == ir::Entry::Role::Requirement)
-      before_play.add(entry.function,
-                      entry.subject == ir::kNoId ? 1 : program.kinds[entry.subject].size());
+    if (entry.role != ir::Entry::Role::Requirement) continue;
+    before_play.add(entry.function,
+                    entry.subject == ir::kNoId ? 1 : program.kinds[entry.subject].size());
   }
   before_play.demand_at_most(limits::kWorkBeforePlay, "Testing the requirements");
 }

@@ -330,6 +330,7 @@ TEST(Library, KeepsMemoryFlatOverAThousandCycles) {
     return std::pair(static_cast<int64_t>(mallinfo2().uordblks), pages * sysconf(_SC_PAGESIZE));
   };
   const auto [heap_before, resident_before] = run_cycles(50);
+  if (heap_before == 0) GTEST_SKIP() << "ASan has its own heap, and looks for leaks itself.";
   const auto [heap_after, resident_after] = run_cycles(1000);
   std::printf("heap %+.1f kB, resident %+.1f kB\n",
               static_cast<double>(heap_after - heap_before) / 1024,
