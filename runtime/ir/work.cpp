@@ -37,10 +37,11 @@ std::vector<double> most_runs(const Program& program, const Function& function) 
 
 double steps_in(const Program& program, const Instruction& instruction) {
   if (instruction.op == Op::Draw) return instruction.detail;
-  if (instruction.op == Op::Band)
-    return static_cast<double>(std::ranges::max_element(program.bands[instruction.subject].rows, {},
-                                                        &std::vector<Bands::Band>::size)
-                                   ->size());
+  if (instruction.op == Op::Band) {
+    const auto& rows = program.bands[instruction.subject].rows;
+    return static_cast<double>(
+        std::ranges::max_element(rows, {}, &std::vector<Bands::Band>::size)->size());
+  }
   return instruction.op == Op::Constant || instruction.op == Op::Nothing ? 0 : 1;
 }
 
