@@ -17,6 +17,7 @@ add_library(muster_ir STATIC
   passes/prove_checks.cpp
   passes/resume.cpp
   passes/specialise.cpp
+  passes/split.cpp
   passes/unused_data.cpp
   rows/columns.cpp
   rows/row_program.cpp)

@@ -8,6 +8,7 @@
 #include "runtime/ir/work.h"
 #include "runtime/jit/kernel.h"
 #include "runtime/jit/module.h"
+#include "runtime/passes/split.h"
 
 namespace muster::jit {
 namespace {
@@ -18,6 +19,9 @@ using llvm::Instruction;
 /// The interpreter is some hundred times slower, and each such game takes three more with it. So
 /// this share of games costs a tenth of the time.
 constexpr double kMostSetAside = 2.5e-4;
+
+/// LLVM's time grows faster than a function's length, so a long step is compiled in pieces.
+constexpr int32_t kPieceLength = 400;
 
 /// How many of the 2^32 words could be turned down by one roll or draw.
 double doubtful_words(const ir::Program& program, const ir::Instruction& chance) {
@@ -188,13 +192,30 @@ void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Pr
                        const FrameLayout& layout, const ir::Function& function,
                        Rejections rejections) {
   auto& ir = lanes.ir();
-  const llvm::Function* kernel =
-      lanes.begin(name, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty()});
-  Games games(lanes, function, *kernel, rejections);
-  write_function(
-      lanes, games, program, layout, function,
-      program.over == ir::kNoId ? lanes.spread({ir.getTrue()}) : lanes.mask_of(kernel->getArg(2)));
-  games.finish();
+  const auto begin_kernel = [&](const std::string& called) {
+    return lanes.begin(called, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty()});
+  };
+  const std::vector<ir::Function> pieces = ir::split_step(function, kPieceLength);
+  std::vector<llvm::Function*> kernels;
+  for (const ir::Function& piece : pieces) {
+    llvm::Function* kernel =
+        begin_kernel(pieces.size() == 1 ? name : name + "_" + std::to_string(kernels.size()));
+    kernels.push_back(kernel);
+    Games games(lanes, piece, *kernel, rejections);
+    write_function(lanes, games, program, layout, piece,
+                   program.over == ir::kNoId ? lanes.spread({ir.getTrue()})
+                                             : lanes.mask_of(kernel->getArg(2)));
+    games.finish();
+    ir.CreateRet(ir.getInt32(1));
+  }
+  if (pieces.size() == 1) return;
+
+  const llvm::Function* whole = begin_kernel(name);
+  for (llvm::Function* kernel : kernels) {
+    llvm::Value* succeeded =
+        ir.CreateCall(kernel, {whole->getArg(0), whole->getArg(1), whole->getArg(2)});
+    lanes.branch(ir.CreateIsNull(succeeded), [&] { ir.CreateRet(succeeded); }, true);
+  }
   ir.CreateRet(ir.getInt32(1));
 }
 

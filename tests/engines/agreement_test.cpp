@@ -73,6 +73,20 @@ TEST(Agreement, HoldsOnRulesSoLongThatTheJitTakesFewerPains) {
   EXPECT_TRUE(play_batch(simulator, Engine::Jit) == play_batch(simulator, Engine::Interpreter));
 }
 
+TEST(Agreement, HoldsOnAStepThatIsCompiledInPieces) {
+  const std::string filler = numbered("if turn > 1 or n < 20 {{ n = max(n - d6, 0) + d6 }}\n", 30);
+  for (const std::string ending : {"if n is kept { end the game }", "low = n"}) {
+    const Rules rules = Rules::from_text(
+        "play 3 turns\ntrack n: number = 0\ntrack low: 0 to 90 = 0\nmeasure n = n\nrule r {\n" +
+        filler + "let kept = d6 + turn\n" + filler + ending + "\n" + filler + "}");
+    Simulator simulator(rules.program(), {.keep_assembly = true});
+    ASSERT_THAT(simulator.machine_code().assembly, ::testing::HasSubstr("kernel1_1:"));
+    const Played expected = watch_games(rules.program());
+    EXPECT_EQ(expected.fault.has_value(), ending == "low = n");
+    EXPECT_TRUE(play_batch(simulator, Engine::Jit) == expected) << ending;
+  }
+}
+
 TEST(Batches, InPartsAddUpToTheWhole) {
   const Rules rules({.ruleset = "examples/mechanisms/countdown"});
   Simulator simulator(rules.program());
