@@ -2,6 +2,7 @@
 // have written instead, by trying each possibility on the parser.
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "compiler/source/text.h"
 #include "compiler/syntax/parse_run.h"
@@ -24,6 +25,36 @@ const std::map<std::string, size_t>& spellings() {
     return found;
   }();
   return all;
+}
+
+/// The tokens up to the end of the line where the parser stuck. Of the earlier lines between each
+/// pair of braces only the last stays, since the rest have no bearing on what can come next.
+std::pair<Tokens, size_t> abridged(const Tokens& tokens, size_t stuck_at) {
+  struct Block {
+    ptrdiff_t last_line;
+    ptrdiff_t this_line;
+  };
+  std::vector<Block> open;
+  Tokens kept;
+  for (const Token& token : std::span(tokens).first(stuck_at)) {
+    if (token.type == P::TABLE_ROW && !kept.empty() && kept.back().type == P::TABLE_ROW) {
+      kept.pop_back();
+    }
+    kept.push_back(token);
+    if (token.type == P::OPEN_BRACE) open.push_back({std::ssize(kept), std::ssize(kept)});
+    if (open.empty()) continue;
+    if (token.type == P::CLOSE_BRACE) open.pop_back();
+    if (token.type == P::NEWLINE) {
+      kept.erase(kept.begin() + open.back().last_line, kept.begin() + open.back().this_line);
+      open.back().this_line = std::ssize(kept);
+    }
+  }
+  const size_t before = kept.size();
+  for (const Token& token : std::span(tokens).subspan(stuck_at)) {
+    kept.push_back(token);
+    if (token.type == P::NEWLINE) break;
+  }
+  return {kept, before};
 }
 
 class Explainer {
@@ -208,7 +239,13 @@ class Explainer {
 
 Mistake explain_syntax_error(const Sources& sources, const Tokens& tokens, Goal goal,
                              size_t stuck_at) {
-  return Explainer(sources, tokens, goal, stuck_at).explain();
+  const auto [few, stuck_among_few] = abridged(tokens, stuck_at);
+  try {
+    return Explainer(sources, few, goal, stuck_among_few).explain();
+  } catch (const Abandoned&) {
+    return {Code::Syntax, tokens[std::min(stuck_at, tokens.size() - 1)].span,
+            "This line cannot be read beyond here."};
+  }
 }
 
 }  // namespace muster::syntax

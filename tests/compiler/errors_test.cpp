@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "tests/support/hostile.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -70,6 +71,22 @@ TEST(Message, ShowsTheLineWithACaretThatAllowsForWideCharacters) {
             "its unit. [wrong-type]\n"
             "  measure 兵 = 兵力 + 3cm\n"
             "               ^~~~~~~~~~\n");
+}
+
+TEST(Message, ExplainsASlipAtTheEndOfALongRuleOrRoster) {
+  const std::string lines = numbered("if turn > {0} {{\nn = max(n - d6, 0)\nn += {1}\n}}\n", 500);
+  EXPECT_THAT(
+      Rules::from_text("rule r {\n" + lines + "revael n\n}").messages(),
+      ::testing::HasSubstr(":2002:1: error: 'revael' means nothing here. Did you mean 'reveal'?"));
+  EXPECT_THAT(
+      Rules::from_text("roster U\n" + numbered("|u{}|\n", 40'000) + "and so on").messages(),
+      ::testing::HasSubstr(":40002:1: error: This should be rows that start with '|' or the end"));
+}
+
+TEST(Message, OnASlipIsPlainWhereExplainingItWouldTakeTooLong) {
+  const std::string branches = numbered("if turn is {0} {{\nn = max(n - d6, {1})\n}} else ", 500);
+  EXPECT_THAT(Rules::from_text("rule r {\n" + branches + "{\nend game\n}\n}").messages(),
+              ::testing::HasSubstr(":1003:5: error: This line cannot be read beyond here."));
 }
 
 TEST(Message, ShowsNoControlCharacters) {
