@@ -58,6 +58,9 @@ std::optional<int32_t> Vocabulary::find_entity(int32_t kind, const syntax::Name&
 
 std::vector<std::string> Vocabulary::entity_names(int32_t kind) const {
   std::vector<std::string> all = program_->kinds[kind].entities;
+  // A hint looks no further than this, and going through the ids for each mistake would be slow.
+  constexpr size_t kMostHinted = 5'000;
+  if (all.size() > kMostHinted) return all;
   for (const auto& [id, entity] : names_[kind].by_id) {
     if (id != all[entity]) all.push_back(id);
   }

@@ -20,8 +20,8 @@ inline constexpr size_t kTokenBytes = 10'000;
 /// The parser recurses into brackets, and along a chain of operators.
 inline constexpr size_t kBracketDepth = 40;
 inline constexpr size_t kWordsInStatement = 500;
-/// The parser's work on one compilation. A plain word takes about a hundred.
-inline constexpr int64_t kParsingSteps = 100'000'000;
+/// The parser's work on one compilation. A plain word takes a few hundred.
+inline constexpr int64_t kParsingSteps = 40'000'000;
 /// Definitions that use definitions, with the expressions nested inside them.
 inline constexpr int32_t kNesting = 400;
 /// Those from `let` and `for`, at one point in the rules.

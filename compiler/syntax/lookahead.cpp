@@ -21,7 +21,7 @@ constexpr ssize_t kMostTokens = 16;
 /// Where the grammar is ambiguous, the ways through it multiply.
 constexpr int kMostSteps = 20'000;
 /// What these cost, in steps of the short lookahead.
-constexpr int kStepsInDecision = 10;
+constexpr int kStepsInDecision = 100;
 constexpr int kStepsInClosure = 100;
 
 /// What can happen from a state of the grammar, within its rule, given the next token.
@@ -129,7 +129,7 @@ class ShortLookahead final : public ParserATNSimulator {
   const RuleTransition* call_at(const ATNState& state) const {
     const auto& way = *state.transitions.front();
     return atn.ruleToStartState[way.target->ruleIndex] == way.target
-               ? dynamic_cast<const RuleTransition*>(&way)
+               ? static_cast<const RuleTransition*>(&way)
                : nullptr;
   }
 
@@ -165,7 +165,7 @@ class ShortLookahead final : public ParserATNSimulator {
     if (returns != nullptr) return fits(*returns->state, at, returns->outer, context);
     if (context->parent == nullptr) return ahead_[at].token == antlr4::Token::EOF;
     return fits(*call_at(*atn.states[context->invokingState])->followState, at, nullptr,
-                dynamic_cast<const antlr4::ParserRuleContext*>(context->parent));
+                static_cast<const antlr4::ParserRuleContext*>(context->parent));
   }
 
   bool fits_inside(const ATNState& state, size_t at, const Returns* returns,

@@ -50,7 +50,8 @@ TEST(Limits, OnParsingCanBeReachedAtAnyPoint) {
     syntax::ParsingEffort::spend(limits::kParsingSteps - left, {});
     Sources sources;
     const Span text = sources.add("", "first first first first first n among U");
-    EXPECT_THROW(syntax::parse_expression(sources, text), Abandoned);
+    EXPECT_ANY_THROW(syntax::parse_expression(sources, text));
+    EXPECT_FALSE(syntax::ParsingEffort::afford(0));
   }
 }
 

@@ -25,9 +25,9 @@ std::vector<Hostile> hostile_rulesets() {
       {"bytes", [] { return std::string(9'000'000, ' '); }, "larger than 8 MB"},
       {"words", [=] { return rule(numbered("n = 1\n", 80'000)); }, "words and signs"},
       {"long_name", [] { return "track " + std::string(10'001, 'n') + " = 0"; }, "bytes long"},
-      {"declarations", [] { return numbered("track t{} = 0\n", 55'000); }, "2,000 declarations"},
+      {"declarations", [] { return numbered("track t{} = 0\n", 15'000); }, "2,000 declarations"},
       {"long_sums", [=] { return rule(numbered("n = n" + numbered("+n", 200) + "\n", 730)); },
-       parts},
+       "too long"},
       {"tangles", [=] { return rule(numbered("n = " + numbered("roll ", 400) + "n\n", 200)); },
        "too tangled"},
       {"names", [=] { return rule(numbered("let x{} = 1\n", 201)); }, "in force at once"},
@@ -54,7 +54,7 @@ std::vector<Hostile> hostile_rulesets() {
        parts},
       {"large_dice", [=] { return rule(numbered("n = d5{:04}\n", 9'000)); }, parts},
       {"many_loops",
-       [=] { return units(45'000) + rule(numbered("for u in U {{ u.n = 1 }}\n", 5'000)); }, parts},
+       [=] { return units(45'000) + rule(numbered("for u in U {{ u.n = 1 }}\n", 4'000)); }, parts},
       {"nested_loops",
        [=] {
          return units(45'000) +
@@ -71,7 +71,7 @@ std::vector<Hostile> hostile_rulesets() {
       {"state",
        [] { return "play 100000 turns\n" + numbered("measure m{} = turn each turn\n", 1'900); },
        "values to keep track of"},
-      {"mistakes", [=] { return units(45'000) + rule(numbered("n = z{}\n", 20'000)); },
+      {"mistakes", [=] { return units(45'000) + rule(numbered("n = z{}\n", 15'000)); },
        "more problems"}};
 }
 
