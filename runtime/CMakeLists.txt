@@ -31,6 +31,7 @@ add_library(muster_interpreter STATIC
 target_link_libraries(muster_interpreter PUBLIC muster_ir)
 
 add_library(muster_jit MODULE
+  jit/avx2_masks.cpp
   jit/bands.cpp
   jit/chance.cpp
   jit/frame_layout.cpp

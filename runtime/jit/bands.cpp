@@ -81,6 +81,20 @@ Lanes choose_band(LaneBuilder& lanes, const std::vector<Row>& rows, const Lanes&
   return lanes.read(cell);
 }
 
+/// Only processors with mask registers compare without a sign. For the others, flipping the top bit
+/// of the word once, and of the thresholds while compiling, spares an instruction for each band.
+Lanes choose_unsigned_band(LaneBuilder& lanes, std::vector<Row> rows, const Lanes& row,
+                           const Lanes& word, llvm::CmpInst::Predicate reaches, const Lanes& mask) {
+  if (lanes.target().has_mask_registers())
+    return choose_band(lanes, rows, row, word, reaches, mask);
+  for (Row& bands : rows) {
+    for (auto& band : bands) band.from ^= INT32_MIN;
+  }
+  return choose_band(lanes, rows, row,
+                     lanes.binary(llvm::Instruction::Xor, word, lanes.constant(INT32_MIN)),
+                     llvm::CmpInst::getSignedPredicate(reaches), mask);
+}
+
 }  // namespace
 
 ir::Bands bands_giving(const ir::Bands& bands, int32_t result) {
@@ -150,12 +164,12 @@ Lanes band_of_word(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row,
   for (Row& bands_of_row : above) {
     for (auto& band : std::span(bands_of_row).subspan(1)) {
       if (band.from == 0)
-        return choose_band(lanes, aligned(rows), row, word, llvm::CmpInst::ICMP_UGE, mask);
+        return choose_unsigned_band(lanes, aligned(rows), row, word, llvm::CmpInst::ICMP_UGE, mask);
       band.from = static_cast<int32_t>(band.from == kNoWord ? UINT32_MAX
                                                             : static_cast<uint32_t>(band.from) - 1);
     }
   }
-  return choose_band(lanes, above, row, word, llvm::CmpInst::ICMP_UGT, mask);
+  return choose_unsigned_band(lanes, above, row, word, llvm::CmpInst::ICMP_UGT, mask);
 }
 
 }  // namespace muster::jit

@@ -212,11 +212,11 @@ class KernelWriter {
 
   Lanes write_band(const ir::Instruction& instruction, ir::Bands bands) {
     Lanes row = words(instruction, 0);
-    // Rows that are numbered from 1 take a spare row, in place of a subtraction.
+    // Rows that are numbered from 1 take a spare row, in place of a subtraction. It copies the
+    // last, so that four rows still need only the low two bits of their number.
     const ir::Instruction& index = function_[instruction.operands[0]];
     if (index.op == Op::Subtract && range(index, 1) == ir::Range::exactly(1) && !is_uniform(row)) {
-      bands.rows.push_back(bands.rows.front());
-      std::ranges::rotate(bands.rows, bands.rows.end() - 1);
+      bands.rows.insert(bands.rows.begin(), bands.rows.back());
       row = words(index, 0);
     }
     const ir::Instruction& value = function_[instruction.operands[1]];

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/jit/avx2_masks.h"
+
 namespace muster::jit {
 namespace {
 
@@ -52,6 +54,11 @@ Lanes LaneBuilder::regrouped(const Lanes& lanes, size_t vectors) {
     return copies;
   }
   if (lanes.size() == vectors) return lanes;
+  if (bits_in(lanes) == 1 && target_.width == 8 && target_.vectors == 4 &&
+      !llvm::isa<llvm::Constant>(lanes.front())) {
+    return vectors == 1 ? Lanes{join_avx2_mask(builder_, lanes)}
+                        : split_avx2_mask(builder_, lanes.front());
+  }
   if (vectors == 1) return {llvm::concatenateVectors(builder_, lanes)};
   Lanes parts;
   for (size_t part = 0; part < vectors; ++part) {
@@ -190,6 +197,16 @@ llvm::Constant* LaneBuilder::vector_of(const std::vector<int32_t>& table, size_t
 llvm::Value* LaneBuilder::permute(const std::vector<int32_t>& table, llvm::Value* index) {
   namespace intrinsics = llvm::Intrinsic;
   const bool wide = target_.width == 16;
+  if (!wide && (table.size() <= 4 || std::equal(table.begin() + 4, table.end(), table.begin()))) {
+    // Some processors are much quicker within each half of a vector than across it.
+    llvm::Type* reals = vector_type_->getWithNewType(builder_.getFloatTy());
+    llvm::Value* twice =
+        builder_.CreateShuffleVector(vector_of(table, 0), {0, 1, 2, 3, 0, 1, 2, 3});
+    return builder_.CreateBitCast(
+        builder_.CreateIntrinsic(intrinsics::x86_avx_vpermilvar_ps_256, {},
+                                 {builder_.CreateBitCast(twice, reals), index}),
+        vector_type_);
+  }
   if (std::ssize(table) <= target_.width) {
     return builder_.CreateIntrinsic(
         wide ? intrinsics::x86_avx512_permvar_si_512 : intrinsics::x86_avx2_permd, {},
