@@ -1,4 +1,5 @@
 // Game N of seed S is one game, whichever way it is played.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/engines.h"
@@ -77,8 +78,9 @@ TEST(Agreement, HoldsOnAStepThatIsCompiledInPieces) {
   const std::string filler = numbered("if turn > 1 or n < 20 {{ n = max(n - d6, 0) + d6 }}\n", 30);
   for (const std::string ending : {"if n is kept { end the game }", "low = n"}) {
     const Rules rules = Rules::from_text(
-        "play 3 turns\ntrack n: number = 0\ntrack low: 0 to 90 = 0\nmeasure n = n\nrule r {\n" +
-        filler + "let kept = d6 + turn\n" + filler + ending + "\n" + filler + "}");
+        fmt::format("play 3 turns\ntrack n: number = 0\ntrack low: 0 to 90 = 0\nmeasure n = n\n"
+                    "rule r {{\n{0}let kept = d6 + turn\n{0}{1}\n{0}}}",
+                    filler, ending));
     Simulator simulator(rules.program(), {.keep_assembly = true});
     ASSERT_THAT(simulator.machine_code().assembly, ::testing::HasSubstr("kernel1_1:"));
     const Played expected = watch_games(rules.program());

@@ -41,8 +41,8 @@ class Odometer final : public Host {
  private:
   struct Wheel {
     bool turn() {
-      while (++at < std::ssize(weights) && weights[at] == 0) {
-      }
+      ++at;
+      while (at < std::ssize(weights) && weights[at] == 0) ++at;
       return at < std::ssize(weights);
     }
 

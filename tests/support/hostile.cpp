@@ -22,7 +22,7 @@ std::vector<Hostile> hostile_rulesets() {
   const std::string parts = "the rules come to more than";
   const std::string steps = "could take more than";
   return {
-      {"bytes", [] { return std::string(9'000'000, ' '); }, "larger than 8 MB"},
+      {"bytes", [] { return numbered(std::string(1000, ' '), 9000); }, "larger than 8 MB"},
       {"words", [=] { return rule(numbered("n = 1\n", 80'000)); }, "words and signs"},
       {"long_name", [] { return "track " + std::string(10'001, 'n') + " = 0"; }, "bytes long"},
       {"declarations", [] { return numbered("track t{} = 0\n", 15'000); }, "2,000 declarations"},

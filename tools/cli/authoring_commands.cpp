@@ -48,9 +48,10 @@ Status new_command(const Options& options) {
   write_output(options, text);
   const SharedRules made = compile_text(text, options);
   print_diagnostics(made->sources(), made->compilation().diagnostics);
-  if (!made->is_sound() && !options.output.empty())
+  if (!made->is_sound() && !options.output.empty()) {
     fmt::print(stderr, "'{}' has been written, and needs this put right.\n",
                printable(options.output));
+  }
   return made->is_sound() ? kDone : kFailed;
 }
 
