@@ -39,7 +39,8 @@ def test_only_the_headers_functions_are_exported(prefix):
 
 
 def test_a_cmake_project_finds_the_package(root, prefix, tmp_path):
-    run("cmake", "-S", root / "examples/embedding", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    example = root / "examples/embedding"
+    run("cmake", "-G", "Ninja", "-S", example, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
     assert "   3.8  Barlow, 1-11\n" in run(tmp_path / "arrival_odds", cwd=tmp_path)
 
