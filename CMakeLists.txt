@@ -5,6 +5,8 @@ project(Muster VERSION 0.1.0 LANGUAGES C CXX
 
 option(MUSTER_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MUSTER_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(MUSTER_JIT "Build the JIT, which takes LLVM" ON)
+option(MUSTER_UNITY "Compile each folder as one unit, which makes a whole build much quicker" ON)
 option(MUSTER_SANITISE "Build with ASan, UBSan and libFuzzer, which takes Clang" OFF)
 
 # As a part of another project, this holds for Muster's own folders only.
@@ -32,7 +34,9 @@ find_package(Iconv REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+if(MUSTER_JIT)
+  find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+endif()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
@@ -42,6 +46,8 @@ add_library(muster_settings INTERFACE)
 target_include_directories(muster_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(muster_settings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  # This is what stops an engine from passing over an operation of the IR.
+  -Werror=switch
   $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor>
   $<$<BOOL:${MUSTER_WARNINGS_AS_ERRORS}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
@@ -59,12 +65,26 @@ if(MUSTER_SANITISE)
   add_link_options(-fsanitize=address,undefined -shared-libasan -Wl,-rpath,${sanitiser_folder})
 endif()
 
+# Gives a target the sources in some folders. Most of a file's compile time goes on the headers and
+# templates that its neighbours use too, so each folder is one unit.
+function(muster_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MUSTER_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 add_subdirectory(runtime)
 add_subdirectory(grammar)
 add_subdirectory(compiler)
 add_subdirectory(services)
+add_subdirectory(native)
 add_subdirectory(api)
-add_subdirectory(tools)
+add_subdirectory(lsp)
+add_subdirectory(cli)
 add_subdirectory(packaging)
 if(MUSTER_TESTS)
   enable_testing()

@@ -12,7 +12,7 @@ dependencies:
   - llvmdev=19
   - zlib
   - cli11
-  - fmt=9 # As in Debian 12. Later versions move functions between headers.
+  - fmt
   - gmp
   - libiconv
   - libutf8proc

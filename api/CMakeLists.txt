@@ -1,9 +1,5 @@
-add_library(muster_library SHARED
-  c/boundary.cpp
-  c/game.cpp
-  c/query.cpp
-  c/results.cpp
-  c/ruleset.cpp)
+add_library(muster_library SHARED)
+muster_add_folders(muster_library c)
 add_library(Muster::muster ALIAS muster_library)
 set_target_properties(muster_library PROPERTIES
   OUTPUT_NAME muster EXPORT_NAME muster VERSION ${PROJECT_VERSION} SOVERSION 1
@@ -11,7 +7,7 @@ set_target_properties(muster_library PROPERTIES
 target_include_directories(muster_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_definitions(muster_library PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(muster_library PRIVATE muster_services)
+target_link_libraries(muster_library PRIVATE muster_native)
 # Hidden visibility alone would still export the standard library's templates. The library cannot be
 # unloaded, because the JIT module and ANTLR's caches cannot.
 target_link_options(muster_library PRIVATE

@@ -4,72 +4,28 @@
 #include <array>
 
 #include "compiler/compose/compose.h"
-#include "compiler/compose/fallout.h"
-#include "compiler/lower/expectations.h"
-#include "compiler/lower/expressions.h"
-#include "compiler/lower/measures.h"
-#include "compiler/lower/outlining.h"
-#include "compiler/lower/premises.h"
-#include "compiler/lower/queries.h"
-#include "compiler/lower/warnings.h"
-#include "compiler/lower/workload.h"
+#include "compiler/compose/lost_declarations.h"
+#include "compiler/lower/outputs/expectations.h"
+#include "compiler/lower/outputs/find_premises.h"
+#include "compiler/lower/outputs/measures.h"
+#include "compiler/lower/outputs/outlining.h"
+#include "compiler/lower/outputs/queries.h"
+#include "compiler/lower/outputs/starting_position.h"
+#include "compiler/lower/outputs/warnings.h"
+#include "compiler/lower/outputs/workload.h"
+#include "compiler/lower/values/constants.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/effort.h"
-#include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
 #include "runtime/passes/unused_data.h"
 
 namespace muster {
 namespace {
 
-/// Reports each requirement that the starting position breaks, at the roster line that breaks it.
-class RequirementChecker final : public Host {
- public:
-  explicit RequirementChecker(Model& model) : model_(&model) {}
-
-  void check_all() {
-    const auto is_requirement = [](const ir::Entry& entry) {
-      return entry.role == ir::Entry::Role::Requirement;
-    };
-    if (std::ranges::none_of(model_->program.entries, is_requirement)) return;
-    const Bytecode bytecode(model_->program);
-    Game game(bytecode, {}, this);
-    for (const ir::Entry& entry : model_->program.entries) {
-      if (!is_requirement(entry)) continue;
-      const Kind* kind = entry.subject == ir::kNoId ? nullptr : &model_->kinds[entry.subject];
-      int32_t subjects = kind == nullptr ? 1 : static_cast<int32_t>(kind->lines.size());
-      if (kind != nullptr && kind->made != ir::kNoId) subjects = kind->first_spare;
-      for (int32_t subject = 0; subject < subjects && !model_->diagnostics.is_full(); ++subject) {
-        line_ = kind == nullptr ? nullptr : kind->lines[subject];
-        if (!game.call(entry.function, {&subject, 1})) {
-          report(game.fault().span, game.fault().message);
-        }
-      }
-    }
-  }
-
-  void hear(const ir::Instruction& say, std::span<const int32_t> operands) override {
-    const ir::Program& program = model_->program;
-    report(say.span, ir::describe(program, program.messages[say.subject], operands.subspan(1)));
-  }
-
- private:
-  void report(Span requirement, const std::string& message) {
-    Diagnostic diagnostic{.code = Code::Requirement,
-                          .span = line_ == nullptr ? requirement : line_->span,
-                          .message = message};
-    if (line_ != nullptr) diagnostic.notes = {{requirement, "The requirement is here."}};
-    model_->diagnostics.add(diagnostic);
-  }
-
-  Model* model_;
-  const syntax::Declaration* line_ = nullptr;
-};
-
 std::optional<Diagnostic> why_unplayable(const Model& model) {
   std::vector<std::string> missing;
-  if (model.needs_sides && model.ruleset.all<syntax::Sides>().empty()) {
+  if (model.kinds.need_sides && model.ruleset.all<syntax::Sides>().empty()) {
     missing.emplace_back("its sides, as in 'sides Red, Blue'");
   }
   if (model.ruleset.all<syntax::Play>().empty()) {
@@ -89,10 +45,10 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   schedule.lower();
   lower_measures(model);
   lower_requirements(model);
-  lower_queries(model, schedule);
+  lower_queries(model, schedule.steps());
   if (request.test) lower_expectations(model, model.ruleset.tests.at(*request.test));
   compilation.briefings = read_briefings(model);
-  compilation.policies = model.names_of<syntax::Policy>();
+  compilation.policies = model.ruleset.names_of<syntax::Policy>();
   for (const syntax::Declaration& declaration : model.ruleset.declarations) {
     if (std::ranges::count(std::array{"rule", "action", "define", "assume"}, declaration.word()) >
         0) {
@@ -114,8 +70,8 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   ir::remove_unused_data(model.program, false);
   ir::verify(model.program);
   // The stand-in sides of a system have no armies for its requirements to judge.
-  if (!model.needs_sides || !model.ruleset.all<syntax::Sides>().empty()) {
-    RequirementChecker(model).check_all();
+  if (!model.kinds.need_sides || !model.ruleset.all<syntax::Sides>().empty()) {
+    check_starting_position(model);
   }
   if (model.diagnostics.has_errors()) return;
   compilation.outline = finish_outline(model);
@@ -123,10 +79,10 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
 }
 
 void check_and_lower(const Ruleset& ruleset, const Request& request, const Sources& sources,
-                     Diagnostics& diagnostics, Compilation& compilation) {
+                     Diagnostics& diagnostics, References& references, Compilation& compilation) {
   try {
     diagnostics.attempt([&] {
-      Model model(ruleset, sources, diagnostics);
+      Model model(ruleset, sources, diagnostics, references, constant_evaluator());
       lower_ruleset(model, request, compilation);
     });
   } catch (const ir::Budget::Spent& spent) {
@@ -141,7 +97,7 @@ void check_and_lower(const Ruleset& ruleset, const Request& request, const Sourc
 
 void compose_and_check(const Request& request, Library& library, Diagnostics& diagnostics,
                        Compilation& compilation) {
-  const Ruleset ruleset = compose(request, library, diagnostics);
+  const Ruleset ruleset = compose(request, library, diagnostics, compilation.references);
   if (!request.given.empty()) compilation.given = library.sources().add("--given", request.given);
   compilation.changes = ruleset.changes;
   compilation.tests = ruleset.tests;
@@ -149,15 +105,16 @@ void compose_and_check(const Request& request, Library& library, Diagnostics& di
   for (const Ruleset::Phase& phase : ruleset.phases) {
     compilation.symbols.push_back({phase.name.text, "phase", "", phase.name.span, phase.name.span});
   }
-  const Fallout fallout(library.sources(), ruleset.lost);
+  const LostDeclarations losses(library.sources(), ruleset.lost);
   if (!diagnostics.has_errors()) {
-    check_and_lower(ruleset, request, library.sources(), diagnostics, compilation);
-  } else if (ruleset.is_checkable && !fallout.is_total()) {
+    check_and_lower(ruleset, request, library.sources(), diagnostics, compilation.references,
+                    compilation);
+  } else if (ruleset.is_checkable && !losses.is_total()) {
     Diagnostics later;
     Compilation unused{.given = compilation.given};
-    check_and_lower(ruleset, request, library.sources(), later, unused);
+    check_and_lower(ruleset, request, library.sources(), later, compilation.references, unused);
     for (const Diagnostic& problem : later.sorted()) {
-      if (problem.code != Code::Requirement && !fallout.may_explain(problem, ruleset))
+      if (problem.code != Code::Requirement && !losses.may_explain(problem, ruleset))
         diagnostics.add(problem);
     }
   }
@@ -176,33 +133,6 @@ Compilation compile(const Request& request, Library& library) {
   }
   compilation.diagnostics = diagnostics.sorted();
   return compilation;
-}
-
-std::vector<Symbol> symbols_of(const std::vector<syntax::Declaration>& declarations) {
-  std::vector<Symbol> symbols;
-  for (const syntax::Declaration& declaration : declarations) {
-    const auto add = [&](const syntax::Name& name, std::string_view sort,
-                         const std::string& owner = "") {
-      if (name)
-        symbols.push_back({name.text, std::string(sort), owner, name.span, declaration.span});
-    };
-    const auto* field = declaration.as<syntax::Field>();
-    const auto* entity = declaration.as<syntax::Entity>();
-    if (const auto* sides = declaration.as<syntax::Sides>()) {
-      for (const syntax::Name& side : sides->names) add(side, "side");
-    } else if (const auto* phases = declaration.as<syntax::Phases>()) {
-      for (const syntax::Name& phase : phases->names) add(phase, "phase");
-    } else if (field != nullptr) {
-      add(declaration.name, field->kind ? "field" : "track", field->kind.text);
-      for (const syntax::Name& word : field->type.words) add(word, "word", declaration.name.text);
-    } else {
-      add(declaration.name, declaration.word(), entity == nullptr ? "" : entity->kind.text);
-    }
-    if (const auto* alias = declaration.as<syntax::TypeAlias>()) {
-      for (const syntax::Name& word : alias->type.words) add(word, "word", declaration.name.text);
-    }
-  }
-  return symbols;
 }
 
 }  // namespace muster

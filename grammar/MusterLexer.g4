@@ -1,4 +1,7 @@
 // The words of Muster. Every character lands in some token, so that all errors come from one place.
+//
+// A keyword is written here and nowhere else. The build reads the sections below, and makes the
+// parser's `connective` of the second and its `noun` of the third.
 lexer grammar MusterLexer;
 
 // Reserved words, which cannot be names.

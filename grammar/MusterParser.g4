@@ -5,6 +5,8 @@
 parser grammar MusterParser;
 
 options { tokenVocab = MusterLexer; }
+// The build writes this, from the lexer's keywords. It has `connective` and `noun`.
+import MusterNames;
 
 wholeDeclaration: (heading | test | declaration) EOF;
 wholeExpression: expression EOF;
@@ -227,19 +229,3 @@ separator: COMMA | NEWLINE;
 names: name (COMMA name)*;
 phrase: (name | IS | NO | NOT | OF | TO | FROM)+;
 name: noun | connective;
-connective
-  : AFTER | AMONG | AS | AT | BEFORE | BY | CHOOSES | DOWN | EACH | EXCEPT | HOLDS | INTO |
-    MAY | MODIFIED | MOVES | ON | OTHERWISE | ROUNDED | SECRETLY | TIMES | UNTIL | UP
-  ;
-noun
-  : WORD | MONTH | MERIDIEM | ACTION | ADD | ALL | ALWAYS | ASSUME | ASSUMED | BRIEFING |
-    CHANCE | CHANGE | CHOOSE | COLUMN | DAY | DECK | DEFINE | DEPENDING | DICE_WORD | DISCARD
-    | DRAW | DRAWS | EMPTY | END | EVENT | EVERYONE | EXPECT | EXTENDS | FACT | FIRST | GAME |
-    GIVEN | HAS | HIGHEST | IMPORT | KIND | KNOWN | LAST | LEAST | LESS | LET | LOWEST | MATCH
-    | MEAN | MEASURE | MOD | MORE_WORD | MOST | MOVE | MUSTER | NEEDING | NEW | NOTHING | ONE |
-    ONLY | OPTIONAL | OVER | PART | PENDING | PHASE | PHASES | PLAY | PLAYER | POLICY | RANDOM
-    | RATE | REFUSAL | REMOVE | REPEAT | REPORT | REQUIRE | REVEAL | ROLL | ROLLING | ROLLS |
-    ROOM | ROSTER | ROW | RULE | RULESET | SET | SETTING | SHUFFLE | SIDE | SIDES | START |
-    STOP | SUBJECT | TABLE | TELL | TEST | THE | TOLD | TOTAL | TRACK | TURN | TURNS | TYPE |
-    UNDER | UNIT | WHEN
-  ;

@@ -1,8 +1,10 @@
 include(CMakePackageConfigHelpers)
 
-# runtime/installation.h looks for lib/muster and share/muster, whatever the other folders are called.
+# native/installation.h looks for lib/muster and share/muster, whatever the other folders are called.
 install(TARGETS muster RUNTIME COMPONENT runtime)
-install(TARGETS muster_jit LIBRARY DESTINATION lib/muster COMPONENT runtime)
+if(MUSTER_JIT)
+  install(TARGETS muster_jit LIBRARY DESTINATION lib/muster COMPONENT runtime)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/rulesets DESTINATION share/muster COMPONENT runtime)
 install(TARGETS muster_library EXPORT Muster LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
 

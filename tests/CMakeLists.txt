@@ -1,18 +1,28 @@
 find_package(GTest REQUIRED)
-find_package(benchmark REQUIRED)
+
 include(GoogleTest)
 
-add_library(muster_test_support STATIC
-  fuzz/run_targets.cpp
-  fuzz/seeds.cpp
-  support/command.cpp
-  support/engines.cpp
-  support/enumeration.cpp
-  support/hostile.cpp
-  support/playable.cpp
-  support/random_rules.cpp
-  support/rules.cpp)
-target_link_libraries(muster_test_support PUBLIC muster_tools)
+# It links nothing that knows the machine.
+add_executable(muster_portable_tests portable/services_test.cpp)
+target_link_libraries(muster_portable_tests PRIVATE muster_services GTest::gmock_main)
+target_compile_options(muster_portable_tests PRIVATE -O0)
+gtest_discover_tests(muster_portable_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+add_test(NAME TestsInRulesets
+  COMMAND muster test rulesets examples tests/language
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+if(NOT MUSTER_JIT)
+  add_test(NAME WithoutJit.Simulates COMMAND muster simulate cwb/seven_pines --games 200000)
+  add_test(NAME WithoutJit.RefusesTheJit COMMAND muster simulate cwb/seven_pines --engine jit)
+  set_tests_properties(WithoutJit.RefusesTheJit PROPERTIES
+    PASS_REGULAR_EXPRESSION "^muster: error: This Muster was built without LLVM")
+  return()
+endif()
+
+add_library(muster_test_support STATIC fuzz/run_targets.cpp fuzz/seeds.cpp)
+muster_add_folders(muster_test_support support)
+target_link_libraries(muster_test_support PUBLIC muster_lsp muster_native)
 target_compile_definitions(muster_test_support PUBLIC
   MUSTER_ROOT="${PROJECT_SOURCE_DIR}" MUSTER_PROGRAM="$<TARGET_FILE:muster>")
 # The tests spend their time in the libraries, so optimising them would only slow the build.
@@ -30,33 +40,18 @@ if(MUSTER_SANITISE)
     PRIVATE muster_fuzzer ${sanitiser_folder}/libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a)
 endif()
 
-add_executable(muster_tests
-  cli/authoring_test.cpp
-  cli/batch_test.cpp
-  cli/command_test.cpp
-  cli/odds_test.cpp
-  cli/output_test.cpp
-  compiler/errors_test.cpp
-  compiler/limits_test.cpp
-  compiler/lowering_test.cpp
-  compiler/mods_test.cpp
-  compiler/rosters_test.cpp
-  compiler/typing_test.cpp
-  engines/agreement_test.cpp
-  engines/dice_test.cpp
-  engines/faults_test.cpp
-  engines/known_answers_test.cpp
-  engines/random_rules_test.cpp
-  engines/solver_test.cpp
-  fuzz/findings_test.cpp
-  runtime/game_test.cpp
-  runtime/stream_test.cpp
-  runtime/verify_test.cpp
-  services/query_test.cpp
-  services/session_test.cpp)
+add_executable(muster_tests fuzz/findings_test.cpp)
+muster_add_folders(muster_tests cli compiler engines runtime services)
 target_link_libraries(muster_tests PRIVATE muster_test_support GTest::gmock_main)
 add_dependencies(muster_tests muster)
 gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+add_executable(muster_syntax_tests)
+muster_add_folders(muster_syntax_tests syntax)
+target_link_libraries(muster_syntax_tests PRIVATE muster_grammar muster_test_support GTest::gtest_main)
+# The grammar has a token of that name.
+target_compile_definitions(muster_syntax_tests PRIVATE GTEST_DONT_DEFINE_TEST=1)
+gtest_discover_tests(muster_syntax_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 add_executable(muster_api_tests api/c_api_test.cpp)
 target_link_libraries(muster_api_tests PRIVATE Muster::muster muster_settings GTest::gmock_main)
@@ -87,25 +82,14 @@ file(GLOB editor_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/editors/vscode/te
 add_test(NAME Editor COMMAND node --test ${editor_tests})
 set_tests_properties(Editor PROPERTIES ENVIRONMENT MUSTER_PROGRAM=$<TARGET_FILE:muster> TIMEOUT 120)
 
-add_test(NAME TestsInRulesets
-  COMMAND muster test rulesets examples tests/language
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-
 if(MUSTER_SANITISE)
   return()
 endif()
-add_executable(muster_benchmark
-  benchmarks/by_hand.cpp
-  benchmarks/by_hand_staged.cpp
-  benchmarks/hosting.cpp
-  benchmarks/limits.cpp
-  benchmarks/main.cpp
-  benchmarks/scaling.cpp
-  benchmarks/simulating.cpp
-  benchmarks/solving.cpp
-  support/hostile.cpp)
+find_package(benchmark REQUIRED)
+add_executable(muster_benchmark support/hostile.cpp)
+muster_add_folders(muster_benchmark benchmarks)
 target_link_libraries(muster_benchmark
-  PRIVATE muster_compiler muster_runtime muster_solver Muster::muster benchmark::benchmark)
+  PRIVATE muster_native Muster::muster benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
 # The yardsticks get every advantage that a tool writer would give them.
 set_source_files_properties(benchmarks/by_hand.cpp benchmarks/by_hand_staged.cpp

@@ -2,9 +2,9 @@
 
 #include <system_error>
 
-#include "runtime/jit/loader.h"
+#include "runtime/batch/accelerators.h"
 #include "runtime/solver/odds.h"
-#include "services/compiled_rules.h"
+#include "services/rules/compiled_rules.h"
 
 struct muster_error : muster::api::Handle<0x4D754572> {
   muster_error(const muster::Sources& sources, const std::vector<muster::Diagnostic>& reasons)
@@ -37,7 +37,7 @@ void Texts::clear() {
   lists_.clear();
 }
 
-DiagnosticList::DiagnosticList(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
+void DiagnosticList::append(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
   const auto add = [&](muster_severity severity, Code code, Span span, const std::string& message) {
     muster_diagnostic& item = items.emplace_back(muster_diagnostic{severity, texts.keep(message)});
     item.code = texts.keep(std::string(name_of(code)));
@@ -77,15 +77,17 @@ muster_status report_exception(const Sources* sources, muster_error** error) noe
       throw;
     } catch (const Misuse& misuse) {
       return say(MUSTER_MISUSE, misuse.what());
-    } catch (const Failure& failure) {
-      return report(failure.status, &failure.sources, failure.reasons);
+    } catch (const Unsound& unsound) {
+      return report(MUSTER_BAD_RULES, unsound.sources.get(), unsound.reasons);
     } catch (const Mistake& mistake) {
       return report(MUSTER_BAD_INPUT, sources, {mistake.diagnostic});
     } catch (const Stopped& stopped) {
-      return report(MUSTER_FAULT, sources, stopped.reasons);
+      return report(MUSTER_FAULT, stopped.sources.get(), stopped.reasons);
+    } catch (const JobFailure& failure) {
+      return report(MUSTER_BAD_INPUT, failure.sources.get(), failure.reasons);
     } catch (const Cancelled&) {
       return say(MUSTER_CANCELLED, "The host cancelled this.");
-    } catch (const jit::Unavailable& unavailable) {
+    } catch (const NoJit& unavailable) {
       return say(MUSTER_NO_JIT, unavailable.what());
     } catch (const std::bad_alloc&) {
       return say(MUSTER_EXHAUSTED, "There is not enough memory.");

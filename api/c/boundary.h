@@ -20,16 +20,6 @@ class Misuse : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A failure whose sources do not outlive the call.
-struct Failure : std::exception {
-  Failure(muster_status outcome, Sources texts, std::vector<Diagnostic> why)
-      : status(outcome), sources(std::move(texts)), reasons(std::move(why)) {}
-
-  muster_status status;
-  Sources sources;
-  std::vector<Diagnostic> reasons;
-};
-
 /// The start of every handle. Its mark catches a handle of the wrong sort, and often a freed one.
 template <uint32_t kMark>
 struct Handle {
@@ -110,7 +100,12 @@ const Item* item_at(const std::vector<Item>& items, size_t index) {
 }
 
 struct DiagnosticList {
-  DiagnosticList(const Sources& sources, const std::vector<Diagnostic>& diagnostics);
+  DiagnosticList() = default;
+  DiagnosticList(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
+    append(sources, diagnostics);
+  }
+
+  void append(const Sources& sources, const std::vector<Diagnostic>& diagnostics);
 
   Texts texts;
   std::vector<muster_diagnostic> items;

@@ -1,4 +1,6 @@
+#include "api/c/options.h"
 #include "api/c/ruleset.h"
+#include "native/accelerators.h"
 #include "runtime/ir/describe.h"
 #include "services/play/saved_game.h"
 #include "services/play/view.h"
@@ -85,8 +87,9 @@ muster_status muster_game_load(const char* text, const muster_ruleset* likely, m
     muster_game*& made = cleared(game, "game");
     sources = &saved;
     const Span whole = saved.add("saved game", std::string(text_of(text, "text")));
-    made = new muster_game(
-        load_game(saved, whole, likely == nullptr ? nullptr : present(likely, "likely").rules));
+    made =
+        new muster_game(load_game(saved, whole, native::accelerators(),
+                                  likely == nullptr ? nullptr : present(likely, "likely").rules));
   });
 }
 

@@ -1,5 +1,6 @@
-#include "services/query.h"
+#include "services/queries/query.h"
 
+#include "api/c/options.h"
 #include "api/c/ruleset.h"
 #include "runtime/solver/odds.h"
 

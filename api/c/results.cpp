@@ -1,8 +1,11 @@
 // Simulating, solving and merging.
+#include "api/c/results.h"
+
 #include <cmath>
 
+#include "api/c/options.h"
 #include "api/c/ruleset.h"
-#include "services/analysis.h"
+#include "services/analysis/analysis.h"
 #include "services/results/game_columns.h"
 #include "services/results/merge.h"
 #include "services/results/write.h"
@@ -69,6 +72,10 @@ std::function<bool(const GameRows&)> game_taker(const ir::Program& program,
 
 }  // namespace
 
+muster_results* muster::api::new_results(const Results& results) {
+  return new muster_results(results, {}, {});
+}
+
 muster_status muster_simulate(const muster_ruleset* ruleset, const muster_simulate_options* options,
                               muster_results** results, muster_error** error) {
   return guarded(error, [&](const Sources*& sources) {
@@ -76,15 +83,9 @@ muster_status muster_simulate(const muster_ruleset* ruleset, const muster_simula
     const CompiledRules& rules = *present(ruleset, "ruleset").rules;
     sources = &rules.sources();
     const muster_simulate_options asked = read_options(options, "options");
-    demand(asked.games >= 1 && asked.games <= kMostGames, "games", "is not from 1 to 10^15");
-    demand(asked.threads <= kMostThreads, "threads", "is over 1,024");
-    Batch batch{game_after(asked.seed, asked.skip), asked.games, engine_of(asked.engine),
-                asked.threads == 0 ? usable_cores() : static_cast<int32_t>(asked.threads)};
-    if (asked.progress != nullptr) {
-      batch.progress = [&](uint64_t done) {
-        return asked.progress(asked.user, done, asked.games) != 0;
-      };
-    }
+    Batch batch = batch_of(asked);
+    if (const Progress progress = progress_of(asked.progress, asked.user))
+      batch.progress = [progress, &asked](uint64_t done) { return progress(done, asked.games); };
     batch.take_rows = game_taker(rules.program(), asked);
     if (std::optional<Results> played = simulate_rules(rules, batch)) {
       made = new muster_results(std::move(*played), {}, {});
@@ -99,20 +100,9 @@ muster_status muster_odds(const muster_ruleset* ruleset, const muster_odds_optio
     muster_results*& made = cleared(results, "results");
     const CompiledRules& rules = *present(ruleset, "ruleset").rules;
     sources = &rules.sources();
-    const muster_odds_options asked =
-        options == nullptr ? muster_odds_options{} : read_options(options, "options");
-    demand(asked.max_states <= kMostStates, "max_states", "is over 10^9");
-    SolverOptions solver{.fractions = asked.fractions != 0};
-    if (asked.max_states > 0) solver.most_states = asked.max_states;
-    if (asked.progress != nullptr) {
-      solver.progress = [&](uint64_t done, uint64_t all) {
-        return asked.progress(asked.user, done, all) != 0;
-      };
-    }
-    Solution solution = solve_rules(rules, solver);
-    for (Diagnostic& obstacle : solution.obstacles)
-      obstacle.severity = Diagnostic::Severity::Warning;
-    made = new muster_results(std::move(solution.results), rules.sources(), solution.obstacles);
+    Solution solution = solve_rules(rules, solver_options_of(options));
+    made = new muster_results(std::move(solution.results), rules.sources(),
+                              as_warnings(solution.obstacles));
   });
 }
 
@@ -158,10 +148,7 @@ muster_status muster_results_write(const muster_results* results, muster_format 
     const char*& given = cleared(text, "text");
     const Results& figures = present(results, "results").results;
     demand(format >= MUSTER_TEXT && format <= MUSTER_CSV, "format", "is not a format");
-    if (format == MUSTER_TEXT && !figures.is_exact && figures.counted == 0) {
-      throw Mistake(Code::BadInput, {}, "The condition was met in none of the {} games.",
-                    figures.games);
-    }
+    if (format == MUSTER_TEXT) demand_some_counted(figures);
     const auto write = [&](std::string& written) {
       if (format == MUSTER_TEXT) written = results_as_text(figures);
       if (format == MUSTER_JSON) written = results_as_json(figures);

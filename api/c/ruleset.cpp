@@ -1,10 +1,12 @@
 #include "api/c/ruleset.h"
 
+#include "api/c/options.h"
+#include "native/accelerators.h"
 #include "runtime/ir/describe.h"
-#include "services/analysis.h"
-#include "services/packing.h"
+#include "services/analysis/analysis.h"
 #include "services/results/description.h"
 #include "services/results/game_columns.h"
+#include "services/rules/packing.h"
 
 namespace muster::api {
 namespace {
@@ -17,61 +19,25 @@ muster_sort sort_of(const ir::Format& format) {
                                                                        : MUSTER_QUANTITY;
 }
 
-Library library_for(const muster_compile_options& options) {
-  Library::Loader loader;
-  if (options.loader != nullptr || options.text != nullptr) {
-    loader = [&options](const std::string& path) -> std::optional<std::string> {
-      size_t size = 0;
-      const char* text =
-          options.loader == nullptr ? nullptr : options.loader(options.user, path.c_str(), &size);
-      return text == nullptr ? std::nullopt : std::optional(std::string(text, size));
-    };
-  }
-  const std::vector<std::string> folders = list_of(options.search_path);
-  if (options.only_search_path != 0) return Library({folders.begin(), folders.end()}, loader);
-  return Library(search_path_with(folders), loader);
-}
-
-SharedRules unpack(const char* packed, const Request& request, jit::Options jit_options) {
-  Sources sources;
-  const Span text = sources.add("packed rules", packed);
+SharedRules unpack(const char* packed, const Request& request, const Accelerators& accelerators) {
+  const auto sources = std::make_shared<Sources>();
+  const Span text = sources->add("packed rules", packed);
   try {
-    return unpack_rules(parse_json(sources, text, "packed rules"), request, jit_options);
+    return unpack_rules(parse_json(*sources, text, "packed rules"), request, accelerators);
   } catch (const Mistake& mistake) {
-    throw Failure(MUSTER_BAD_INPUT, sources, {mistake.diagnostic});
+    throw JobFailure(sources, {mistake.diagnostic});
   } catch (const Json::exception&) {
     throw Mistake(Code::BadInput, {}, "This is not from muster_ruleset_pack.");
   }
 }
 
 SharedRules compile_from(const muster_compile_options& options) {
-  const uint32_t width = options.vector_width;
-  demand(width == 0 || width == 4 || width == 8 || width == 16, "vector_width",
-         "is not 4, 8 or 16");
-  jit::Options jit_options;
-  if (width > 0) jit_options.widest_vector = static_cast<int32_t>(width);
-  Request request{options.ruleset == nullptr ? "ruleset.rules" : options.ruleset,
-                  list_of(options.mods),
-                  list_of(options.settings),
-                  list_of(options.rosters),
-                  list_of(options.events),
-                  list_of(options.facts),
-                  list_of(options.choices),
-                  options.given == nullptr ? "" : options.given};
-  if (options.packed != nullptr) {
-    demand(options.ruleset == nullptr && options.text == nullptr && request.mods.empty() &&
-               request.rosters.empty(),
-           "packed", "goes with no other ruleset, mod or roster");
-    return unpack(options.packed, request, jit_options);
-  }
-  demand(options.ruleset != nullptr || options.text != nullptr, "options",
-         "has no ruleset, text or packed rules");
-  Library library = library_for(options);
-  if (options.text != nullptr) {
-    if (!request.ruleset.ends_with(".rules")) request.ruleset += ".rules";
-    library.provide(request.ruleset, options.text);
-  }
-  return std::make_shared<CompiledRules>(request, std::move(library), jit_options);
+  const Request request = request_of(options);
+  if (options.packed == nullptr) return compile_rules(platform_of(options), request);
+  demand(options.ruleset == nullptr && options.text == nullptr && request.mods.empty() &&
+             request.rosters.empty(),
+         "packed", "goes with no other ruleset, mod or roster");
+  return unpack(options.packed, request, native::accelerators(jit_options_of(options)));
 }
 
 }  // namespace
@@ -94,16 +60,6 @@ muster_value value_of(const ir::Program& program, const ir::Format& format, int3
   return {sort, as_cell(value, format.scale), texts.keep(ir::describe(program, format, value))};
 }
 
-Engine engine_of(muster_engine engine) {
-  demand(engine >= MUSTER_AUTO && engine <= MUSTER_INTERPRETER, "engine", "is not an engine");
-  return std::array{Engine::Auto, Engine::Jit, Engine::Interpreter}.at(engine);
-}
-
-GameId game_after(uint64_t seed, uint64_t skip) {
-  demand(skip < kLastFirstGame, "skip", "is too large");
-  return {seed, skip + 1};
-}
-
 }  // namespace muster::api
 
 using namespace muster;
@@ -116,8 +72,7 @@ muster_status muster_compile(const muster_compile_options* options, muster_rules
   return guarded(error, [&](const Sources*&) {
     muster_ruleset*& made = cleared(ruleset, "ruleset");
     const SharedRules rules = compile_from(read_options(options, "options"));
-    if (!rules->is_sound())
-      throw Failure(MUSTER_BAD_RULES, rules->sources(), rules->compilation().diagnostics);
+    rules->demand_sound();
     made = new muster_ruleset(rules);
   });
 }

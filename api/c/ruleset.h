@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "api/c/boundary.h"
-#include "services/compiled_rules.h"
+#include "services/rules/compiled_rules.h"
 
 namespace muster::api {
 
@@ -38,10 +38,6 @@ struct Columns {
 
 muster_value value_of(const ir::Program& program, const ir::Format& format, int32_t value,
                       Texts& texts);
-
-/// These throw `Misuse`.
-Engine engine_of(muster_engine engine);
-GameId game_after(uint64_t seed, uint64_t skip);
 
 }  // namespace muster::api
 

@@ -10,8 +10,9 @@
  * next called on it, with saving and reading its state counted as one. Muster keeps no pointer that
  * it is passed.
  *
- * Threads. Rulesets, results and queries can be used by any number of threads at once, and a game
- * by one at a time. Callbacks run on the calling thread. Compiling needs up to 2 MB of stack.
+ * Threads. Rulesets, results, documents and queries can be used by any number of threads at once,
+ * and a game by one at a time. Callbacks run on the calling thread. Compiling needs up to 2 MB of
+ * stack.
  *
  * Texts are UTF-8 and end in a zero. Values are spelt as in a roster: "yes", "15cm", "Confederate".
  * A list of texts ends in NULL, and NULL is an empty list.
@@ -36,6 +37,7 @@ extern "C" {
 typedef struct muster_error muster_error;
 typedef struct muster_ruleset muster_ruleset;
 typedef struct muster_results muster_results;
+typedef struct muster_document muster_document;
 typedef struct muster_query muster_query;
 typedef struct muster_game muster_game;
 
@@ -56,7 +58,7 @@ enum {
   /* The rules stop play: a requirement is not met, or something cannot be carried out. */
   MUSTER_FAULT = 4,
   MUSTER_CANCELLED = 5,
-  /* MUSTER_JIT was asked for, and LLVM cannot be loaded. */
+  /* MUSTER_JIT was asked for, and LLVM cannot be loaded or was left out of this build. */
   MUSTER_NO_JIT = 6,
   /* There is no more memory, or no more threads. */
   MUSTER_EXHAUSTED = 7,
@@ -246,7 +248,7 @@ typedef struct muster_outcome {
 } muster_outcome;
 
 typedef int32_t muster_format;
-enum { MUSTER_TEXT = 0, MUSTER_JSON = 1, MUSTER_CSV = 2 };
+enum { MUSTER_TEXT = 0, MUSTER_JSON = 1, MUSTER_CSV = 2, MUSTER_HTML = 3 };
 
 MUSTER_API const muster_distribution* muster_results_distribution(const muster_results* results,
                                                                   size_t index);
@@ -259,6 +261,82 @@ MUSTER_API const muster_diagnostic* muster_results_warning(const muster_results*
 MUSTER_API muster_status muster_results_write(const muster_results* results, muster_format format,
                                               const char** text, muster_error** error);
 MUSTER_API void muster_results_free(muster_results* results);
+
+/* Jobs that give a document ------------------------------------------------------------------ */
+
+typedef struct muster_sweep_options {
+  size_t size;
+  /* Each is NAME=FROM..TO or NAME=A,B,C, of a setting or a choice. Every combination is a run. */
+  const char* const* ranges;
+  /* With this the runs are simulated, and otherwise they are solved. It takes no `take_games`. */
+  const muster_simulate_options* simulate;
+  /* It can be NULL. In either, progress is that of the whole sweep. */
+  const muster_odds_options* odds;
+} muster_sweep_options;
+
+/* Text, JSON or CSV. */
+MUSTER_API muster_status muster_sweep(const muster_ruleset* ruleset,
+                                      const muster_sweep_options* options,
+                                      muster_document** document, muster_error** error);
+
+/* Compares exact odds, as text, JSON or CSV. If `before` is NULL, that is `after` without its mods,
+ * settings and choices. The options can be NULL. */
+MUSTER_API muster_status muster_diff(const muster_ruleset* before, const muster_ruleset* after,
+                                     const muster_odds_options* options, muster_document** document,
+                                     muster_error** error);
+
+typedef struct muster_report_options {
+  size_t size;
+  /* These are for sampling, if the odds cannot be solved in a moment. 0 games is 1,000,000. */
+  uint64_t games;
+  uint64_t seed;
+  /* It starts again from 0 for each part of the work. */
+  muster_progress progress;
+  void* user;
+} muster_report_options;
+
+/* The odds as HTML, with what any mods change. The options can be NULL. */
+MUSTER_API muster_status muster_report(const muster_ruleset* ruleset,
+                                       const muster_report_options* options,
+                                       muster_document** document, muster_error** error);
+
+typedef struct muster_schedule_options {
+  size_t size;
+  uint64_t seed;
+  /* The side whose sheet is wanted, or NULL for all. */
+  const char* side;
+  /* It starts again from 0 for each part of the work. */
+  muster_progress progress;
+  void* user;
+} muster_schedule_options;
+
+/* One game's arrivals, rolled in advance, as text, JSON or HTML. */
+MUSTER_API muster_status muster_schedule(const muster_ruleset* ruleset,
+                                         const muster_schedule_options* options,
+                                         muster_document** document, muster_error** error);
+
+/* The ruleset's own text, tidied. No file is changed. It takes no packed rules. */
+MUSTER_API muster_status muster_format_rules(const muster_compile_options* options,
+                                             muster_document** document, muster_error** error);
+
+/* Runs the tests that are written in the ruleset, and gives the outcome as text or JSON. Tests that
+ * fail, and rules that do not compile, are MUSTER_OK with errors among the document's diagnostics.
+ * It takes no packed rules. `progress` can be NULL, and is given the options' `user`. */
+MUSTER_API muster_status muster_test(const muster_compile_options* options,
+                                     muster_progress progress, muster_document** document,
+                                     muster_error** error);
+
+/* Just as the command line writes it. A format that the job does not have is MUSTER_MISUSE. */
+MUSTER_API muster_status muster_document_write(const muster_document* document,
+                                               muster_format format, const char** text,
+                                               muster_error** error);
+/* What could not be solved, and what is wrong in tests. */
+MUSTER_API const muster_diagnostic* muster_document_diagnostic(const muster_document* document,
+                                                               size_t index);
+/* The results of one run of a sweep, in a handle of their own. Past the last, that is NULL. */
+MUSTER_API muster_status muster_document_run(const muster_document* document, size_t index,
+                                             muster_results** results, muster_error** error);
+MUSTER_API void muster_document_free(muster_document* document);
 
 /* Queries over columns ----------------------------------------------------------------------- */
 

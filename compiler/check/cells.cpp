@@ -38,7 +38,7 @@ std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const 
   if (type.base == Base::Entity) {
     if (const auto entity = vocabulary.find_entity(type.subject, cell)) return entity;
   }
-  if (const auto word = type.find_word(cell.text)) return word;
+  if (const auto word = vocabulary.find_word(type, cell)) return word;
   if (cell.text == "none") return ir::kNone;
   if (type.base == Base::Distance) {
     if (const auto bare =

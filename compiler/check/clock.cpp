@@ -76,7 +76,9 @@ void set_first_day(const Ruleset& ruleset, ir::Program& program) {
     if (!start || !start->date) continue;
     if (!start->year)
       throw Mistake(Code::Incomplete, start->span, "The first date needs its year.");
-    program.calendar.first_day = *start->year / *start->date;
+    program.calendar.first_day = {static_cast<int32_t>(*start->year),
+                                  static_cast<int32_t>(unsigned{start->date->month()}),
+                                  static_cast<int32_t>(unsigned{start->date->day()})};
   }
 }
 

@@ -107,7 +107,8 @@ int32_t Moment::since_first_day(const ir::Calendar& calendar) const {
       throw Mistake(Code::BadTime, span,
                     "This has a date, but 'play from' gives none to count from.");
     }
-    const chrono::year_month_day first = *calendar.first_day;
+    const chrono::year_month_day first = chrono::year(calendar.first_day->year) /
+                                         calendar.first_day->month / calendar.first_day->day;
     const bool comes_next_year = date->month() < first.month();
     const chrono::year in_year =
         year.value_or(first.year() + chrono::years{comes_next_year ? 1 : 0});

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {
@@ -70,9 +71,9 @@ void Units::add_rate(const syntax::Rate& rate, Span span) {
     int64_t steps;
   };
   const auto read = [&](const syntax::Expr& distance) {
-    const auto unit =
-        distance.kind == syntax::Expr::Kind::Quantity ? find(distance.name.text) : std::nullopt;
-    const auto amount = unit ? read_hundredths(distance[0].name.text) : std::nullopt;
+    const auto unit = distance.is<form::Quantity>() ? find(distance.name.text) : std::nullopt;
+    const auto amount =
+        unit ? read_hundredths(distance.parts<form::Quantity>().amount.name.text) : std::nullopt;
     if (!unit || !amount || *amount <= 0) {
       throw Mistake(Code::WrongType, distance.span,
                     "Each half of a rate is a distance, as in: rate 4\" = 10cm");

@@ -1,53 +1,48 @@
 #include "compiler/check/usage.h"
 
+#include <algorithm>
+
+#include "compiler/syntax/forms.h"
+#include "compiler/syntax/walk.h"
+
 namespace muster {
 
 using syntax::Expr;
 using syntax::Statement;
 
-void visit_statements(std::span<const Statement> block,
-                      const std::function<void(const Statement&)>& visit) {
-  for (const Statement& statement : block) {
-    visit(statement);
-    visit_statements(statement.body, visit);
-  }
-}
-
-void visit_expressions(const Expr& expr, const std::function<void(const Expr&)>& visit) {
-  visit(expr);
-  for (const Expr& operand : expr.operands) visit_expressions(operand, visit);
-}
-
 bool assigns(std::span<const Statement> block, const std::string& name) {
   bool found = false;
   visit_statements(block, [&](const Statement& statement) {
-    found |= statement.kind == Statement::Kind::Assign && statement[0].kind == Expr::Kind::Name &&
-             statement[0].name.text == name;
+    const auto* assignment = statement.as<form::Assign>();
+    found |= assignment != nullptr && assignment->target.is<form::Word>() &&
+             assignment->target.name.text == name;
   });
   return found;
 }
 
 Usage::Usage(const Ruleset& ruleset) {
   const auto see_expression = [&](const Expr& expr) {
-    if (expr.kind != Expr::Kind::New) return;
-    for (const Expr& binding : std::span(expr.operands).subspan(1)) {
+    if (!expr.is<form::New>()) return;
+    for (const syntax::Binding& binding : expr.parts<form::New>().bindings) {
       assigned_fields.insert(binding.name.text);
     }
   };
   const auto see_block = [&](const syntax::Block& block) {
     advances_clock |= assigns(block, "time");
     visit_statements(block, [&](const Statement& statement) {
-      ends_game |= statement.kind == Statement::Kind::EndGame;
-      reorders_sides |= statement.kind == Statement::Kind::MovesFirst;
-      if (statement.kind == Statement::Kind::Assign && statement[0].kind == Expr::Kind::Member) {
-        assigned_fields.insert(statement[0].name.text);
-      }
-      for (const Expr& operand : statement.operands) visit_expressions(operand, see_expression);
+      ends_game |= statement.is<form::EndGame>();
+      reorders_sides |= statement.is<form::MovesFirst>();
+      const auto* assignment = statement.as<form::Assign>();
+      if (assignment != nullptr && assignment->target.is<form::Member>())
+        assigned_fields.insert(assignment->target.name.text);
+      visit_expressions(statement, see_expression);
     });
   };
-  const auto see_type = [&](const syntax::Type& type) {
-    for (const syntax::Name& word : type.words) words.insert(word.text);
+  const auto add_words = [&](const std::vector<syntax::Name>& list) {
+    for (const syntax::Name& word : list) words.insert(word.text);
+    if (!list.empty()) word_lists.push_back(list);
   };
+  const auto see_type = [&](const syntax::Type& type) { add_words(type.words); };
   const auto see_parameters = [&](const std::vector<syntax::Parameter>& parameters) {
     for (const syntax::Parameter& parameter : parameters) see_type(parameter.type);
   };
@@ -64,12 +59,16 @@ Usage::Usage(const Ruleset& ruleset) {
         declaration.body);
   }
   for (const auto& [declaration, deck] : ruleset.all<syntax::Deck>()) {
-    for (const Expr& count : deck->counts) words.insert(count.name.text);
+    std::vector<syntax::Name> cards;
+    std::ranges::transform(deck->counts, std::back_inserter(cards), &syntax::Binding::name);
+    add_words(cards);
   }
   for (const auto& [declaration, dice] : ruleset.all<syntax::CustomDice>()) {
+    std::vector<syntax::Name> faces;
     for (const Expr& face : dice->faces) {
-      if (face.kind == Expr::Kind::Name) words.insert(face.name.text);
+      if (face.is<form::Word>()) faces.push_back(face.name);
     }
+    add_words(faces);
   }
 }
 

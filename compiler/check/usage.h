@@ -1,7 +1,6 @@
 // What can be told from the text of the rules alone, before anything is lowered.
 #pragma once
 
-#include <functional>
 #include <set>
 #include <span>
 #include <string>
@@ -17,15 +16,11 @@ struct Usage {
   std::set<std::string> assigned_fields;
   /// The words of every declared type, deck and die.
   std::set<std::string> words;
+  std::vector<std::vector<syntax::Name>> word_lists;
   bool ends_game = false;
   bool reorders_sides = false;
   bool advances_clock = false;
 };
-
-void visit_statements(std::span<const syntax::Statement> block,
-                      const std::function<void(const syntax::Statement&)>& visit);
-void visit_expressions(const syntax::Expr& expr,
-                       const std::function<void(const syntax::Expr&)>& visit);
 
 /// Whether any of the statements sets the plain name.
 bool assigns(std::span<const syntax::Statement> block, const std::string& name);

@@ -13,9 +13,12 @@ std::string with_article(std::string_view noun) {
   return fmt::format("{} {}", noun.find_first_of("AEIOaeio") == 0 ? "an" : "a", noun);
 }
 
-Vocabulary::Vocabulary(ir::Program& program, Units declared_units)
+Vocabulary::Vocabulary(ir::Program& program, Units declared_units, References& references,
+                       const std::vector<std::vector<syntax::Name>>& word_lists)
     : units(std::move(declared_units)),
       program_(&program),
+      references_(&references),
+      word_lists_(&word_lists),
       // The unit only keeps this format apart from other lists of labels, as it grows.
       text_format_(program.intern({.style = Style::Label, .unit = "text"})) {
   intern("");
@@ -26,13 +29,14 @@ int32_t Vocabulary::add_kind(const std::string& name) {
   return ir::append(program_->kinds, {name, {}, {}});
 }
 
-void Vocabulary::add_entity(int32_t kind, const std::string& id, const std::string& name,
+void Vocabulary::add_entity(int32_t kind, const std::string& id, const syntax::Name& name,
                             int32_t side) {
-  const int32_t entity = ir::append(program_->kinds[kind].entities, name);
+  const int32_t entity = ir::append(program_->kinds[kind].entities, name.text);
+  names_[kind].declarations.push_back(name.span);
   program_->kinds[kind].sides.push_back(side);
   names_[kind].ids.push_back(id);
   if (!id.empty()) names_[kind].by_id[id] = entity;
-  names_[kind].by_name.emplace(name, entity);
+  names_[kind].by_name.emplace(name.text, entity);
 }
 
 std::optional<int32_t> Vocabulary::find_kind(std::string_view name) const {
@@ -43,8 +47,12 @@ std::optional<int32_t> Vocabulary::find_kind(std::string_view name) const {
 
 std::optional<int32_t> Vocabulary::find_entity(int32_t kind, const syntax::Name& name) const {
   const Names& names = names_[kind];
+  const auto noted = [&](int32_t entity) {
+    if (references_ != nullptr) references_->note(name.span, names.declarations[entity]);
+    return entity;
+  };
   if (const auto found = names.by_id.find(name.text); found != names.by_id.end()) {
-    return found->second;
+    return noted(found->second);
   }
   const auto [first, last] = names.by_name.equal_range(name.text);
   if (first == last) return std::nullopt;
@@ -53,7 +61,24 @@ std::optional<int32_t> Vocabulary::find_entity(int32_t kind, const syntax::Name&
                   "More than one {} is called '{}'. Give them ids to tell them apart.",
                   program_->kinds[kind].name, name.text);
   }
-  return first->second;
+  return noted(first->second);
+}
+
+std::optional<int32_t> Vocabulary::find_word(const Type& type, const syntax::Name& word) const {
+  const std::optional<int32_t> found = type.find_word(word.text);
+  if (!found || references_ == nullptr || !references_->follows(word.span)) return found;
+  // A type is no more than its words, so it is declared by each list that has those or, if it was
+  // put together, by each that has this one.
+  const auto is_whole = [&](const std::vector<syntax::Name>& list) {
+    return std::ranges::equal(list, type.words, {}, &syntax::Name::text);
+  };
+  const bool has_own_list = std::ranges::any_of(*word_lists_, is_whole);
+  for (const std::vector<syntax::Name>& list : *word_lists_) {
+    const auto declared = std::ranges::find(list, word.text, &syntax::Name::text);
+    if (declared != list.end() && (!has_own_list || is_whole(list)))
+      references_->note(word.span, declared->span);
+  }
+  return found;
 }
 
 std::vector<std::string> Vocabulary::entity_names(int32_t kind) const {

@@ -7,26 +7,31 @@
 
 #include "compiler/check/type.h"
 #include "compiler/check/units.h"
+#include "compiler/source/references.h"
 
 namespace muster {
 
 /// What a ruleset's values are called: its units, its entities, its texts and its dates.
 class Vocabulary {
  public:
-  Vocabulary(ir::Program& program, Units declared_units);
+  /// It notes the entities and words that it finds. The lists are those that declare words.
+  Vocabulary(ir::Program& program, Units declared_units, References& references,
+             const std::vector<std::vector<syntax::Name>>& word_lists);
 
-  /// A copy for a copy of the program.
+  /// A copy for a copy of the program, which notes nothing.
   Vocabulary(Vocabulary other, ir::Program& program) : Vocabulary(std::move(other)) {
     program_ = &program;
+    references_ = nullptr;
   }
 
   int32_t add_kind(const std::string& name);
   /// The id may be empty.
-  void add_entity(int32_t kind, const std::string& id, const std::string& name,
+  void add_entity(int32_t kind, const std::string& id, const syntax::Name& name,
                   int32_t side = ir::kNone);
   std::optional<int32_t> find_kind(std::string_view name) const;
   /// By id or else by name. Throws `Mistake` if several have the name.
   std::optional<int32_t> find_entity(int32_t kind, const syntax::Name& name) const;
+  std::optional<int32_t> find_word(const Type& type, const syntax::Name& word) const;
   std::vector<std::string> entity_names(int32_t kind) const;
   Type entity_type(int32_t kind) const;
 
@@ -54,11 +59,14 @@ class Vocabulary {
  private:
   struct Names {
     std::vector<std::string> ids;
+    std::vector<Span> declarations;
     std::map<std::string, int32_t> by_id;
     std::multimap<std::string, int32_t> by_name;
   };
 
   ir::Program* program_;
+  References* references_;
+  const std::vector<std::vector<syntax::Name>>* word_lists_;
   std::vector<Names> names_;
   std::map<std::string, int32_t> texts_;
   int32_t text_format_;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 
-#include "compiler/compose/disk.h"
 #include "compiler/compose/draft.h"
-#include "compiler/compose/fallout.h"
+#include "compiler/compose/lost_declarations.h"
 #include "compiler/compose/overrides.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
@@ -26,8 +26,11 @@ void admit_options(const Request& request, Allowance& allowance) {
 
 class Composer {
  public:
-  Composer(Library& library, Diagnostics& diagnostics)
-      : library_(&library), diagnostics_(&diagnostics), draft_(library, in_draft_) {
+  Composer(Library& library, Diagnostics& diagnostics, References& references)
+      : library_(&library),
+        diagnostics_(&diagnostics),
+        references_(&references),
+        draft_(library, in_draft_, references) {
     ruleset_.is_checkable = true;
   }
 
@@ -35,9 +38,11 @@ class Composer {
     admit_options(request, library_->allowance = {});
     diagnostics_->attempt([&] {
       const Document& root = library_->open({request.ruleset, {}});
-      ruleset_.title =
-          root.syntax.title ? root.syntax.title : syntax::Name{root.path.stem().string(), {}};
+      ruleset_.title = root.syntax.title
+                           ? root.syntax.title
+                           : syntax::Name{std::filesystem::path(root.path).stem().string(), {}};
       ruleset_.start = {root.text.file, 0, 0};
+      if (request.keeps_references) references_->follow(root.text.file);
       ruleset_.tests = root.syntax.tests;
       gather(root, {}, false);
       const std::vector<Entry*> base = order_;
@@ -53,8 +58,8 @@ class Composer {
       }
       std::ranges::copy(entry.document->syntax.broken, std::back_inserter(ruleset_.lost));
     }
-    const Fallout fallout(library_->sources(), ruleset_.lost);
-    ruleset_.is_checkable &= !lacks_a_file && !fallout.is_total();
+    const LostDeclarations losses(library_->sources(), ruleset_.lost);
+    ruleset_.is_checkable &= !lacks_a_file && !losses.is_total();
     if (!ruleset_.is_checkable) return std::move(ruleset_);
 
     const bool was_whole = ruleset_.lost.empty();
@@ -65,11 +70,12 @@ class Composer {
     }
     const Layer command_line{.title = "the command line", .is_final = true};
     draft_.apply(command_line, read_overrides(request, library_->sources(), *diagnostics_));
-    const Layer test{.title = "the test", .reach = entries_.front().layer.reach, .is_final = true};
+    const Layer test{
+        .title = "the test", .access = entries_.front().layer.access, .is_final = true};
     if (request.test) draft_.apply(test, ruleset_.tests.at(*request.test).givens);
     draft_.finish(ruleset_);
     for (const Diagnostic& problem : in_draft_.sorted()) {
-      if (was_whole || !fallout.may_explain(problem, ruleset_)) diagnostics_->add(problem);
+      if (was_whole || !losses.may_explain(problem, ruleset_)) diagnostics_->add(problem);
       ruleset_.is_checkable &=
           problem.code != Code::Conflict && problem.span.file >= 0 &&
           std::ranges::count(entries_, problem.span.file,
@@ -90,7 +96,7 @@ class Composer {
     bool complete = false;
   };
 
-  Entry* find(const std::filesystem::path& path) {
+  Entry* find(const std::string& path) {
     const auto found =
         std::ranges::find(entries_, path, [](const Entry& entry) { return entry.document->path; });
     return found == entries_.end() ? nullptr : &*found;
@@ -102,12 +108,13 @@ class Composer {
   }
 
   /// Puts a file in the order, after what it uses.
-  Entry& gather(const Document& document, const Reach& opener, bool as_mod) {
+  Entry& gather(const Document& document, const FileAccess& opener, bool as_mod) {
     const syntax::File& file = document.syntax;
-    const std::string title = file.title ? file.title.text : document.path.stem().string();
+    const std::string title =
+        file.title ? file.title.text : std::filesystem::path(document.path).stem().string();
     Entry& entry = entries_.emplace_back(
         Entry{&document,
-              {title, library_->reach_of(document, opener), file.is_mod || as_mod},
+              {title, library_->access_of(document, opener), file.is_mod || as_mod},
               {document.text.file}});
     uses_ += file.uses.size() + file.follows.size();
     if (uses_ > limits::kDeclarations) {
@@ -123,7 +130,7 @@ class Composer {
     --depth_;
     for (const syntax::Name& followed : file.follows) {
       diagnostics_->attempt([&] {
-        const auto path = library_->find(followed, entry.layer.reach);
+        const auto path = library_->find(followed, entry.layer.access);
         if (const Entry* other = find(path)) {
           rest_on(entry.layer, other->layer);
         } else {
@@ -137,7 +144,7 @@ class Composer {
   }
 
   void gather_use(Entry& user, const syntax::Use& use, bool as_mod) {
-    Entry* used = find(library_->find(use.path, user.layer.reach));
+    Entry* used = find(library_->find(use.path, user.layer.access));
     if (used != nullptr && !used->complete) {
       throw Mistake(Code::Circular, use.path.span,
                     "\"{}\" cannot build on \"{}\", because that builds on it.", user.layer.title,
@@ -153,7 +160,8 @@ class Composer {
                     limits::kImportDepth);
     }
     if (used == nullptr)
-      used = &gather(library_->open(use.path, user.layer.reach), user.layer.reach, false);
+      used = &gather(library_->open(use.path, user.layer.access), user.layer.access, false);
+
     rest_on(user.layer, used->layer);
     user.files.insert(used->files.begin(), used->files.end());
     for (const int32_t file : used->files) {
@@ -171,10 +179,10 @@ class Composer {
                     "This mod follows '{}', so that one has to be given first.", name);
     }
     const size_t first_new = order_.size();
-    Reach from_user;
+    FileAccess from_user;
     from_user.already_read.reserve(order_.size());
     for (const Entry* lower : order_)
-      from_user.already_read.push_back(identity_of(lower->document->path));
+      from_user.already_read.push_back(library_->files().identity_of(lower->document->path));
     gather(document, from_user, true);
     for (size_t at = first_new; at < order_.size(); ++at) {
       if (!order_[at]->layer.is_mod) continue;
@@ -186,6 +194,7 @@ class Composer {
 
   Library* library_;
   Diagnostics* diagnostics_;
+  References* references_;
   Diagnostics in_draft_;
   Draft draft_;
   Ruleset ruleset_;
@@ -194,13 +203,14 @@ class Composer {
   size_t depth_ = 0;
   size_t uses_ = 0;
   /// Mods that an earlier one says it follows.
-  std::map<std::filesystem::path, Span> awaited_;
+  std::map<std::string, Span> awaited_;
 };
 
 }  // namespace
 
-Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics) {
-  return Composer(library, diagnostics).compose(request);
+Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics,
+                References& references) {
+  return Composer(library, diagnostics, references).compose(request);
 }
 
 }  // namespace muster

@@ -7,6 +7,7 @@
 #include "compiler/compose/table_edits.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {
@@ -45,13 +46,13 @@ bool may_repeat(const Declaration& declaration) {
   return is_note && !declaration.name;
 }
 
-const Expr* find_binding(const std::vector<Expr>& bindings, const std::string& name) {
-  auto found = std::ranges::find_if(bindings,
-                                    [&](const Expr& binding) { return binding.name.text == name; });
+const syntax::Binding* find_binding(const std::vector<syntax::Binding>& bindings,
+                                    const std::string& name) {
+  auto found = std::ranges::find_if(
+      bindings, [&](const syntax::Binding& binding) { return binding.name.text == name; });
   if (found == bindings.end()) {
-    found = std::ranges::find_if(bindings, [&](const Expr& binding) {
-      return binding[0].kind == Expr::Kind::Cell &&
-             heading_key(binding.name.text) == heading_key(name);
+    found = std::ranges::find_if(bindings, [&](const syntax::Binding& binding) {
+      return binding.value.is<form::Cell>() && heading_key(binding.name.text) == heading_key(name);
     });
   }
   return found == bindings.end() ? nullptr : &*found;
@@ -92,7 +93,7 @@ void Draft::apply(const Declaration& declaration) {
              table != nullptr && table->grid.empty()) {
     Declaration filled = declaration;
     std::get<syntax::Table>(filled.body).grid =
-        read_table_sheet(library_->sources(), library_->read_data(table->file, layer_->reach));
+        read_table_sheet(library_->sources(), library_->read_data(table->file, layer_->access));
     apply(filled);
   } else if (const auto* assumption = declaration.as<syntax::Assumption>();
              assumption != nullptr && layer_->is_final) {
@@ -231,8 +232,8 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
   }
   const auto is_header = [](const auto& row) { return std::ranges::any_of(row, is_name_column); };
   const syntax::Grid grid =
-      roster.file ? read_sheet(library_->sources(), library_->read_data(roster.file, layer_->reach),
-                               is_header)
+      roster.file ? read_sheet(library_->sources(),
+                               library_->read_data(roster.file, layer_->access), is_header)
                   : roster.grid;
   for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_)) {
     count(line);
@@ -242,10 +243,9 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
 
 /// A test or the command line has the last word on a fact, and a test spells a setting like one.
 void Draft::add_assumption(const Declaration& declaration, const syntax::Assumption& assumption) {
-  const bool is_fact =
-      !assumption.is_rule && assumption.body.front().kind == syntax::Statement::Kind::Assign;
+  const bool is_fact = !assumption.is_rule && assumption.body.front().is<form::Assign>();
   if (is_fact && index_.contains("setting " + declaration.name.text)) {
-    set_setting(declaration.name, assumption.body.front()[1]);
+    set_setting(declaration.name, assumption.body.front().parts<form::Assign>().value);
     return;
   }
   const auto earlier = index_.find(key_of(declaration));
@@ -273,20 +273,21 @@ void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment
   Declaration& target = (amendment.kind ? find_entity(amendment.kind, declaration.name)
                                         : find("deck ", declaration.name))
                             ->declaration;
-  std::vector<Expr>& bindings = amendment.kind ? std::get<syntax::Entity>(target.body).bindings
+  std::vector<syntax::Binding>& bindings = amendment.kind
+                                               ? std::get<syntax::Entity>(target.body).bindings
                                                : std::get<syntax::Deck>(target.body).counts;
   const Sources& sources = library_->sources();
   for (const auto& change : amendment.changes) {
     claims_.claim(*layer_, change.field.span, key_of(target), {change.field.text});
-    const Expr* old = find_binding(bindings, change.field.text);
-    const std::string_view was = old == nullptr ? "" : sources.text((*old)[0].span);
+    const syntax::Binding* old = find_binding(bindings, change.field.text);
+    const std::string_view was = old == nullptr ? "" : sources.text(old->value.span);
     if (change.from && loosely(was) != loosely(sources.text(change.from.span))) {
       throw Mistake(Code::StaleChange, change.from.span, "The {} of {} is {}, not {}.",
                     change.field.text, key_of(target), was.empty() ? "not given" : was,
                     sources.text(change.from.span))
           .with_note(old == nullptr ? target.span : old->span, "It is declared here.");
     }
-    const Expr binding{Expr::Kind::Binding, change.to.span, change.field, {change.to}};
+    const syntax::Binding binding{change.field, change.to, change.to.span};
     (old == nullptr ? bindings.emplace_back() : bindings[old - bindings.data()]) = binding;
     note(change.field.span, fmt::format("changes {}: {} to {}", key_of(target), change.field.text,
                                         sources.text(change.to.span)));
@@ -294,7 +295,8 @@ void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment
 }
 
 Draft::Place Draft::find(const std::string& sort, const Name& name) {
-  if (const auto found = index_.find(sort + name.text); found != index_.end()) return found->second;
+  if (const auto found = index_.find(sort + name.text); found != index_.end())
+    return meaning(name, found->second);
   claims_.note_search(index_.size(), name.span);
   std::vector<std::string> others;
   for (auto entry = index_.lower_bound(sort);
@@ -325,10 +327,11 @@ Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
     const Declaration& line = entry->second->declaration;
     const auto* entity = line.as<syntax::Entity>();
     if (entity == nullptr) continue;
-    if (entity->has_id && line.name.text == name.text) return entry->second;
+    if (entity->has_id && line.name.text == name.text) return meaning(name, entry->second);
     const auto full_name = std::ranges::find_if(
-        entity->bindings, [](const Expr& binding) { return binding.name.text == "name"; });
-    if (full_name != entity->bindings.end() && (*full_name)[0].name.text == name.text) {
+        entity->bindings,
+        [](const syntax::Binding& binding) { return binding.name.text == "name"; });
+    if (full_name != entity->bindings.end() && full_name->value.name.text == name.text) {
       matches.push_back(entry->second);
     }
   }
@@ -337,7 +340,12 @@ Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
                   "More than one {} is called '{}'. Give them ids to tell them apart.", kind.text,
                   name.text);
   }
-  return matches.empty() ? find(sort, name) : matches.front();
+  return matches.empty() ? find(sort, name) : meaning(name, matches.front());
+}
+
+Draft::Place Draft::meaning(const Name& name, Place place) {
+  references_->note(name.span, place->declaration.name.span);
+  return place;
 }
 
 void Draft::note(Span span, std::string description) {

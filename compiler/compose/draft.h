@@ -9,14 +9,15 @@
 #include "compiler/compose/layer.h"
 #include "compiler/compose/library.h"
 #include "compiler/compose/ruleset.h"
+#include "compiler/source/references.h"
 
 namespace muster {
 
 /// A ruleset in the making, to which layers add, and which they edit.
 class Draft {
  public:
-  Draft(Library& library, Diagnostics& diagnostics)
-      : library_(&library), diagnostics_(&diagnostics) {}
+  Draft(Library& library, Diagnostics& diagnostics, References& references)
+      : library_(&library), diagnostics_(&diagnostics), references_(&references) {}
 
   void apply(const Layer& layer, const std::vector<syntax::Declaration>& declarations);
   /// Moves the declarations, phases and changes into the ruleset.
@@ -46,10 +47,13 @@ class Draft {
   /// `sort` is the part of the key before the name, such as "rule ". These throw if there is none.
   Place find(const std::string& sort, const syntax::Name& name);
   Place find_entity(const syntax::Name& kind, const syntax::Name& name);
+  /// The place, as what the name means.
+  Place meaning(const syntax::Name& name, Place place);
   void note(Span span, std::string description);
 
   Library* library_;
   Diagnostics* diagnostics_;
+  References* references_;
   const Layer* layer_ = nullptr;
   std::list<Item> items_;
   /// By key, which is how a message names the thing: "rule mud", "Unit Guards".

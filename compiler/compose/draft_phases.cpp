@@ -52,7 +52,10 @@ void Draft::set_phases(const std::vector<syntax::Declaration>& declarations) {
 
 std::vector<Phase>::iterator Draft::find_phase(const syntax::Name& name) {
   const auto found = std::ranges::find(phases_, name.text, title_of);
-  if (found != phases_.end()) return found;
+  if (found != phases_.end()) {
+    references_->note(name.span, found->name.span);
+    return found;
+  }
   std::vector<std::string> names;
   std::ranges::transform(phases_, std::back_inserter(names), title_of);
   throw Mistake(Code::UnknownName, name.span, "There is no phase '{}'.{}", name.text,

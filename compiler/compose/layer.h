@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/compose/reach.h"
+#include "compiler/compose/file_access.h"
 #include "compiler/source/diagnostics.h"
 
 namespace muster {
@@ -13,7 +13,7 @@ namespace muster {
 /// One source of declarations: a file, the command line or a test.
 struct Layer {
   std::string title;
-  Reach reach;
+  FileAccess access;
   bool is_mod = false;
   /// The command line and tests have the last word, and need not say `change` to have it.
   bool is_final = false;

@@ -1,6 +1,7 @@
 #include "compiler/compose/overrides.h"
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 #include "compiler/syntax/parser.h"
 
 namespace muster {
@@ -9,13 +10,12 @@ namespace {
 using syntax::Declaration;
 using syntax::Expr;
 using syntax::Name;
-using syntax::Statement;
 
 struct Pair {
   Name name;
   Name value;
 
-  Expr cell() const { return {Expr::Kind::Cell, value.span, value}; }
+  Expr cell() const { return syntax::cell(value); }
 };
 
 class Option {
@@ -63,7 +63,7 @@ class Option {
     const std::string_view value = sources_->text(given.value.span);
     const auto cell = [&](std::string_view view) { return Pair{{}, part(view)}.cell(); };
     const auto number = [&](std::string_view view) {
-      return Expr{Expr::Kind::Number, part(view).span, part(view)};
+      return Expr{form::Number{}, part(view).span, part(view)};
     };
     if (given.name.text == "turn") {
       const size_t dots = value.find("..");
@@ -78,7 +78,7 @@ class Option {
       }
       assumption.ways = number(value.substr(0, sign));
       assumption.out_of = value[sign] == '/' ? number(value.substr(sign + 1))
-                                             : Expr{Expr::Kind::Number, whole_, {"100", whole_}};
+                                             : Expr{form::Number{}, whole_, {"100", whole_}};
     } else if (given.name.text == "time") {
       assumption.time = given.cell();
     } else if (given.name.text == "phase") {
@@ -98,19 +98,20 @@ class Option {
 Declaration read_event(const Option& option) {
   const std::string_view text = option.text();
   const size_t colon = std::min(text.find(':'), text.size());
-  Statement report{Statement::Kind::Report, option.span(), option.part(text.substr(0, colon))};
+  const Name event = option.part(text.substr(0, colon));
+  form::Report report;
   syntax::Assumption assumption;
   for (const Pair& given : option.pairs(text.substr(std::min(colon + 1, text.size())))) {
     if (!option.schedule(assumption, given)) {
-      report.operands.push_back({Expr::Kind::Binding, given.name.span, given.name, {given.cell()}});
+      report.bindings.push_back({given.name, given.cell(), given.name.span});
     }
   }
   if (!assumption.first_turn && !assumption.time && !assumption.ways && !assumption.phase) {
     throw Mistake(Code::BadOption, option.span(),
                   "Say when it happens, with turn=5, turn=5..9, time=9 AM or chance=1/6.");
   }
-  assumption.body = {report};
-  return {report.name, option.span(), assumption};
+  assumption.body = {{report, option.span(), event}};
+  return {event, option.span(), assumption};
 }
 
 Declaration read_fact(const Sources& sources, const Option& option) {
@@ -125,8 +126,7 @@ Declaration read_fact(const Sources& sources, const Option& option) {
     }
   }
   const Expr target = syntax::parse_expression(sources, fact.name.span);
-  assumption.body = {
-      {Statement::Kind::Assign, option.span(), {"=", option.span()}, {target, fact.cell()}}};
+  assumption.body = {{form::Assign{target, fact.cell()}, option.span(), {"=", option.span()}}};
   return {fact.name, option.span(), assumption};
 }
 

@@ -25,6 +25,8 @@ struct Request {
   std::string given;
   /// The number of one of the ruleset's own tests, to apply what it is given.
   std::optional<size_t> test;
+  /// Whether to keep what each name in the ruleset's own file means.
+  bool keeps_references = false;
 };
 
 }  // namespace muster

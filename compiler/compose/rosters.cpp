@@ -5,11 +5,11 @@
 #include <set>
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {
 
-using syntax::Expr;
 using syntax::Name;
 
 syntax::Declaration read_line(const Name& kind, const Name& owner, const std::vector<Name>& header,
@@ -29,8 +29,7 @@ syntax::Declaration read_line(const Name& kind, const Name& owner, const std::ve
     if (cell && (is_id || (header[column].text == "name" && !entity.has_id))) title = cell;
     entity.has_id |= is_id && cell;
     if (!is_id) {
-      entity.bindings.push_back(
-          {Expr::Kind::Binding, cell.span, header[column], {{Expr::Kind::Cell, cell.span, cell}}});
+      entity.bindings.push_back({header[column], syntax::cell(cell), cell.span});
     }
   }
   if (!title) throw Mistake(Code::TableShape, whole, "This line has no name.");
@@ -57,10 +56,9 @@ void match_headings(std::vector<syntax::Declaration>& declarations) {
   for (syntax::Declaration& declaration : declarations) {
     auto* entity = std::get_if<syntax::Entity>(&declaration.body);
     if (entity == nullptr) continue;
-    for (Expr& binding : entity->bindings) {
+    for (syntax::Binding& binding : entity->bindings) {
       const auto found = fields.find({entity->kind.text, heading_key(binding.name.text)});
-      if (binding[0].kind == Expr::Kind::Cell && found != fields.end() &&
-          found->second.size() == 1) {
+      if (binding.value.is<form::Cell>() && found != fields.end() && found->second.size() == 1) {
         binding.name.text = found->second.front();
       }
     }

@@ -46,6 +46,13 @@ struct Ruleset {
   /// The file that was asked for, and the mods. Only these are warned about what never happens.
   std::set<int32_t> own_files;
 
+  template <class Body>
+  std::vector<std::string> names_of() const {
+    std::vector<std::string> names;
+    for (const auto& [declaration, body] : all<Body>()) names.push_back(declaration->name.text);
+    return names;
+  }
+
   /// Each declaration of one sort, in order, with its body.
   template <class Body>
   std::vector<std::pair<const syntax::Declaration*, const Body*>> all() const {

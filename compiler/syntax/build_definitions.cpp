@@ -2,11 +2,6 @@
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
-namespace {
-
-using K = Expr::Kind;
-
-}  // namespace
 
 void TreeBuilder::define(Declarations& into, P::DefinitionContext* context) {
   const auto add_fields = [&](const Name& kind, P::FieldsContext* fields) {
@@ -43,16 +38,16 @@ std::optional<Declaration> TreeBuilder::define_game(P::DefinitionContext* contex
   }
   if (auto* c = as<P::PlayTurnsContext>(context)) {
     return Declaration{unnamed, whole,
-                       Play{build(c->count), has(c->MOST()), leaf(K::Time, c->from), {}}};
+                       Play{build(c->count), has(c->MOST()), leaf<form::Time>(c->from), {}}};
   }
   if (auto* c = as<P::PlayTimesContext>(context)) {
     return Declaration{unnamed, whole,
-                       Play{{}, false, leaf(K::Time, c->from), leaf(K::Time, c->to)}};
+                       Play{{}, false, leaf<form::Time>(c->from), leaf<form::Time>(c->to)}};
   }
   if (auto* c = as<P::TurnLengthsContext>(context)) {
     TurnLengths lengths;
     for (auto* period : c->turnLength()) {
-      lengths.periods.push_back({build(period->postfix()), leaf(K::Time, period->clockTime())});
+      lengths.periods.push_back({build(period->postfix()), leaf<form::Time>(period->clockTime())});
     }
     return Declaration{unnamed, whole, lengths};
   }
@@ -98,7 +93,7 @@ std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* contex
   if (auto* c = as<P::DeckContext>(context)) {
     Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING())};
     for (auto* card : c->card()) {
-      deck.counts.push_back(make(K::Binding, card, name(card->name()), {build(card->sum())}));
+      deck.counts.push_back({name(card->name()), build(card->sum()), span(card)});
     }
     return Declaration{name(c->name(0)), whole, deck};
   }
@@ -201,23 +196,21 @@ Declaration TreeBuilder::build(P::OccurrenceContext* context) {
     assumption.body = {build(context->reported())};
     about = assumption.body.front().name;
   } else {
-    assumption.body = {{Statement::Kind::Assign,
-                        span(context),
-                        name(context->EQUALS()),
-                        {build(context->member()), build(context->sum())}}};
+    assumption.body = {{form::Assign{build(context->member()), build(context->sum())},
+                        span(context), name(context->EQUALS())}};
   }
   for (auto* schedule : context->schedule()) {
     if (has(schedule->CHANCE())) {
       assumption.ways = build(schedule->primary(0));
       assumption.out_of = has(schedule->PERCENT())
-                              ? make(K::Number, schedule, {"100", span(schedule)})
+                              ? make(form::Number{}, schedule, {"100", span(schedule)})
                               : build(schedule->primary(1));
     } else if (has(schedule->sum(0))) {
       assumption.first_turn = build(schedule->sum(0));
       assumption.last_turn =
           build(schedule->sum(has(schedule->ON()) && !has(schedule->TO()) ? 0 : 1));
     }
-    if (has(schedule->moment())) assumption.time = leaf(K::Time, schedule->moment());
+    if (has(schedule->moment())) assumption.time = leaf<form::Time>(schedule->moment());
     if (has(schedule->name())) assumption.phase = name(schedule->name());
     assumption.each_turn |= has(schedule->EACH());
   }

@@ -5,8 +5,6 @@
 namespace muster::syntax {
 namespace {
 
-using K = Expr::Kind;
-
 std::string_view without_quotes(std::string_view string) {
   const size_t mark = string.front() == '"' ? 1 : 3;
   return string.substr(mark, string.size() - (2 * mark));
@@ -50,58 +48,51 @@ std::vector<Name> TreeBuilder::names(P::NamesContext* context) const {
   return all;
 }
 
-Expr TreeBuilder::make(K kind, Node* node, Name word, std::vector<Expr> operands) const {
-  return {kind, span(node), std::move(word), std::move(operands), {}};
-}
-
-Expr TreeBuilder::leaf(K kind, Node* node) const {
-  return has(node) ? make(kind, node, name(node)) : Expr{};
-}
-
 Expr TreeBuilder::build(P::ExpressionContext* context) {
   if (auto* c = as<P::ConditionalContext>(context)) {
-    return make(K::Conditional, c, {}, each(c->expression()));
+    return make(form::Conditional{build(c->expression(0)), build(c->expression(1)),
+                                  build(c->expression(2))},
+                c);
   }
   auto* c = as<P::PlainContext>(context);
   if (c == nullptr) return {};
   Expr value = build(c->logic());
-  if (has(c->sum())) value = make(K::Numbers, c, {}, {std::move(value), build(c->sum())});
+  if (has(c->sum())) value = make(form::Numbers{value, build(c->sum())}, c);
   if (has(c->name()) || !c->filters()->children.empty()) {
     value = filtered(c, name(c->name()), std::move(value), c->filters());
   }
   if (!has(c->expression())) return value;
-  return make(K::Otherwise, c, {}, {std::move(value), build(c->expression())});
+  return make(form::Otherwise{value, build(c->expression())}, c);
 }
 
 Expr TreeBuilder::build(P::ChoiceContext* context) {
-  Expr choice =
-      make(K::Choice, context, name(context->name()),
-           {build(context->member()), build(context->amount()), build(context->selection())});
-  choice.flags = {has(context->SECRETLY()), has(context->UP()) || has(context->MAY())};
-  return choice;
+  return make(
+      form::Choice{build(context->member()), build(context->amount()), build(context->selection()),
+                   has(context->SECRETLY()), has(context->UP()) || has(context->MAY())},
+      context, name(context->name()));
 }
 
 Expr TreeBuilder::build(P::PolicyAnswerContext* context) {
   if (has(context->expression())) return build(context->expression());
-  return make(K::Pick, context, name(context->children.front()),
-              {filtered(context, {}, {}, context->filters())});
+  return make(form::Pick{filtered(context, {}, {}, context->filters())}, context,
+              name(context->children.front()));
 }
 
 Expr TreeBuilder::filtered(Node* node, Name member, Expr list, P::FiltersContext* filters) {
   Expr ranking;
   if (has(filters->sum())) {
-    ranking = make(K::Ranking, filters->sum(),
-                   name(has(filters->HIGHEST()) ? filters->HIGHEST() : filters->LOWEST()),
-                   {build(filters->sum())});
+    ranking = make(form::Ranking{build(filters->sum())}, filters->sum(),
+                   name(has(filters->HIGHEST()) ? filters->HIGHEST() : filters->LOWEST()));
   }
-  return make(K::Selection, node, std::move(member),
-              {std::move(list), build(filters->logic()), std::move(ranking)});
+  return make(form::Selection{std::move(list), build(filters->logic()), ranking}, node,
+              std::move(member));
 }
 
 Expr TreeBuilder::build(P::SelectionContext* context) {
   if (context == nullptr) return {};
-  Expr list = has(context->TO()) ? make(K::Numbers, context, {}, each(context->sum()))
-                                 : build(context->sum(0));
+  Expr list = has(context->TO())
+                  ? make(form::Numbers{build(context->sum(0)), build(context->sum(1))}, context)
+                  : build(context->sum(0));
   return filtered(context, name(context->name()), std::move(list), context->filters());
 }
 
@@ -114,11 +105,8 @@ Expr TreeBuilder::joined_logic(Node* node, std::vector<Expr> terms) const {
                     "This mixes 'and' with 'or'. Add brackets to say which comes first.");
     }
     const Span whole = joined(result.span, terms[at].span);
-    result = {token_type(word) == P::AND ? K::And : K::Or,
-              whole,
-              {},
-              moved({std::move(result), std::move(terms[at])}),
-              {}};
+    result = token_type(word) == P::AND ? Expr{form::And{result, terms[at]}, whole}
+                                        : Expr{form::Or{result, terms[at]}, whole};
   }
   return result;
 }
@@ -131,30 +119,31 @@ Expr TreeBuilder::build(P::NegationContext* context) {
   if (context == nullptr) return {};
   if (has(context->comparison())) return build(context->comparison());
   if (has(context->choice())) return build(context->choice());
-  if (has(context->NOT())) return make(K::Not, context, {}, {build(context->negation())});
-  Expr any = make(K::Any, context, {}, {build(context->selection())});
-  if (has(context->NO())) return make(K::Not, context, {}, {std::move(any)});
+  if (has(context->NOT())) return make(form::Not{build(context->negation())}, context);
+  Expr any = make(form::Any{build(context->selection())}, context);
+  if (has(context->NO())) return make(form::Not{any}, context);
   return any;
 }
 
 Expr TreeBuilder::build(P::ComparisonContext* context) {
-  if (has(context->HOLDS())) return make(K::Holds, context, {}, each(context->sum()));
+  if (has(context->HOLDS()))
+    return make(form::Holds{build(context->sum(0)), build(context->sum(1))}, context);
   if (has(context->ORDERING())) {
     Name sign = name(context->ORDERING());
     if (sign.text == "\u2264") sign.text = "<=";
     if (sign.text == "\u2265") sign.text = ">=";
-    return make(K::Compare, context, sign, each(context->sum()));
+    return make(form::Compare{build(context->sum(0)), build(context->sum(1))}, context, sign);
   }
   if (!has(context->IS())) return build(context->sum(0));
   Expr test = matches(context, build(context->sum(0)), context->pattern());
-  if (has(context->NOT())) return make(K::Not, context, {}, {std::move(test)});
+  if (has(context->NOT())) return make(form::Not{test}, context);
   return test;
 }
 
 Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern) {
   if (has(pattern->sum(1))) {
-    return make(K::Between, node, {},
-                {std::move(value), build(pattern->sum(0)), build(pattern->sum(1))});
+    return make(form::Between{std::move(value), build(pattern->sum(0)), build(pattern->sum(1))},
+                node);
   }
   std::string sign = "is";
   if (has(pattern->LEAST()) || has(pattern->MORE_WORD())) sign = ">=";
@@ -164,7 +153,7 @@ Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern) {
   }
   if (has(pattern->OVER())) sign = ">";
   if (has(pattern->UNDER())) sign = "<";
-  return make(K::Compare, node, {sign, span(pattern)}, {std::move(value), build(pattern->sum(0))});
+  return make(form::Compare{std::move(value), build(pattern->sum(0))}, node, {sign, span(pattern)});
 }
 
 Expr TreeBuilder::build(P::SumContext* context) {
@@ -174,18 +163,17 @@ Expr TreeBuilder::build(P::SumContext* context) {
   for (size_t at = 1; at < terms.size(); ++at) {
     Node* sign = context->children[(2 * at) - 1];
     const Span whole = joined(result.span, terms[at].span);
-    result = {K::Arithmetic,
+    result = {form::Arithmetic{result, terms[at]},
               whole,
-              {token_type(sign) == P::PLUS ? "+" : "-", span(sign)},
-              moved({std::move(result), std::move(terms[at]), {}}),
-              {}};
+              {token_type(sign) == P::PLUS ? "+" : "-", span(sign)}};
   }
   return result;
 }
 
 Expr TreeBuilder::build(P::ProductContext* context) {
   std::vector<Expr> factors = each(context->unary());
-  const Expr rounding = has(context->ROUNDED()) ? leaf(K::Name, context->children.back()) : Expr{};
+  const Expr rounding =
+      has(context->ROUNDED()) ? leaf<form::Word>(context->children.back()) : Expr{};
   const auto divisions = context->SLASH();
   if (rounding &&
       (divisions.size() != 1 || divisions.front() != context->children[(2 * factors.size()) - 3])) {
@@ -196,58 +184,55 @@ Expr TreeBuilder::build(P::ProductContext* context) {
   for (size_t at = 1; at < factors.size(); ++at) {
     Node* sign = context->children[(2 * at) - 1];
     const Span whole = joined(result.span, factors[at].span);
-    result = {K::Arithmetic,
+    result = {form::Arithmetic{result, factors[at], rounding},
               whole,
-              {token_type(sign) == P::STAR ? "*" : "/", span(sign)},
-              moved({std::move(result), std::move(factors[at]), rounding}),
-              {}};
+              {token_type(sign) == P::STAR ? "*" : "/", span(sign)}};
   }
   return result;
 }
 
 Expr TreeBuilder::build(P::UnaryContext* context) {
-  if (auto* c = as<P::MinusContext>(context)) return make(K::Negate, c, {}, {build(c->unary())});
-  if (auto* c = as<P::OneOfContext>(context)) return make(K::OneOf, c, {}, each(c->sum()));
+  if (auto* c = as<P::MinusContext>(context)) return make(form::Negate{build(c->unary())}, c);
+  if (auto* c = as<P::OneOfContext>(context)) return make(form::OneOf{each(c->sum())}, c);
   if (auto* c = as<P::AggregateContext>(context)) {
-    return make(K::Aggregate, c, name(c->children.front()),
-                {build(c->sum()), build(c->selection())});
+    return make(form::Aggregate{build(c->sum()), build(c->selection())}, c,
+                name(c->children.front()));
   }
   if (auto* c = as<P::PickContext>(context)) {
-    return make(K::Pick, c, name(c->children.front()), {build(c->selection())});
+    return make(form::Pick{build(c->selection())}, c, name(c->children.front()));
   }
-  if (auto* c = as<P::DrawCardContext>(context)) return make(K::Draw, c, {}, {build(c->member())});
+  if (auto* c = as<P::DrawCardContext>(context)) return make(form::Draw{build(c->member())}, c);
   if (auto* c = as<P::RolledContext>(context)) return build(c->roll());
   if (auto* c = as<P::CreatedContext>(context)) return build(c->creation());
   auto* c = as<P::OperandContext>(context);
-  if (has(c->OF())) return make(K::Of, c, {}, {build(c->postfix()), build(c->member())});
+  if (has(c->OF())) return make(form::Of{build(c->postfix()), build(c->member())}, c);
   if (!has(c->EXCEPT())) return build(c->postfix());
-  return make(K::Except, c, {},
-              {build(c->postfix()), build(c->primary().front()), build(c->primary().back())});
+  return make(
+      form::Except{build(c->postfix()), build(c->primary().front()), build(c->primary().back())},
+      c);
 }
 
 Expr TreeBuilder::build(P::RollContext* context) {
   if (!has(context->ON())) return build(context->dice);
-  Expr roll = call(context, context->name(), context->arguments());
-  roll.kind = K::RollOn;
-  roll.operands.insert(roll.operands.begin(), {build(context->dice), build(context->modifier)});
-  return roll;
+  form::RollOn roll{build(context->dice), build(context->modifier)};
+  if (has(context->arguments())) roll.keys = each(context->arguments()->expression());
+  return make(std::move(roll), context, name(context->name()));
 }
 
 Expr TreeBuilder::build(P::CreationContext* context) {
-  std::vector<Expr> operands = each(context->bindings()->binding());
-  operands.insert(operands.begin(), build(context->member()));
-  return make(K::New, context, name(context->name()), std::move(operands));
+  return make(form::New{build(context->member()), each(context->bindings()->binding())}, context,
+              name(context->name()));
 }
 
-Expr TreeBuilder::build(P::BindingContext* context) {
-  return make(K::Binding, context, name(context->name()), {build(context->expression())});
+Binding TreeBuilder::build(P::BindingContext* context) {
+  return {name(context->name()), build(context->expression()), span(context)};
 }
 
 Expr TreeBuilder::build(P::PostfixContext* context) {
   if (context == nullptr) return {};
-  if (has(context->moment())) return leaf(K::Time, context->moment());
+  if (has(context->moment())) return leaf<form::Time>(context->moment());
   if (context->children.size() == 1) return build(context->member());
-  return make(K::Quantity, context, name(context->children.back()), {build(context->member())});
+  return make(form::Quantity{build(context->member())}, context, name(context->children.back()));
 }
 
 Expr TreeBuilder::build(P::MemberContext* context) {
@@ -255,7 +240,7 @@ Expr TreeBuilder::build(P::MemberContext* context) {
   Expr result = build(context->primary());
   for (auto* field_name : context->name()) {
     const Span whole = joined(result.span, span(field_name));
-    result = {K::Member, whole, name(field_name), moved({std::move(result)}), {}};
+    result = {form::Member{result}, whole, name(field_name)};
   }
   return result;
 }
@@ -263,33 +248,34 @@ Expr TreeBuilder::build(P::MemberContext* context) {
 Expr TreeBuilder::build(P::PrimaryContext* context) {
   if (context == nullptr) return {};
   if (has(context->expression())) return build(context->expression());
-  if (has(context->THIS())) return make(K::This, context, name(context->name()));
+  if (has(context->THIS())) return make(form::This{}, context, name(context->name()));
   if (has(context->name())) return call(context, context->name(), context->arguments());
   if (has(context->text())) return build(context->text());
-  if (has(context->NUMBER())) return leaf(K::Number, context);
-  if (has(context->DICE())) return leaf(K::Dice, context);
-  if (has(context->NONE())) return leaf(K::None, context);
-  if (!has(context->INCHES())) return leaf(K::Truth, context);
-  Expr amount = leaf(K::Number, context);
+  if (has(context->NUMBER())) return leaf<form::Number>(context);
+  if (has(context->DICE())) return leaf<form::Dice>(context);
+  if (has(context->NONE())) return leaf<form::None>(context);
+  if (!has(context->INCHES())) return leaf<form::Truth>(context);
+  Expr amount = leaf<form::Number>(context);
   amount.name.text.erase(amount.name.text.find_first_not_of("0123456789."));
-  return make(K::Quantity, context, {"inches", span(context)}, {std::move(amount)});
+  return make(form::Quantity{amount}, context, {"inches", span(context)});
 }
 
 Expr TreeBuilder::build(P::AmountContext* context) {
   if (context == nullptr) return {};
   if (has(context->expression())) return build(context->expression());
-  return leaf(has(context->NUMBER()) ? K::Number : K::Name, context);
+  return has(context->NUMBER()) ? leaf<form::Number>(context) : leaf<form::Word>(context);
 }
 
 Expr TreeBuilder::call(Node* node, P::NameContext* callee, P::ArgumentsContext* arguments) {
-  if (arguments == nullptr) return make(K::Name, node, name(callee));
-  return make(K::Call, node, name(callee), each(arguments->expression()));
+  if (arguments == nullptr) return make(form::Word{}, node, name(callee));
+  return make(form::Call{each(arguments->expression())}, node, name(callee));
 }
 
 Expr TreeBuilder::build(P::TextContext* context) {
   if (context == nullptr) return {};
-  Expr text = make(K::Text, context);
-  Expr prose = make(K::Prose, context);
+  const Span whole = span(context);
+  form::Text text;
+  Expr prose = make(form::Prose{}, context);
   const auto strings = context->STRING();
   for (auto* string : strings) {
     if (string != strings.front()) prose.name.text += ' ';
@@ -301,17 +287,17 @@ Expr TreeBuilder::build(P::TextContext* context) {
       }
       const size_t close = inner.find('}', at);
       if (close == std::string_view::npos) {
-        throw Mistake(Code::Unclosed, sources_->span_of(text.span, inner.substr(at, 1)),
+        throw Mistake(Code::Unclosed, sources_->span_of(whole, inner.substr(at, 1)),
                       "This '{{' is never closed. For the sign itself, write '\\{{'.");
       }
-      text.operands.push_back(std::exchange(prose, make(K::Prose, context)));
-      text.operands.push_back(parse_expression(
-          *sources_, sources_->span_of(text.span, inner.substr(at + 1, close - at - 1))));
+      text.pieces.push_back(std::exchange(prose, make(form::Prose{}, context)));
+      text.pieces.push_back(parse_expression(
+          *sources_, sources_->span_of(whole, inner.substr(at + 1, close - at - 1))));
       at = close;
     }
   }
-  text.operands.push_back(std::move(prose));
-  return text;
+  text.pieces.push_back(std::move(prose));
+  return make(std::move(text), context);
 }
 
 }  // namespace muster::syntax

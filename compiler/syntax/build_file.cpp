@@ -11,7 +11,7 @@ void TreeBuilder::add_to(File& file, P::WholeDeclarationContext* context) {
   } else if (has(context->declaration())) {
     declare(file.declarations, context->declaration());
   } else {
-    Test test{quoted(context->test()->STRING())};
+    Test test{quoted(context->test()->STRING()), span(context->test())};
     for (auto* line : context->test()->testLine()) add_line(test, line);
     if (test.expectations.empty()) {
       throw Mistake(Code::Incomplete, test.title.span,

@@ -2,83 +2,70 @@
 
 namespace muster::syntax {
 
-using K = Expr::Kind;
-using S = Statement::Kind;
-
 Block TreeBuilder::build(P::BlockContext* context) { return each(context->statement()); }
 
 Statement TreeBuilder::build(P::StatementContext* context) {
   const Span whole = span(context);
   if (auto* c = as<P::LetContext>(context)) {
-    return {S::Let, whole, name(c->name()), {build(c->expression())}};
+    return {form::Let{build(c->expression())}, whole, name(c->name())};
   }
   if (auto* c = as<P::AssignContext>(context)) {
-    return {S::Assign, whole, name(c->children[1]), {build(c->member()), build(c->expression())}};
+    return {form::Assign{build(c->member()), build(c->expression())}, whole, name(c->children[1])};
   }
   if (auto* c = as<P::TellContext>(context)) {
-    return {S::Tell, whole, {}, {build(c->member()), build(c->text())}};
+    return {form::Tell{build(c->member()), build(c->text())}, whole};
   }
-  if (auto* c = as<P::RevealContext>(context)) return {S::Reveal, whole, {}, each(c->member())};
+  if (auto* c = as<P::RevealContext>(context)) return {form::Reveal{each(c->member())}, whole};
   if (auto* c = as<P::ReportContext>(context)) return build(c->reported());
   if (auto* c = as<P::DemandContext>(context)) {
-    return {S::Require, whole, {}, {build(c->expression()), build(c->text())}};
+    return {form::Require{build(c->expression()), build(c->text())}, whole};
   }
   if (auto* c = as<P::MovesFirstContext>(context)) {
-    return {S::MovesFirst, whole, {}, {build(c->member())}};
+    return {form::MovesFirst{build(c->member())}, whole};
   }
   if (auto* c = as<P::PerformContext>(context)) {
-    return {S::Perform,
-            whole,
-            {},
-            {has(c->creation()) ? build(c->creation()) : call(c, c->name(), c->arguments())}};
+    return {form::Perform{has(c->creation()) ? build(c->creation())
+                                             : call(c, c->name(), c->arguments())},
+            whole};
   }
-  if (has(as<P::EndGameContext>(context))) return {S::EndGame, whole};
-  if (has(as<P::NothingContext>(context))) return {S::Nothing, whole};
+  if (has(as<P::EndGameContext>(context))) return {form::EndGame{}, whole};
+  if (has(as<P::NothingContext>(context))) return {form::Nothing{}, whole};
   return build_control(context);
 }
 
 Statement TreeBuilder::build_control(P::StatementContext* context) {
   const Span whole = span(context);
   if (auto* c = as<P::BranchContext>(context)) {
-    Statement branch{S::Branch, whole};
+    form::Branch branch;
     const auto conditions = c->expression();
     for (auto* block : c->block()) {
-      const size_t arm = branch.body.size();
-      branch.body.push_back({S::Arm,
-                             span(block),
-                             {},
-                             {arm < conditions.size() ? build(conditions[arm]) : Expr{}},
-                             build(block)});
+      const size_t arm = branch.arms.size();
+      branch.arms.push_back(
+          {arm < conditions.size() ? build(conditions[arm]) : Expr{}, build(block)});
     }
-    return branch;
+    return {std::move(branch), whole};
   }
   if (auto* c = as<P::InSecretContext>(context)) {
-    return {S::InSecret, whole, {}, {build(c->member())}, build(c->block())};
+    return {form::InSecret{build(c->member()), build(c->block())}, whole};
   }
   if (auto* c = as<P::LoopContext>(context)) {
     Expr list = build(c->expression());
-    if (list.kind != K::Selection || list.name) {
-      list = make(K::Selection, c->expression(), {}, {std::move(list), {}, {}});
-    }
+    if (!list.is<form::Selection>() || list.name)
+      list = make(form::Selection{list}, c->expression());
     list.name = name(c->name());
-    return {S::Loop, whole, {}, {std::move(list)}, build(c->block())};
+    return {form::Loop{list, build(c->block())}, whole};
   }
   if (auto* c = as<P::RepeatContext>(context)) {
-    return {S::Repeat, whole, {}, {build(c->sum()), build(c->expression())}, build(c->block())};
+    return {form::Repeat{build(c->sum()), build(c->expression()), build(c->block())}, whole};
   }
   if (auto* c = as<P::MatchContext>(context)) {
-    return {S::Match,
-            whole,
-            {},
-            {has(c->roll()) ? build(c->roll()) : build(c->expression())},
-            each(c->arm())};
+    return {form::Match{has(c->roll()) ? build(c->roll()) : build(c->expression()), each(c->arm())},
+            whole};
   }
   if (auto* c = as<P::LaterContext>(context)) {
-    return {S::Later,
-            whole,
-            name(c->name()),
-            {build(c->postfix()), build(c->member()), build(c->primary())},
-            build(c->block())};
+    return {form::Later{build(c->postfix()), build(c->member()), build(c->primary()),
+                        build(c->block())},
+            whole, name(c->name())};
   }
   return build_cards(context);
 }
@@ -86,43 +73,33 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
 Statement TreeBuilder::build_cards(P::StatementContext* context) {
   const Span whole = span(context);
   if (auto* c = as<P::DrawCardsContext>(context)) {
-    return {S::DrawCards, whole, {}, {build(c->sum()), build(c->member(0)), build(c->member(1))}};
+    return {form::DrawCards{build(c->sum()), build(c->member(0)), build(c->member(1))}, whole};
   }
   if (auto* c = as<P::ShuffleContext>(context)) {
-    return {S::MoveCards,
-            whole,
-            {},
-            {{},
-             {},
-             make(K::Selection, c->member(0), {}, {build(c->member(0)), {}, {}}),
-             build(c->member(1))}};
+    return {form::MoveCards{.from = make(form::Selection{build(c->member(0))}, c->member(0)),
+                            .into = build(c->member(1))},
+            whole};
   }
   auto* c = as<P::MoveCardsContext>(context);
   if (has(c->MOVE()) && !has(c->INTO())) {
     throw Mistake(Code::Syntax, whole, "Say where these cards go, with 'into' and a pile.");
   }
   Expr amount = build(c->sum());
-  Expr card = leaf(K::Name, c->name());
-  if (amount.kind == K::Quantity) {
-    card = {K::Name, amount.name.span, amount.name, {}, {}};
-    amount = Expr(amount[0]);
+  Expr card = leaf<form::Word>(c->name());
+  if (const auto* quantity = amount.as<form::Quantity>()) {
+    card = word(amount.name);
+    amount = Expr(quantity->amount);
   }
-  return {S::MoveCards,
-          whole,
-          {},
-          {std::move(amount), std::move(card), build(c->selection()), build(c->member())}};
+  return {form::MoveCards{amount, card, build(c->selection()), build(c->member())}, whole};
 }
 
-Statement TreeBuilder::build(P::ArmContext* context) {
-  return {S::Arm,
-          span(context),
-          name(context->results()),
-          {},
+form::Match::Arm TreeBuilder::build(P::ArmContext* context) {
+  return {name(context->results()),
           has(context->block()) ? build(context->block()) : Block{build(context->statement())}};
 }
 
 Statement TreeBuilder::build(P::ReportedContext* context) {
-  return {S::Report, span(context), phrase(context->phrase()), each(context->binding())};
+  return {form::Report{each(context->binding())}, span(context), phrase(context->phrase())};
 }
 
 Expr TreeBuilder::build(P::TriggerContext* context) {
@@ -130,23 +107,22 @@ Expr TreeBuilder::build(P::TriggerContext* context) {
 }
 
 Expr TreeBuilder::build(P::TriggerTermContext* context) {
-  if (has(context->sum())) return make(K::OnTurn, context, {}, {build(context->sum())});
+  if (has(context->sum())) return make(form::OnTurn{build(context->sum())}, context);
   if (has(context->moment())) {
-    return make(K::AtTime, context, {}, {leaf(K::Time, context->moment())});
+    return make(form::AtTime{leaf<form::Time>(context->moment())}, context);
   }
-  if (has(context->negation())) return make(K::When, context, {}, {build(context->negation())});
+  if (has(context->negation())) return make(form::When{build(context->negation())}, context);
   if (has(context->trigger())) return build(context->trigger());
   if (has(context->happening())) return build(context->happening());
   if (!has(context->delay)) return build(context->triggerTerm());
-  return make(K::Delayed, context, {}, {build(context->delay), build(context->triggerTerm())});
+  return make(form::Delayed{build(context->delay), build(context->triggerTerm())}, context);
 }
 
 Expr TreeBuilder::build(P::HappeningContext* context) {
   if (context == nullptr) return {};
-  Expr happening = make(K::Happening, context, phrase(context->phrase()),
-                        {build(context->sum()), build(context->negation())});
-  for (Node* word : context->phrase()->children) happening.operands.push_back(leaf(K::Name, word));
-  return happening;
+  form::Happening happening{{}, build(context->sum()), build(context->negation())};
+  for (Node* each_word : context->phrase()->children) happening.words.push_back(name(each_word));
+  return make(std::move(happening), context, phrase(context->phrase()));
 }
 
 }  // namespace muster::syntax

@@ -116,7 +116,7 @@ struct Entity {
   static constexpr std::string_view kWord = "roster line";
   Name kind;
   Name owner;
-  std::vector<Expr> bindings;
+  std::vector<Binding> bindings;
   /// If not, the declaration is named by the line's `name`, which other lines may share.
   bool has_id = true;
 };
@@ -129,8 +129,8 @@ struct Room {
 
 struct Deck {
   static constexpr std::string_view kWord = "deck";
-  /// A `Binding` for each card, unless the cards are the entities of `kind`.
-  std::vector<Expr> counts;
+  /// One for each card, unless the cards are the entities of `kind`.
+  std::vector<Binding> counts;
   Name kind;
   Name refill_from;
   bool may_run_out = false;
@@ -308,6 +308,7 @@ struct Test {
   };
 
   Name title;
+  Span span;
   std::vector<Declaration> givens;
   Supply rolls;
   Supply draws;

@@ -37,10 +37,10 @@ class StopAtError final : public antlr4::DefaultErrorStrategy {
 
 }  // namespace
 
-ParseRun::ParseRun(const Tokens& tokens, Goal goal)
+ParseRun::ParseRun(const Tokens& tokens, Goal goal, Prediction prediction)
     : source_(antlr_tokens(tokens)), stream_(&source_), parser_(&stream_) {
   using antlr4::atn::PredictionMode;
-  use_short_lookahead(parser_, tokens);
+  if (prediction == Prediction::ShortLookahead) use_short_lookahead(parser_, tokens);
   parser_.removeErrorListeners();
   parser_.setErrorHandler(std::make_shared<StopAtError>());
   // The quick mode is right whenever it succeeds. Only the full one can be trusted to fail.

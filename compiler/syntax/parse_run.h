@@ -14,10 +14,13 @@ using P = muster_grammar::MusterParser;
 
 enum class Goal : uint8_t { Declaration, Expression, Policy };
 
+/// The two give the same trees, which a test sees to.
+enum class Prediction : uint8_t { ShortLookahead, AntlrAlone };
+
 /// One run of the generated parser. It owns the parse tree.
 class ParseRun {
  public:
-  ParseRun(const Tokens& tokens, Goal goal);
+  ParseRun(const Tokens& tokens, Goal goal, Prediction prediction = Prediction::ShortLookahead);
 
   /// Null if the tokens do not parse.
   antlr4::ParserRuleContext* tree() const { return tree_; }

@@ -69,20 +69,28 @@ File parse_file(const Sources& sources, Span text, Diagnostics& diagnostics) {
 
 std::vector<std::string> keywords() {
   const std::scoped_lock lock(antlr_lock());
-  const P parser(nullptr);
   std::vector<std::string> words;
-  for (size_t type = P::AND; type < P::MERIDIEM; ++type) {
-    const std::string quoted(parser.getVocabulary().getLiteralName(type));
-    words.push_back(quoted.substr(1, quoted.size() - 2));
+  for (const auto& [spelling, type] : spellings()) {
+    if (type < P::MERIDIEM) words.push_back(spelling);
   }
   return words;
 }
 
-std::vector<Span> find_tokens(const Sources& sources, Span text) {
+std::vector<Piece> find_pieces(const Sources& sources, Span text) {
   const std::scoped_lock lock(antlr_lock());
-  std::vector<Span> spans;
-  for (const Token& token : lex(sources, text)) spans.push_back(token.span);
-  return spans;
+  const Tokens all = lex(sources, text);
+  std::vector<Piece> pieces;
+  std::optional<size_t> last_type;
+  int round_brackets = 0;
+  for (size_t at = 0; at < all.size(); ++at) {
+    const size_t type = all[at].type;
+    const bool starts_line = last_type && type != P::NEWLINE && all[at - 1].type == P::NEWLINE;
+    pieces.push_back(
+        {all[at].span, starts_line && (round_brackets > 0 || goes_on(*last_type, all, at))});
+    round_brackets += (type == P::OPEN_BRACKET ? 1 : 0) - (type == P::CLOSE_BRACKET ? 1 : 0);
+    if (type != P::NEWLINE) last_type = type;
+  }
+  return pieces;
 }
 
 Expr parse_expression(const Sources& sources, Span text) {

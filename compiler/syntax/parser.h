@@ -19,7 +19,13 @@ Expr parse_policy(const Sources& sources, Span text);
 /// Every word that the grammar spells out.
 std::vector<std::string> keywords();
 
-/// Where each word, sign, row and line break is. What lies between is spaces and comments.
-std::vector<Span> find_tokens(const Sources& sources, Span text);
+/// A word, a sign, a row or a line break. What lies between them is spaces and comments.
+struct Piece {
+  Span span;
+  /// Whether it starts a line that belongs to the statement before.
+  bool continues = false;
+};
+
+std::vector<Piece> find_pieces(const Sources& sources, Span text);
 
 }  // namespace muster::syntax

@@ -13,20 +13,6 @@ namespace {
 /// With more possibilities than this, listing them helps nobody.
 constexpr size_t kMostAlternatives = 7;
 
-const std::map<std::string, size_t>& spellings() {
-  static const auto all = [] {
-    antlr4::CommonTokenStream nothing(nullptr);
-    const P parser(&nothing);
-    std::map<std::string, size_t> found;
-    for (size_t type = 1; type <= parser.getVocabulary().getMaxTokenType(); ++type) {
-      const std::string quoted(parser.getVocabulary().getLiteralName(type));
-      if (!quoted.empty()) found[quoted.substr(1, quoted.size() - 2)] = type;
-    }
-    return found;
-  }();
-  return all;
-}
-
 /// The tokens up to the end of the line where the parser stuck. Of the earlier lines between each
 /// pair of braces only the last stays, since the rest have no bearing on what can come next.
 std::pair<Tokens, size_t> abridged(const Tokens& tokens, size_t stuck_at) {

@@ -20,20 +20,6 @@ bool is_among(size_t type, std::initializer_list<size_t> types) {
   return std::ranges::count(types, type) > 0;
 }
 
-/// A statement goes on if its line cannot end there, or if the next cannot start one.
-bool continues(const Tokens& before, const Tokens& all, size_t next) {
-  if (before.empty() || is_among(before.back().type, {L::NEWLINE, L::COMMA, L::COLON, L::EQUALS,
-                                                      L::AND, L::OR, L::THEN, L::ELSE, L::WHERE})) {
-    return true;
-  }
-  if (next == all.size()) return false;
-  if (all[next].type == L::OTHERWISE) {
-    return next + 1 < all.size() && all[next + 1].type != L::COLON;
-  }
-  return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::STRING, L::COMMA, L::AND, L::OR,
-                                   L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN, L::PLUS});
-}
-
 class Brackets {
  public:
   Brackets(const Sources& sources, uint32_t line_start)
@@ -108,7 +94,8 @@ Tokens take_declaration(const Sources& sources, const Tokens& all, size_t& at) {
                       "This statement has more than {} words. Split it up.",
                       limits::kWordsInStatement);
       }
-    } else if (!brackets.in_round() && !continues(declaration, all, at)) {
+    } else if (!brackets.in_round() && !declaration.empty() &&
+               !goes_on(declaration.back().type, all, at)) {
       if (brackets.none_open()) break;
       words = 0;
       declaration.push_back(token);
@@ -142,6 +129,32 @@ std::pair<size_t, std::string_view> first_character(std::string_view text) {
 }
 
 }  // namespace
+
+const std::map<std::string, size_t>& spellings() {
+  static const auto all = [] {
+    antlr4::ANTLRInputStream nothing;
+    const L lexer(&nothing);
+    std::map<std::string, size_t> found;
+    for (size_t type = 1; type <= lexer.getVocabulary().getMaxTokenType(); ++type) {
+      const std::string quoted(lexer.getVocabulary().getLiteralName(type));
+      if (!quoted.empty()) found[quoted.substr(1, quoted.size() - 2)] = type;
+    }
+    return found;
+  }();
+  return all;
+}
+
+bool goes_on(size_t last_type, const Tokens& all, size_t next) {
+  // It does if its line cannot end there, or if the next cannot start one.
+  if (is_among(last_type, {L::NEWLINE, L::COMMA, L::COLON, L::EQUALS, L::AND, L::OR, L::THEN,
+                           L::ELSE, L::WHERE}))
+    return true;
+  if (next == all.size()) return false;
+  if (all[next].type == L::OTHERWISE)
+    return next + 1 < all.size() && all[next + 1].type != L::COLON;
+  return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::STRING, L::COMMA, L::AND, L::OR,
+                                   L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN, L::PLUS});
+}
 
 Tokens lex(const Sources& sources, Span span) {
   std::string_view text = sources.text(span);

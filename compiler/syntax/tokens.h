@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "compiler/source/diagnostics.h"
@@ -14,6 +16,13 @@ struct Token {
 };
 
 using Tokens = std::vector<Token>;
+
+/// The type of every word and sign that the grammar spells out.
+const std::map<std::string, size_t>& spellings();
+
+/// Whether a statement goes on past a line break, which follows a token of one type and comes
+/// before all[next]. Inside round brackets it always does.
+bool goes_on(size_t last_type, const Tokens& all, size_t next);
 
 /// Every token, with the line breaks. Throws `Mistake` for bad UTF-8.
 Tokens lex(const Sources& sources, Span span);

@@ -1,8 +1,12 @@
-// Expressions and statements as they were written. Each kind's comment lists its operands.
+// The pieces that declarations are made of.
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <stdexcept>
 #include <string>
+#include <tuple>
+#include <variant>
 #include <vector>
 
 #include "compiler/source/sources.h"
@@ -16,157 +20,69 @@ struct Name {
   explicit operator bool() const { return !text.empty(); }
 };
 
-struct Expr {
-  enum class Kind : uint8_t {
-    /// An optional part that was left out.
-    Absent,
-    /// These are spelt by `name`. A `Cell` comes from a table or the command line, and is read by
-    /// the type that is wanted of it.
-    Number,
-    Dice,
-    Time,
-    Truth,
-    None,
-    Cell,
-    Name,
-    /// `this` and a kind's name.
-    This,
-    /// (parts...), each of which is `Prose` or a value to put in.
-    Text,
-    Prose,
-    /// (amount) of the unit, card or dice `name`.
-    Quantity,
-    /// (owner) with the field `name`.
-    Member,
-    /// (arguments...) to `name`.
-    Call,
+/// An expression or a statement, or with no form an optional part that was left out. Its form, from
+/// forms.h, holds its parts by name. Those never change, and so copies share them.
+template <class Forms>
+class Node {
+ public:
+  Node() = default;
+  template <class Form>
+  Node(Form form, Span where, Name word = {})
+      : span(where),
+        name(std::move(word)),
+        form_(std::make_shared<const Forms>(Forms{std::move(form)})) {}
 
-    /// (a).
-    Negate,
-    /// (a, b, rounding) with the operator `name`.
-    Arithmetic,
-    /// (a, b) with the operator `name`, which is "is", "<", "<=", ">" or ">=".
-    Compare,
-    /// (value, low, high).
-    Between,
-    /// (pile, cards).
-    Holds,
-    And,
-    Or,
-    Not,
-    /// (condition, a, b).
-    Conditional,
-    /// (value, fallback).
-    Otherwise,
+  explicit operator bool() const { return form_ != nullptr; }
+  /// Null if it has another form.
+  template <class Form>
+  const Form* as() const {
+    return form_ == nullptr ? nullptr : std::get_if<Form>(&form_->held);
+  }
+  template <class... Form>
+  bool is() const {
+    return ((as<Form>() != nullptr) || ...);
+  }
+  /// For a node that is known to have this form.
+  template <class Form>
+  const Form& parts() const {
+    return std::get<Form>(present().held);
+  }
+  /// Calls the case that takes its form. A form that has none does not compile.
+  template <class... Cases>
+  auto visit(Cases... cases) const {
+    struct All : Cases... {
+      using Cases::operator()...;
+    };
+    return std::visit(All{cases...}, present().held);
+  }
 
-    /// (kind, owner).
-    Of,
-    /// (low, high).
-    Numbers,
-    /// (values...).
-    OneOf,
-    /// (list, condition, ranking), which calls each member `name`.
-    Selection,
-    /// (value), with `name` "highest" or "lowest".
-    Ranking,
-    /// (list).
-    Any,
-    /// (value, list), with `name` "lowest", "highest" or "total".
-    Aggregate,
-    /// (list), with `name` "random" or "first".
-    Pick,
-
-    /// (dice, modifier, keys...) on the table `name`.
-    RollOn,
-    /// (dice, low, high).
-    Except,
-    /// (pile).
-    Draw,
-    /// (side, count, options) of the choice `name`, with `flags`.
-    Choice,
-    /// (side, bindings...) for an entity of the kind `name`.
-    New,
-    /// (value) for the field `name`.
-    Binding,
-
-    /// The terms of a trigger, which `And` and `Or` join.
-    /// (distance, condition, words...).
-    Happening,
-    /// (turn).
-    OnTurn,
-    /// (time).
-    AtTime,
-    /// (condition).
-    When,
-    /// (delay, trigger).
-    Delayed,
-  };
-
-  struct Flags {
-    bool secretly = false;
-    bool may_decline = false;
-  };
-
-  Kind kind = Kind::Absent;
   Span span;
+  /// The word that it is about or is spelt by, if it has one. Each form says which that is.
   Name name;
-  std::vector<Expr> operands;
-  Flags flags;
 
-  explicit operator bool() const { return kind != Kind::Absent; }
-  const Expr& operator[](size_t operand) const { return operands[operand]; }
+ private:
+  const Forms& present() const {
+    if (form_ == nullptr) throw std::logic_error("a part of the syntax is missing");
+    return *form_;
+  }
+
+  std::shared_ptr<const Forms> form_;
 };
 
-struct Statement {
-  enum class Kind : uint8_t {
-    /// (value), called `name`.
-    Let,
-    /// (target, value) with the operator `name`.
-    Assign,
-    /// Its body is `Arm`s with (condition), which the last may lack.
-    Branch,
-    /// (value). Its body is `Arm`s, whose `name` lists their results.
-    Match,
-    Arm,
-    /// (selection).
-    Loop,
-    /// (count, condition to stop at).
-    Repeat,
-    /// (audience, text).
-    Tell,
-    /// (side), which is the side in hand if it is absent.
-    InSecret,
-    /// (secrets...).
-    Reveal,
-    /// (count, from, into).
-    DrawCards,
-    /// (amount, card, from, into). All are moved if there is no amount, and discarded if there is
-    /// nowhere to move them.
-    MoveCards,
-    /// (bindings...) of the event `name`.
-    Report,
-    /// (delay, side, capacity), in the phase `name`.
-    Later,
-    /// (condition, text).
-    Require,
-    EndGame,
-    Nothing,
-    /// (side).
-    MovesFirst,
-    /// (a call, a name or a `New`).
-    Perform,
-  };
-
-  Kind kind = Kind::Nothing;
-  Span span;
-  Name name;
-  std::vector<Expr> operands;
-  std::vector<Statement> body;
-
-  const Expr& operator[](size_t operand) const { return operands[operand]; }
-};
-
+struct ExprForms;
+struct StatementForms;
+using Expr = Node<ExprForms>;
+using Statement = Node<StatementForms>;
 using Block = std::vector<Statement>;
+
+/// The value that is given to a field, a card or a part of an event.
+struct Binding {
+  Name name;
+  Expr value;
+  Span span;
+
+  auto tied() const { return std::tie(value); }
+};
 
 struct Type {
   enum class Kind : uint8_t { Absent, YesNo, OneOf, Numbers, Named, Cards };

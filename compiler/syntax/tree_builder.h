@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/syntax/declarations.h"
+#include "compiler/syntax/forms.h"
 #include "compiler/syntax/parse_run.h"
 
 namespace muster::syntax {
@@ -26,17 +27,15 @@ class TreeBuilder {
   /// The contents of a quoted text with no values in it.
   Name quoted(Node* string) const;
   std::vector<Name> names(P::NamesContext* context) const;
-  Expr make(Expr::Kind kind, Node* node, Name word = {}, std::vector<Expr> operands = {}) const;
-  /// A list in braces would be copied into a vector, with everything under it.
-  template <size_t Count>  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-  static std::vector<Expr> moved(Expr (&&operands)[Count]) {
-    return {std::move_iterator(std::begin(operands)), std::move_iterator(std::end(operands))};
+  template <class Form>
+  Expr make(Form parts, Node* node, Name word = {}) const {
+    return {std::move(parts), span(node), std::move(word)};
   }
-  template <size_t Count>  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-  Expr make(Expr::Kind kind, Node* node, Name word, Expr (&&operands)[Count]) const {
-    return make(kind, node, std::move(word), moved(std::move(operands)));
+  /// For a form that is spelt by its name.
+  template <class Form>
+  Expr leaf(Node* node) const {
+    return node == nullptr ? Expr{} : make(Form{}, node, name(node));
   }
-  Expr leaf(Expr::Kind kind, Node* node) const;
   Expr joined_logic(Node* node, std::vector<Expr> terms) const;
   Expr filtered(Node* node, Name member, Expr list, P::FiltersContext* filters);
   Expr build(P::SelectionContext* context);
@@ -50,7 +49,7 @@ class TreeBuilder {
   Expr build(P::UnaryContext* context);
   Expr build(P::RollContext* context);
   Expr build(P::CreationContext* context);
-  Expr build(P::BindingContext* context);
+  Binding build(P::BindingContext* context);
   Expr build(P::PostfixContext* context);
   Expr build(P::MemberContext* context);
   Expr build(P::PrimaryContext* context);
@@ -63,7 +62,7 @@ class TreeBuilder {
   Statement build(P::StatementContext* context);
   Statement build_control(P::StatementContext* context);
   Statement build_cards(P::StatementContext* context);
-  Statement build(P::ArmContext* context);
+  form::Match::Arm build(P::ArmContext* context);
   Statement build(P::ReportedContext* context);
   Expr build(P::TriggerContext* context);
   Expr build(P::TriggerTermContext* context);

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/batch/machine_code.h"
 #include "runtime/batch/tally.h"
 #include "runtime/game/fault.h"
 #include "runtime/game/stream.h"
 #include "runtime/interpreter/bytecode.h"
-#include "runtime/jit/module.h"
 
 namespace muster {
 

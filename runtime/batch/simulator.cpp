@@ -1,16 +1,12 @@
 #include "runtime/batch/simulator.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <chrono>
-#include <future>
 #include <mutex>
 #include <utility>
 
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
-#include "runtime/jit/loader.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/passes/specialise.h"
 #include "runtime/passes/unused_data.h"
@@ -24,7 +20,6 @@ using Seconds = std::chrono::duration<double>;
 
 /// A thread asks for about this much work at a time, which bounds how long stopping takes.
 constexpr auto kShareTime = 4ms;
-constexpr auto kProgressInterval = 40ms;
 
 /// Each game's results are handed over in blocks of about this many values, which is 4 MB.
 constexpr size_t kValuesInRows = size_t{1} << 20U;
@@ -98,9 +93,9 @@ struct Worker {
   std::vector<Tally> tallies;
   uint64_t share_size;
 
-  void play_shares(Dealer& dealer, GameId first, GameRows* rows) {
-    for (auto share = dealer.take(share_size, 0); share.games > 0;
-         share = dealer.take(share_size, share.games)) {
+  void play_shares(Dealer& dealer, GameId first, GameRows* rows,
+                   const std::function<void()>& between_shares) try {
+    for (auto share = dealer.take(share_size, 0); share.games > 0;) {
       const auto start = Clock::now();
       if (const auto fault =
               player->play({first.seed, first.number + share.offset}, share.games, tallies, rows)) {
@@ -108,31 +103,43 @@ struct Worker {
         return;
       }
       if (share.games == share_size && Clock::now() - start < kShareTime / 2) share_size *= 2;
+      share = dealer.take(share_size, share.games);
+      between_shares();
     }
+  } catch (...) {
+    dealer.stop();
+    throw;
   }
 };
 
+/// The caller's thread is the first worker, and the others each have one of their own.
+struct Team {
+  std::vector<Worker> workers;
+  const Accelerators* accelerators;
+};
+
 /// Plays the next `games` of a batch, and returns whether it should go on.
-bool play_on(Simulation& simulation, uint64_t games, const Batch& batch,
-             std::vector<Worker>& workers, GameRows* rows) {
+bool play_on(Simulation& simulation, uint64_t games, const Batch& batch, Team& team,
+             GameRows* rows) {
   Dealer dealer(games);
   const GameId first{batch.first.seed, batch.first.number + simulation.games};
-  std::vector<std::future<void>> running;
-  running.reserve(workers.size());
+  std::vector<Accelerators::Join> running;
+  running.reserve(team.workers.size());
   bool goes_on = true;
+  auto next_report = Clock::now() + std::chrono::milliseconds(kProgressMilliseconds);
+  const auto report = [&] {
+    if (!batch.progress || !goes_on || Clock::now() < next_report) return;
+    goes_on = batch.progress(simulation.games + dealer.finished());
+    if (!goes_on) dealer.stop();
+    next_report = Clock::now() + std::chrono::milliseconds(kProgressMilliseconds);
+  };
   try {
-    for (Worker& worker : workers) {
+    for (Worker& worker : std::span(team.workers).subspan(1)) {
       running.push_back(
-          std::async(std::launch::async, [&] { worker.play_shares(dealer, first, rows); }));
+          team.accelerators->start_thread([&] { worker.play_shares(dealer, first, rows, [] {}); }));
     }
-    for (auto& thread : running) {
-      while (thread.wait_for(kProgressInterval) == std::future_status::timeout) {
-        goes_on =
-            goes_on && (!batch.progress || batch.progress(simulation.games + dealer.finished()));
-        if (!goes_on) dealer.stop();
-      }
-      thread.get();
-    }
+    team.workers.front().play_shares(dealer, first, rows, report);
+    for (const Accelerators::Join& join : running) join();
   } catch (...) {
     // Leaving waits for the threads, which would otherwise play every game first.
     dealer.stop();
@@ -144,7 +151,7 @@ bool play_on(Simulation& simulation, uint64_t games, const Batch& batch,
   return goes_on && !simulation.fault;
 }
 
-void play_for_rows(Simulation& simulation, const Batch& batch, std::vector<Worker>& workers,
+void play_for_rows(Simulation& simulation, const Batch& batch, Team& team,
                    const ir::Program& program) {
   size_t columns = 0;
   for (const ir::Measure& measure : program.measures) {
@@ -157,7 +164,7 @@ void play_for_rows(Simulation& simulation, const Batch& batch, std::vector<Worke
     const uint64_t before = simulation.games;
     rows.first_game = batch.first.number + before;
     goes_on = play_on(simulation, std::min<uint64_t>(rows.stride, batch.games - before), batch,
-                      workers, &rows);
+                      team, &rows);
     if (simulation.fault) return;
     rows.games = simulation.games - before;
     goes_on =
@@ -167,19 +174,15 @@ void play_for_rows(Simulation& simulation, const Batch& batch, std::vector<Worke
 
 }  // namespace
 
-int32_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::max(CPU_COUNT(&cores), 1) : 1;
-}
-
-Simulator::Simulator(ir::Program program, jit::Options options)
+Simulator::Simulator(ir::Program program, Accelerators accelerators)
     : program_(specialised(ir::prepare_for_batches(std::move(program)))),
-      options_(options),
+      accelerators_(std::move(accelerators)),
       bytecode_(program_) {}
 
 const jit::MachineCode& Simulator::machine_code() {
   const std::scoped_lock lock(compiling_);
-  if (!machine_code_) machine_code_ = jit::compile(program_, options_);
+  if (!machine_code_)
+    machine_code_ = accelerators_.compilers().games(program_, accelerators_.jit_options);
   return *machine_code_;
 }
 
@@ -198,7 +201,8 @@ std::vector<Tally> Simulator::empty_tallies() const {
 }
 
 /// Times the interpreter on a few games, and sets the whole batch against the cost of compiling.
-Engine Simulator::quicker_engine(const Batch& batch) {
+Engine Simulator::quicker_engine(const Batch& batch, int32_t threads) {
+  if (!accelerators_.load_jit) return Engine::Interpreter;
   if (has_machine_code()) return Engine::Jit;
   const auto player = make_interpreter_player(bytecode_);
   std::vector<Tally> tallies = empty_tallies();
@@ -215,33 +219,37 @@ Engine Simulator::quicker_engine(const Batch& batch) {
   int32_t instructions = 0;
   for (const ir::Function* function : program_.sequence()) instructions += function->size();
   if (instructions > kMostInstructionsCompiled ||
-      each * batch.games / batch.threads < jit::estimate_compiling(instructions)) {
+      each * batch.games / threads < Seconds(seconds_to_compile(instructions))) {
     return Engine::Interpreter;
   }
   try {
     machine_code();
     return Engine::Jit;
-  } catch (const jit::Unavailable&) {
+  } catch (const NoJit&) {
     return Engine::Interpreter;
   }
 }
 
 Simulation Simulator::simulate(const Batch& batch) {
-  const Engine engine = batch.engine == Engine::Auto ? quicker_engine(batch) : batch.engine;
+  int32_t threads = batch.threads == 0 ? accelerators_.cores : batch.threads;
+  if (!accelerators_.start_thread) threads = 1;
+  const Engine engine =
+      batch.engine == Engine::Auto ? quicker_engine(batch, threads) : batch.engine;
   const jit::MachineCode* code = engine == Engine::Jit ? &machine_code() : nullptr;
 
-  std::vector<Worker> workers;
-  workers.reserve(batch.threads);
-  for (int32_t thread = 0; thread < batch.threads; ++thread) {
+  Team team{{}, &accelerators_};
+  std::vector<Worker>& workers = team.workers;
+  workers.reserve(threads);
+  for (int32_t thread = 0; thread < threads; ++thread) {
     workers.push_back(
         {code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(bytecode_, *code),
          empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
   }
   Simulation simulation{batch.first, 0, engine, {}, {}};
   if (batch.take_rows) {
-    play_for_rows(simulation, batch, workers, program_);
+    play_for_rows(simulation, batch, team, program_);
   } else {
-    play_on(simulation, batch.games, batch, workers, nullptr);
+    play_on(simulation, batch.games, batch, team, nullptr);
   }
   if (simulation.fault) return simulation;
 

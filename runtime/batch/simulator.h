@@ -7,17 +7,16 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/batch/accelerators.h"
 #include "runtime/batch/player.h"
 
 namespace muster {
-
-/// The cores that this process may use, which in a container can be fewer than the machine has.
-int32_t usable_cores();
 
 struct Batch {
   GameId first;
   uint64_t games = 1;
   Engine engine = Engine::Auto;
+  /// 0 is one for each core. A host that lends no threads always has one.
   int32_t threads = 1;
   /// Called on the caller's thread, every few hundredths of a second, with the number of games
   /// finished. Returning false stops the batch early.
@@ -43,7 +42,7 @@ struct Simulation {
 /// number of threads can use it at once.
 class Simulator {
  public:
-  explicit Simulator(ir::Program program, jit::Options options = {});
+  explicit Simulator(ir::Program program, Accelerators accelerators = {});
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
   ~Simulator() = default;
@@ -51,19 +50,19 @@ class Simulator {
   /// The program as it is run, with its measures' variables.
   const ir::Program& program() const { return program_; }
 
-  /// Throws `jit::Unavailable`.
+  /// Throws `NoJit`.
   const jit::MachineCode& machine_code();
 
-  /// Throws `jit::Unavailable` only if the batch insists on the JIT.
+  /// Throws `NoJit` only if the batch insists on the JIT.
   Simulation simulate(const Batch& batch);
 
  private:
-  Engine quicker_engine(const Batch& batch);
+  Engine quicker_engine(const Batch& batch, int32_t threads);
   std::vector<Tally> empty_tallies() const;
   bool has_machine_code();
 
   ir::Program program_;
-  jit::Options options_;
+  Accelerators accelerators_;
   Bytecode bytecode_;
   std::mutex compiling_;
   std::unique_ptr<jit::MachineCode> machine_code_;

@@ -208,8 +208,23 @@ class Translator {
       case Op::Say:
         code.c = static_cast<int32_t>(instruction.operands.size());
         return as(Action::Say, add_data(operands_of(instruction)));
-      default: return as(Action::Evaluate, static_cast<int32_t>(instruction.op));
+      case Op::Multiply:
+      case Op::Divide:
+      case Op::Minimum:
+      case Op::Maximum:
+      case Op::And:
+      case Op::Or: return as(Action::Evaluate, static_cast<int32_t>(instruction.op));
+      // These become registers and jumps, or nothing at all.
+      case Op::Nothing:
+      case Op::Constant:
+      case Op::Turn:
+      case Op::Result:
+      case Op::If:
+      case Op::Each:
+      case Op::Repeat:
+      case Op::End: break;
     }
+    throw ir::InternalError("this operation has no code of its own");
   }
 
   Code tabulated(Code band) {

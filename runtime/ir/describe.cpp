@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <chrono>
 #include <cstdlib>
 #include <string_view>
 
@@ -82,8 +83,10 @@ std::string describe_time(const Calendar& calendar, int32_t minutes) {
   const std::string clock =
       fmt::format("{}:{:02} {}", ((hour + 11) % 12) + 1, of_day % 60, hour < 12 ? "AM" : "PM");
   if (!calendar.first_day) return fmt::format("{}, day {}", clock, day + 1);
-  const std::chrono::year_month_day date{std::chrono::sys_days{*calendar.first_day} +
-                                         std::chrono::days{day}};
+  const Calendar::Date& first = *calendar.first_day;
+  const std::chrono::year_month_day date{
+      std::chrono::sys_days{std::chrono::year(first.year) / first.month / first.day} +
+      std::chrono::days{day}};
   return fmt::format("{}, {} {}", clock, static_cast<unsigned>(date.day()),
                      kMonths.at(static_cast<unsigned>(date.month()) - 1));
 }

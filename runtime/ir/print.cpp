@@ -34,33 +34,36 @@ std::string print_message(const Message& message) {
   return '"' + text + '"';
 }
 
+std::string name_of_subject(const Program& program, const Instruction& instruction) {
+  using Subject = Operation::Subject;
+  const int32_t subject = instruction.subject;
+  switch (operation(instruction.op).subject) {
+    case Subject::None: break;
+    case Subject::Number: return print_number(subject);
+    case Subject::Column: return program.columns[subject].name;
+    case Subject::Bands: return program.bands[subject].name;
+    case Subject::Dice: return program.dice[subject].name();
+    case Subject::Variable: return program.variables[subject].name;
+    case Subject::Choice: return program.choices[subject].name;
+    case Subject::Fault: return print_message(program.faults[subject]);
+    case Subject::Message: return print_message(program.messages[subject]);
+    case Subject::Kind: return program.kinds[subject].name;
+  }
+  return "";
+}
+
+/// With its detail and its stream, where it has them.
 std::string print_subject(const Program& program, const Instruction& instruction) {
   static constexpr std::array kStreams{"", " from events", " from policies"};
-  const char* stream = kStreams.at(static_cast<size_t>(instruction.stream));
-  const int32_t subject = instruction.subject;
-  switch (instruction.op) {
-    case Op::Parameter:
-    case Op::Local: return print_number(subject);
-    case Op::Lookup: return program.columns[subject].name;
-    case Op::Band: return program.bands[subject].name;
-    case Op::Total:
-    case Op::Roll: return program.dice[subject].name() + stream;
-    case Op::Face: return fmt::format("{} of {}", instruction.detail, program.dice[subject].name());
-    case Op::Load:
-    case Op::Store: return program.variables[subject].name;
-    case Op::Fold: return std::string(name_of(static_cast<Op>(instruction.detail)));
-    case Op::Draw:
-      return fmt::format("{} of {}{}", instruction.detail, program.variables[subject].name, stream);
-    case Op::Choose: return program.choices[subject].name;
-    case Op::Check:
-      return instruction.detail == kProven ? "proven" : print_message(program.faults[subject]);
-    case Op::Say: return print_message(program.messages[subject]);
-    case Op::Each:
-      return program.kinds[subject].name +
-             (instruction.operands.empty() ? ""
-                                           : " by " + program.columns[instruction.detail].name);
-    default: return "";
-  }
+  const Op op = instruction.op;
+  if (op == Op::Fold) return std::string(name_of(static_cast<Op>(instruction.detail)));
+  if (op == Op::Check && instruction.detail == kProven) return "proven";
+  std::string text = name_of_subject(program, instruction);
+  if (op == Op::Face || op == Op::Draw) text = fmt::format("{} of {}", instruction.detail, text);
+  if (op == Op::Each && !instruction.operands.empty())
+    text += " by " + program.columns[instruction.detail].name;
+  if (is_chance(op)) text += kStreams.at(static_cast<size_t>(instruction.stream));
+  return text;
 }
 
 std::string print_instruction(const Program& program, const Function& function, int32_t index) {
@@ -112,17 +115,6 @@ std::string print_data(const Program& program) {
 }
 
 }  // namespace
-
-std::string_view name_of(Op op) {
-  static constexpr std::array kNames{
-      "nothing", "constant", "parameter", "turn", "add",    "subtract", "multiply", "divide",
-      "minimum", "maximum",  "equal",     "less", "and",    "or",       "not",      "select",
-      "lookup",  "band",     "total",     "face", "load",   "store",    "local",    "get",
-      "set",     "fold",     "roll",      "draw", "choose", "check",    "say",      "result",
-      "if",      "each",     "repeat",    "end"};
-  static_assert(kNames.size() == static_cast<size_t>(Op::End) + 1);
-  return kNames.at(static_cast<size_t>(op));
-}
 
 std::string print(const Program& program, const Function& function) {
   std::string text = function.name + " {\n";

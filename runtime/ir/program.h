@@ -4,7 +4,6 @@
 // slots and streams outlive a function, so an engine can take a game over between any two steps.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -186,7 +185,14 @@ struct Entry {
 
 /// Times are minutes since the midnight that begins the first day.
 struct Calendar {
-  std::optional<std::chrono::year_month_day> first_day;
+  /// Not the standard library's, whose header would slow the build of every file.
+  struct Date {
+    int32_t year;
+    int32_t month;
+    int32_t day;
+  };
+
+  std::optional<Date> first_day;
   /// When each turn starts, from turn 1. It is empty if turns have no fixed times.
   std::vector<int32_t> turn_starts;
 };

@@ -5,8 +5,8 @@
 namespace muster::ir {
 
 std::optional<Spread> combined(const Spread& a, Op op, const Spread& b) {
-  constexpr size_t kMostPairs = 100'000;
-  if (a.size() * b.size() > kMostPairs) return std::nullopt;
+  constexpr uint64_t kMostPairs = 100'000;
+  if (uint64_t{a.size()} * b.size() > kMostPairs) return std::nullopt;
   Spread both;
   for (const auto& [x, chance_of_x] : a) {
     for (const auto& [y, chance_of_y] : b) both[evaluate(op, x, y)] += chance_of_x * chance_of_y;

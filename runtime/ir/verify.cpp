@@ -11,16 +11,6 @@
 namespace muster::ir {
 namespace {
 
-/// How many operands an operation takes, or -1 if that varies.
-int operand_count(Op op) {
-  if (op <= Op::Turn || op == Op::Local || op == Op::Roll || op == Op::End) return 0;
-  if (op == Op::Say || op == Op::Each || op == Op::Result) return -1;
-  if (op == Op::Select) return 3;
-  const bool binary = op <= Op::Or || op == Op::Band || op == Op::Store || op == Op::Set ||
-                      op == Op::Fold || op == Op::Choose;
-  return binary ? 2 : 1;
-}
-
 class FunctionVerifier {
  public:
   FunctionVerifier(const Program& program, const Function& function, bool only_observes)
@@ -63,32 +53,50 @@ class FunctionVerifier {
     demand(!index.optional && index.low >= 0 && index.high < size, "an index can be out of bounds");
   }
 
-  void demand_condition(Range range) const {
-    demand(Range::yes_or_no().contains(range), "a condition can be other than 0 or 1");
+  /// How many places the subject has for an index to name.
+  int64_t verify_subject(const Instruction& instruction) const {
+    using Subject = Operation::Subject;
+    const int32_t id = instruction.subject;
+    switch (operation(instruction.op).subject) {
+      case Subject::Column: return std::ssize(item(program_->columns, id).values);
+      case Subject::Bands: return std::ssize(item(program_->bands, id).rows);
+      case Subject::Dice: return item(program_->dice, id).throws();
+      case Subject::Variable: return item(program_->variables, id).size();
+      case Subject::Kind: return item(program_->kinds, id).size();
+      case Subject::Choice: item(program_->choices, id); break;
+      case Subject::Fault: item(program_->faults, id); break;
+      case Subject::Message: item(program_->messages, id); break;
+      case Subject::None:
+      case Subject::Number: break;
+    }
+    return 0;
   }
 
   void verify_operands(const Instruction& instruction) {
-    const Op op = instruction.op;
-    const int count = operand_count(op);
-    demand(count < 0 || count == std::ssize(instruction.operands), "wrong number of operands");
+    std::string_view sorts = operation(instruction.op).operands;
+    const bool takes_more = sorts.ends_with('*');
+    if (takes_more) sorts.remove_suffix(1);
+    const size_t count = instruction.operands.size();
+    demand(takes_more ? count >= sorts.size() : count == sorts.size(), "wrong number of operands");
     demand(instruction.range.low <= instruction.range.high, "its range is empty");
+    const int64_t places = verify_subject(instruction);
     ranges_.clear();
     for (const Value operand : instruction.operands) {
       demand(operand && operand.index < at_ && visible_[operand.index],
              "an operand is not in scope");
-      const bool wants_local =
-          ranges_.empty() && (op == Op::Get || op == Op::Set || op == Op::Fold);
-      demand(((*function_)[operand].op == Op::Local) == wants_local, "a local is misused");
-      ranges_.push_back((*function_)[operand].range);
+      const char sort = ranges_.size() < sorts.size() ? sorts[ranges_.size()] : 'v';
+      const Range range = ranges_.emplace_back((*function_)[operand].range);
+      demand(((*function_)[operand].op == Op::Local) == (sort == 'l'), "a local is misused");
+      if (sort == 'n') demand(!range.may_be_none(), "arithmetic on a value that can be none");
+      if (sort == 'c')
+        demand(Range::yes_or_no().contains(range), "a condition can be other than 0 or 1");
+      if (sort == 'i') demand_index(ranges_.size() - 1, places);
     }
   }
 
-  void verify_arithmetic(Op op) const {
+  void verify_sum(Op op) const {
     const Range a = ranges_[0];
     const Range b = ranges_[1];
-    demand(!a.may_be_none() && !b.may_be_none(), "arithmetic on a value that can be none");
-    if (op == Op::Divide) demand(b.low > 0, "a divisor can be less than 1");
-    if (op != Op::Add && op != Op::Subtract) return;
     const int64_t low = op == Op::Add ? int64_t{a.low} + b.low : int64_t{a.low} - b.high;
     const int64_t high = op == Op::Add ? int64_t{a.high} + b.high : int64_t{a.high} - b.low;
     demand(saturate(low) == low && saturate(high) == high, "a sum can overflow");
@@ -98,19 +106,12 @@ class FunctionVerifier {
     const Op op = instruction.op;
     if (op == Op::Constant) demand(instruction.range.contains(instruction.subject), "wrong range");
     if (ranges_.empty()) return;
-    if (op <= Op::Divide) verify_arithmetic(op);
-    if (op >= Op::And && op <= Op::Select) demand_condition(ranges_[0]);
-    if (op == Op::And || op == Op::Or) demand_condition(ranges_[1]);
-    if (op == Op::Lookup) {
-      demand_index(0, std::ssize(item(program_->columns, instruction.subject).values));
-    }
-    if (op == Op::Band) {
-      demand_index(0, std::ssize(item(program_->bands, instruction.subject).rows));
-    }
-    if (op == Op::Total || op == Op::Face) {
-      const Dice& dice = item(program_->dice, instruction.subject);
-      demand_index(0, dice.throws());
-      demand(Range::indices(dice.count()).contains(instruction.detail), "no such die");
+    if (op == Op::Add || op == Op::Subtract) verify_sum(op);
+    if (op == Op::Divide) demand(ranges_[1].low > 0, "a divisor can be less than 1");
+    if (op == Op::Face) {
+      demand(
+          Range::indices(program_->dice[instruction.subject].count()).contains(instruction.detail),
+          "no such die");
     }
     demand(instruction.range.contains(range_of(*program_, instruction, ranges_)), "wrong range");
   }
@@ -118,8 +119,7 @@ class FunctionVerifier {
   void verify_state(const Instruction& instruction) const {
     const Op op = instruction.op;
     if (op == Op::Load || op == Op::Store) {
-      const Variable& variable = item(program_->variables, instruction.subject);
-      demand_index(0, variable.size());
+      const Variable& variable = program_->variables[instruction.subject];
       if (op == Op::Load) demand(instruction.range.contains(variable.range), "wrong range");
       if (op == Op::Store) {
         demand(variable.range.contains(ranges_[1]),
@@ -165,16 +165,16 @@ class FunctionVerifier {
 
   void verify_control(const Instruction& instruction) {
     const Op op = instruction.op;
-    if (op == Op::Check) item(program_->faults, instruction.subject);
+
     if (op == Op::Say) {
       const auto values =
           std::ranges::count_if(item(program_->messages, instruction.subject).parts,
                                 [](const auto& part) { return part.format != kNoId; });
       demand(values + 1 == std::ssize(ranges_), "wrong number of operands");
     }
-    if (op == Op::Result) demand(!ranges_.empty(), "wrong number of operands");
+
     if (op == Op::Result) demand(at_ + 1 == function_->size(), "the result does not stand last");
-    if (op == Op::If) demand_condition(ranges_[0]);
+
     if (op == Op::Repeat) {
       demand_index(0, kNumberLimit);
       demand(instruction.range.contains(Range::indices(ranges_[0].high)), "wrong range");

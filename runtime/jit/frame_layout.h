@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "runtime/batch/frame.h"
 #include "runtime/ir/program.h"
-#include "runtime/jit/frame.h"
 
 namespace muster::jit {
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <optional>
 
+#include "runtime/batch/machine_code.h"
 #include "runtime/ir/work.h"
 #include "runtime/jit/kernel.h"
-#include "runtime/jit/module.h"
 #include "runtime/passes/split.h"
 
 namespace muster::jit {
@@ -32,11 +32,11 @@ double doubtful_words(const ir::Program& program, const ir::Instruction& chance)
 }
 
 /// The games' streams are the vector form of `RandomStream`, and a fault leaves the kernel.
-class Games final : public Surroundings {
+class Games final : public KernelHost {
  public:
   Games(LaneBuilder& builder, const ir::Function& function, const llvm::Function& kernel,
         Rejections rejections)
-      : Surroundings(builder),
+      : KernelHost(builder),
         frame_(kernel.getArg(0)),
         turn_(kernel.getArg(1)),
         rejections_(rejections) {

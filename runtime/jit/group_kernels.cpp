@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runtime/jit/module.h"
+#include "runtime/batch/machine_code.h"
 #include "runtime/jit/philox.h"
 
 namespace muster::jit {

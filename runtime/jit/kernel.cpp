@@ -19,11 +19,11 @@ using llvm::Instruction;
 
 class KernelWriter {
  public:
-  KernelWriter(LaneBuilder& lanes, Surroundings& surroundings, const ir::Program& program,
+  KernelWriter(LaneBuilder& lanes, KernelHost& host, const ir::Program& program,
                const FrameLayout& layout, const ir::Function& function, Lanes mask)
       : l_(lanes),
         n_(lanes),
-        around_(surroundings),
+        host_(host),
         program_(program),
         layout_(layout),
         function_(function),
@@ -58,17 +58,13 @@ class KernelWriter {
   void write_range(int32_t from, int32_t to) {
     for (int32_t at = from; at < to; ++at) {
       const ir::Instruction& instruction = function_.code[at];
-      if (instruction.op == Op::If) {
-        write_if(at, truth(instruction, 0));
-      } else if (instruction.op == Op::Each) {
-        write_each(at);
-      } else if (instruction.op == Op::Repeat) {
-        write_repeat(at);
+      const Number value = write_instruction(at);
+      if (ir::opens_block(instruction.op)) {
+        at = instruction.end;
       } else {
-        values_[at] = ir::is_pure(instruction.op) ? write_pure(instruction) : write_effect(at);
+        values_[at] = value;
         values_[at].range = instruction.range;
       }
-      if (ir::opens_block(instruction.op)) at = instruction.end;
     }
   }
 
@@ -143,12 +139,13 @@ class KernelWriter {
         });
   }
 
-  Number write_pure(const ir::Instruction& instruction) {
+  /// A loop gives its value to its own block, and so none here.
+  Number write_instruction(int32_t at) {
+    const ir::Instruction& instruction = function_.code[at];
     switch (instruction.op) {
-      case Op::Nothing: return {};
       case Op::Constant: return n_.constant(instruction.subject);
       case Op::Parameter:
-      case Op::Turn: return {around_.input(instruction)};
+      case Op::Turn: return {host_.input(instruction)};
       case Op::Equal: return {write_equal(instruction)};
       case Op::Less: return {write_less(instruction)};
       case Op::And: return {l_.both(truth(instruction, 0), truth(instruction, 1))};
@@ -162,10 +159,36 @@ class KernelWriter {
       case Op::Band: return {write_band(instruction, program_.bands[instruction.subject])};
       case Op::Total:
       case Op::Face: return {write_dice_reading(instruction)};
-      default:
+      case Op::Add:
+      case Op::Subtract:
+      case Op::Multiply:
+      case Op::Divide:
+      case Op::Minimum:
+      case Op::Maximum:
         return n_.combine(instruction.op, number(instruction, 0), number(instruction, 1),
                           instruction.range);
+      case Op::Load: return slots_of(instruction).load(index_of(instruction), mask_);
+      case Op::Store:
+        slots_of(instruction).store(index_of(instruction), number(instruction, 1), mask_);
+        break;
+      case Op::Local: return n_.cell(instruction.subject, instruction.range, varying_[at]);
+      case Op::Get: return n_.read(number(instruction, 0));
+      case Op::Set:
+      case Op::Fold: write_set(instruction); break;
+      case Op::Roll: return write_roll(at);
+      case Op::Draw: return write_draw(instruction);
+      case Op::Choose: return number(instruction, 1);
+      case Op::Check: return write_check(instruction);
+      case Op::If: write_if(at, truth(instruction, 0)); break;
+      case Op::Each: write_each(at); break;
+      case Op::Repeat: write_repeat(at); break;
+      // Nobody hears a batch, and `write` collects the results.
+      case Op::Say:
+      case Op::Result:
+      case Op::Nothing:
+      case Op::End: break;
     }
+    return {};
   }
 
   /// Keeps only the entries that the index can reach, which often lets them fit in a register.
@@ -227,27 +250,11 @@ class KernelWriter {
     return band_of_value(l_, bands, row, words(instruction, 1), range(instruction, 1), mask_);
   }
 
-  Number write_effect(int32_t at) {
-    const ir::Instruction& instruction = function_.code[at];
-    switch (instruction.op) {
-      case Op::Load: return slots_of(instruction).load(index_of(instruction), mask_);
-      case Op::Store:
-        slots_of(instruction).store(index_of(instruction), number(instruction, 1), mask_);
-        return {};
-      case Op::Local: return n_.cell(instruction.subject, instruction.range, varying_[at]);
-      case Op::Get: return n_.read(number(instruction, 0));
-      case Op::Set:
-      case Op::Fold: write_set(instruction); return {};
-      case Op::Roll: {
-        const ir::Dice& dice = program_.dice[instruction.subject];
-        words_[{at}] = around_.roll(dice, instruction.stream, mask_);
-        return {around_.throw_of(dice, words_[{at}])};
-      }
-      case Op::Draw: return write_draw(instruction);
-      case Op::Choose: return number(instruction, 1);
-      case Op::Check: return write_check(instruction);
-      default: return {};
-    }
+  Number write_roll(int32_t at) {
+    const ir::Instruction& roll = function_.code[at];
+    const ir::Dice& dice = program_.dice[roll.subject];
+    words_[{at}] = host_.roll(dice, roll.stream, mask_);
+    return {host_.throw_of(dice, words_[{at}])};
   }
 
   Slots slots_of(const ir::Instruction& access) {
@@ -266,8 +273,8 @@ class KernelWriter {
       return slots_of(draw).load({l_.binary(Instruction::Add, first.shared, {at}), first.own},
                                  mask_);
     };
-    return around_.draw(weight_at, draw.detail, program_.variables[draw.subject].range.high,
-                        draw.stream, mask_);
+    return host_.draw(weight_at, draw.detail, program_.variables[draw.subject].range.high,
+                      draw.stream, mask_);
   }
 
   void write_set(const ir::Instruction& instruction) {
@@ -296,7 +303,7 @@ class KernelWriter {
       outside = l_.both(outside, l_.negate(n_.equals(value, n_.constant(ir::kNone))));
     }
 
-    const bool runs_on = check.detail != ir::kProven && around_.fail(l_.both(mask_, outside));
+    const bool runs_on = check.detail != ir::kProven && host_.fail(l_.both(mask_, outside));
     // A shared value can fail with every lane switched off, and then go on to be an index too.
     return runs_on || is_uniform(value.lanes) ? n_.select(outside, n_.constant(allowed.low), value)
                                               : value;
@@ -304,7 +311,7 @@ class KernelWriter {
 
   LaneBuilder& l_;
   Numbers n_;
-  Surroundings& around_;
+  KernelHost& host_;
   const ir::Program& program_;
   const FrameLayout& layout_;
   const ir::Function& function_;
@@ -317,10 +324,10 @@ class KernelWriter {
 
 }  // namespace
 
-std::vector<Lanes> write_function(LaneBuilder& lanes, Surroundings& surroundings,
-                                  const ir::Program& program, const FrameLayout& layout,
-                                  const ir::Function& function, const Lanes& mask) {
-  return KernelWriter(lanes, surroundings, program, layout, function, mask).write();
+std::vector<Lanes> write_function(LaneBuilder& lanes, KernelHost& host, const ir::Program& program,
+                                  const FrameLayout& layout, const ir::Function& function,
+                                  const Lanes& mask) {
+  return KernelWriter(lanes, host, program, layout, function, mask).write();
 }
 
 }  // namespace muster::jit

@@ -8,7 +8,7 @@
 namespace muster::jit {
 
 /// What differs between running games and running rows.
-class Surroundings : public Chance {
+class KernelHost : public Chance {
  public:
   using Chance::Chance;
 
@@ -20,8 +20,8 @@ class Surroundings : public Chance {
 
 /// Writes the code of an IR function for the lanes of `mask`, and gives its results. Narrower masks
 /// switch off the lanes that a block does not apply to.
-std::vector<Lanes> write_function(LaneBuilder& lanes, Surroundings& surroundings,
-                                  const ir::Program& program, const FrameLayout& layout,
-                                  const ir::Function& function, const Lanes& mask);
+std::vector<Lanes> write_function(LaneBuilder& lanes, KernelHost& host, const ir::Program& program,
+                                  const FrameLayout& layout, const ir::Function& function,
+                                  const Lanes& mask);
 
 }  // namespace muster::jit

@@ -1,6 +1,6 @@
 #include "runtime/jit/numbers.h"
 
-#include "runtime/jit/frame.h"
+#include "runtime/batch/frame.h"
 
 namespace muster::jit {
 

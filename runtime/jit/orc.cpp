@@ -12,9 +12,9 @@
 #include <mutex>
 #include <string>
 
+#include "runtime/batch/accelerators.h"
 #include "runtime/jit/game_kernel.h"
 #include "runtime/jit/group_kernels.h"
-#include "runtime/jit/loader.h"
 #include "runtime/jit/row_kernel.h"
 
 namespace muster::jit {
@@ -28,7 +28,7 @@ constexpr size_t kLargestFrame = size_t{64} << 20U;
 
 template <class Result>
 Result or_unavailable(llvm::Expected<Result> result) {
-  if (!result) throw Unavailable("the JIT cannot run here: " + llvm::toString(result.takeError()));
+  if (!result) throw NoJit("the JIT cannot run here: " + llvm::toString(result.takeError()));
   return std::move(*result);
 }
 
@@ -189,6 +189,7 @@ class LinkedGames final : public MachineCode {
     const FrameLayout layout(program, true);
     linker_.target.uses_bytes = true;
     linker_.target.vectors = vectors_for(program, layout, linker_.target);
+    vector_width = linker_.target.width;
     lanes = linker_.target.lanes();
     frame_bytes = layout.bytes_for_each_lane() * lanes;
     places = layout.places;
@@ -223,6 +224,7 @@ class LinkedRows final : public RowCode {
  public:
   LinkedRows(const ir::Program& program, const RowShape& shape, const Options& options)
       : linker_(options) {
+    vector_width = linker_.target.width;
     lanes = linker_.target.lanes();
     frame_bytes = FrameLayout(program, false).bytes_for_each_lane() * lanes;
     assembly = linker_.link([&](LaneBuilder& builder) {

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <span>
 
+#include "runtime/batch/machine_code.h"
 #include "runtime/game/stream.h"
 #include "runtime/jit/kernel.h"
-#include "runtime/jit/module.h"
 #include "runtime/jit/philox.h"
 
 namespace muster::jit {
@@ -21,10 +21,10 @@ constexpr llvm::Align kUnaligned = llvm::Align::Constant<1>();
 
 /// One vector of rows. Whatever is out of the ordinary marks its lane, which then runs on with
 /// harmless values.
-class Rows final : public Surroundings {
+class Rows final : public KernelHost {
  public:
   Rows(LaneBuilder& builder, const RowShape& shape, Value* words, Value* first_row)
-      : Surroundings(builder),
+      : KernelHost(builder),
         ir_(builder.ir()),
         shape_(shape),
         words_(words),

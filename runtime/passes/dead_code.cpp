@@ -11,7 +11,7 @@ std::vector<bool> find_live(const Function& function) {
   std::vector<int32_t> pending;
   for (int32_t at = 0; at < function.size(); ++at) {
     const Op op = function.code[at].op;
-    if (has_effect(op) && op != Op::Set && op != Op::Fold) pending.push_back(at);
+    if (has_effect(op) && !sets_local(op)) pending.push_back(at);
   }
 
   std::vector<bool> live(function.code.size());
@@ -39,7 +39,7 @@ std::vector<std::vector<int32_t>> hidden_needs(const Function& function) {
       needs[at].push_back(instruction.end);
       open.push_back(at);
     }
-    if (instruction.op == Op::Set || instruction.op == Op::Fold) {
+    if (sets_local(instruction.op)) {
       needs[instruction.operands[0].index].push_back(at);
     }
   }

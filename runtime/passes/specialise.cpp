@@ -17,13 +17,13 @@ namespace {
 constexpr int64_t kLongestUnrolled = 220;
 constexpr int32_t kLongestFunction = 1500;
 /// Steps of work before the program is left as it was, which keeps the pass to milliseconds.
-constexpr int64_t kBudget = 400'000;
+constexpr int64_t kMostSteps = 400'000;
 /// A slot with more values than this is taken to have any in its variable's range.
-constexpr size_t kMostValues = 8;
+constexpr size_t kMostKept = 8;
 /// How far back to follow a value to the few that it can come from.
 constexpr int32_t kLevelsTraced = 4;
 
-struct Values {
+struct Possible {
   std::set<int32_t> some;
   bool any = false;
 
@@ -32,13 +32,13 @@ struct Values {
     if (any) return false;
     const size_t before = some.size();
     if (range.optional) some.insert(kNone);
-    for (int64_t each = range.low; each <= range.high && some.size() <= kMostValues; ++each)
+    for (int64_t each = range.low; each <= range.high && some.size() <= kMostKept; ++each)
       some.insert(static_cast<int32_t>(each));
-    any = some.size() > kMostValues;
+    any = some.size() > kMostKept;
     return some.size() > before;
   }
 
-  void admit(const Values& others) {
+  void admit(const Possible& others) {
     for (const int32_t each : others.some) admit(Range::exactly(each));
     any |= others.any;
   }
@@ -46,23 +46,23 @@ struct Values {
 
 /// What is taken to be true of the slots. It starts from their first values, and grows until the
 /// code that it leaves can store nothing new.
-struct Beliefs {
-  explicit Beliefs(const Program& program) : layout(program) {
+struct SlotValues {
+  explicit SlotValues(const Program& program) : layout(program) {
     for (const int32_t initial : layout.initial) slots.push_back({{initial}});
   }
 
   SlotLayout layout;
-  std::vector<Values> slots;
+  std::vector<Possible> slots;
   bool have_grown = true;
-  int64_t budget = kBudget;
+  int64_t budget = kMostSteps;
 };
 
 class Specialiser {
  public:
-  Specialiser(const Program& program, const Function& function, Beliefs& beliefs)
+  Specialiser(const Program& program, const Function& function, SlotValues& slot_values)
       : program_(&program),
         function_(&function),
-        beliefs_(&beliefs),
+        slot_values_(&slot_values),
         builder_(program, function.name),
         copies_(function.code.size()) {}
 
@@ -78,11 +78,11 @@ class Specialiser {
     int32_t depth = 0;
     /// What it is now, if that is known, and what it has been given so far.
     std::optional<int32_t> value;
-    Values given;
+    Possible given;
   };
 
   void copy(int32_t from, int32_t to) {
-    for (int32_t at = from; at < to && --beliefs_->budget > 0; ++at) {
+    for (int32_t at = from; at < to && --slot_values_->budget > 0; ++at) {
       Instruction instruction = function_->code[at];
       for (Value& operand : instruction.operands) operand = copies_[operand.index];
       builder_.at(instruction.span);
@@ -138,7 +138,7 @@ class Specialiser {
     const bool has_owner = opener.op == Op::Each && !opener.operands.empty();
     std::vector<int32_t> turns;
     for (int32_t each = counters.low; each <= counters.high && std::ssize(turns) <= most; ++each) {
-      beliefs_->budget -= 1;
+      slot_values_->budget -= 1;
       if (!has_owner || program_->columns[opener.detail].values[each] == *operand)
         turns.push_back(each);
     }
@@ -196,13 +196,13 @@ class Specialiser {
   }
 
   /// A pick among a few entities can have a wide range, and yet few values.
-  Values possible(Value value, int32_t levels = kLevelsTraced) const {
+  Possible possible(Value value, int32_t levels = kLevelsTraced) const {
     const Instruction& source = builder_.function()[value];
     if (source.op == Op::Get) return got_.at(value);
-    Values by_range;
+    Possible by_range;
     by_range.admit(source.range);
     if (levels == 0 || (source.op != Op::Select && source.op != Op::Maximum)) return by_range;
-    Values traced;
+    Possible traced;
     for (const Value operand : std::span(source.operands).last(2))
       traced.admit(possible(operand, levels - 1));
     std::erase_if(traced.some, [&](int32_t each) { return !source.range.contains(each); });
@@ -228,26 +228,26 @@ class Specialiser {
     local.value = local.depth == depth_ || value == local.value ? value : std::nullopt;
   }
 
-  std::span<Values> slots_reached(const Instruction& access) const {
+  std::span<Possible> slots_reached(const Instruction& access) const {
     const Range reach = builder_.range(access.operands[0]);
-    beliefs_->budget -= reach.width() / 8;
-    return std::span(beliefs_->slots)
-        .subspan(beliefs_->layout.first_slot[access.subject] + reach.low, reach.width());
+    slot_values_->budget -= reach.width() / 8;
+    return std::span(slot_values_->slots)
+        .subspan(slot_values_->layout.first_slot[access.subject] + reach.low, reach.width());
   }
 
   bool excludes(Value value, Value other) const {
     const auto number = builder_.known(other);
     const Instruction& source = builder_.function()[value];
     return number && source.op == Op::Load &&
-           std::ranges::none_of(slots_reached(source), [&](const Values& held) {
+           std::ranges::none_of(slots_reached(source), [&](const Possible& held) {
              return held.any || held.some.contains(*number);
            });
   }
 
   Value load(Instruction instruction) {
-    const std::span<Values> slots = slots_reached(instruction);
+    const std::span<Possible> slots = slots_reached(instruction);
     const int32_t first = *slots.front().some.begin();
-    const bool is_constant = std::ranges::all_of(slots, [&](const Values& held) {
+    const bool is_constant = std::ranges::all_of(slots, [&](const Possible& held) {
       return held.some.size() == 1 && held.some.contains(first);
     });
     return is_constant ? builder_.constant(first) : builder_.emit(std::move(instruction));
@@ -255,7 +255,7 @@ class Specialiser {
 
   void store(Instruction instruction) {
     const Value index = instruction.operands[0];
-    const Values slots = possible(index);
+    const Possible slots = possible(index);
     if (slots.any || std::cmp_equal(slots.some.size(), builder_.range(index).width())) {
       store_in_reach(std::move(instruction));
       return;
@@ -269,8 +269,8 @@ class Specialiser {
 
   void store_in_reach(Instruction instruction) {
     bool can_change = false;
-    for (Values& held : slots_reached(instruction)) {
-      beliefs_->have_grown |= held.admit(builder_.range(instruction.operands[1]));
+    for (Possible& held : slots_reached(instruction)) {
+      slot_values_->have_grown |= held.admit(builder_.range(instruction.operands[1]));
       can_change |= held.some.size() > 1;
     }
     if (can_change) builder_.emit(std::move(instruction));
@@ -278,12 +278,12 @@ class Specialiser {
 
   const Program* program_;
   const Function* function_;
-  Beliefs* beliefs_;
+  SlotValues* slot_values_;
   Builder builder_;
   std::vector<Value> copies_;
   std::map<Value, Local> locals_;
   /// What each `Get` can give.
-  std::map<Value, Values> got_;
+  std::map<Value, Possible> got_;
   /// How many blocks are open in the new code.
   int32_t depth_ = 0;
 };
@@ -291,20 +291,20 @@ class Specialiser {
 }  // namespace
 
 void specialise(Program& program) {
-  Beliefs beliefs(program);
+  SlotValues slot_values(program);
   std::vector<Function> special;
-  while (std::exchange(beliefs.have_grown, false)) {
+  while (std::exchange(slot_values.have_grown, false)) {
     special.clear();
     for (const Function* function : program.sequence())
-      special.push_back(Specialiser(program, *function, beliefs).run());
-    if (beliefs.budget <= 0) return;
+      special.push_back(Specialiser(program, *function, slot_values).run());
+    if (slot_values.budget <= 0) return;
   }
   program.setup = std::move(special.front());
   for (size_t step = 0; step < program.steps.size(); ++step)
     program.steps[step].function = std::move(special[step + 1]);
   program.finish = std::move(special.back());
   if (program.over != kNoId &&
-      !beliefs.slots[beliefs.layout.first_slot[program.over]].some.contains(1))
+      !slot_values.slots[slot_values.layout.first_slot[program.over]].some.contains(1))
     program.over = kNoId;
 }
 

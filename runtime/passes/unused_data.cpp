@@ -25,13 +25,14 @@ void compact(std::vector<Item>& items, const std::vector<int32_t*>& references,
   items = std::move(kept);
 }
 
-std::vector<int32_t*> subjects_of(Program& program, std::initializer_list<Op> ops) {
+using Subject = Operation::Subject;
+
+std::vector<int32_t*> subjects_of(Program& program, Subject sort) {
   std::vector<int32_t*> subjects;
   for (Function* function : program.all_functions()) {
     for (Instruction& instruction : function->code) {
-      if (std::ranges::count(ops, instruction.op) == 0) continue;
-      if (instruction.op != Op::Each) subjects.push_back(&instruction.subject);
-      if (instruction.op == Op::Each && !instruction.operands.empty()) {
+      if (operation(instruction.op).subject == sort) subjects.push_back(&instruction.subject);
+      if (sort == Subject::Column && instruction.op == Op::Each && !instruction.operands.empty()) {
         subjects.push_back(&instruction.detail);
       }
     }
@@ -43,10 +44,10 @@ std::vector<int32_t*> subjects_of(Program& program, std::initializer_list<Op> op
 
 void remove_unused_data(Program& program, bool state_too) {
   const auto never = [](const auto&) { return false; };
-  compact(program.bands, subjects_of(program, {Op::Band}), never);
-  compact(program.choices, subjects_of(program, {Op::Choose}), never);
+  compact(program.bands, subjects_of(program, Subject::Bands), never);
+  compact(program.choices, subjects_of(program, Subject::Choice), never);
 
-  std::vector<int32_t*> variables = subjects_of(program, {Op::Load, Op::Store, Op::Draw});
+  std::vector<int32_t*> variables = subjects_of(program, Subject::Variable);
   variables.insert(variables.end(), {&program.over, &program.first_side, &program.attended});
   for (Choice& choice : program.choices) variables.push_back(&choice.options);
   for (Measure& measure : program.measures) variables.push_back(&measure.variable);
@@ -54,7 +55,7 @@ void remove_unused_data(Program& program, bool state_too) {
     return !state_too && variable.role != Variable::Role::Scratch;
   });
 
-  std::vector<int32_t*> columns = subjects_of(program, {Op::Lookup, Op::Each});
+  std::vector<int32_t*> columns = subjects_of(program, Subject::Column);
   for (Variable& variable : program.variables) columns.push_back(&variable.known_to);
   compact(program.columns, columns, never);
 }

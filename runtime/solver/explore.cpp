@@ -282,8 +282,36 @@ class Explorer {
           throw ReachesFault(Fault::of(*program_, *source, a, 0, cells_[Machine::kTurn]));
         }
         return a;
-      default: return ir::evaluate(code.op, a, b);
+      case Op::Add:
+      case Op::Subtract:
+      case Op::Multiply:
+      case Op::Minimum:
+      case Op::Maximum:
+      case Op::Less:
+      case Op::And:
+      case Op::Or: return ir::evaluate(code.op, a, b);
+      // The machine has cells or other actions for these.
+      case Op::Nothing:
+      case Op::Constant:
+      case Op::Parameter:
+      case Op::Turn:
+      case Op::Load:
+      case Op::Store:
+      case Op::Local:
+      case Op::Get:
+      case Op::Set:
+      case Op::Fold:
+      case Op::Roll:
+      case Op::Draw:
+      case Op::Choose:
+      case Op::Say:
+      case Op::Result:
+      case Op::If:
+      case Op::Each:
+      case Op::Repeat:
+      case Op::End: break;
     }
+    throw ir::InternalError("the solver does not compute this operation");
   }
 
   void note_history(const Machine::Code& code) {

@@ -165,7 +165,7 @@ ir::Function Grounder::ground(const ir::Function& function, std::span<const int3
   return grounded;
 }
 
-const std::vector<int32_t>& Reach::of(Value value) {
+const std::vector<int32_t>& IndexValues::of(Value value) {
   const ir::Range range = (*function_)[value].range;
   const auto [entry, is_new] = known_.try_emplace(value);
   if (!is_new) return entry->second;
@@ -180,7 +180,7 @@ const std::vector<int32_t>& Reach::of(Value value) {
 }
 
 /// Gives nothing where the range is all that is known.
-std::vector<int32_t> Reach::find(Value value) {
+std::vector<int32_t> IndexValues::find(Value value) {
   const ir::Instruction& instruction = (*function_)[value];
   if (instruction.op == Op::Check || instruction.op == Op::Get) return of(instruction.operands[0]);
   if (ir::is_pure(instruction.op) && !instruction.operands.empty()) {
@@ -206,7 +206,7 @@ std::vector<int32_t> Reach::find(Value value) {
   return values;
 }
 
-std::vector<int32_t> Reach::combinations(const ir::Instruction& instruction) {
+std::vector<int32_t> IndexValues::combinations(const ir::Instruction& instruction) {
   std::vector<std::vector<int32_t>> options;
   int64_t count = 1;
   for (const Value operand : instruction.operands) {

@@ -31,9 +31,9 @@ class Grounder {
 };
 
 /// The values that an index can have, which are often far fewer than its range allows.
-class Reach {
+class IndexValues {
  public:
-  Reach(const ir::Program& program, const ir::Function& function)
+  IndexValues(const ir::Program& program, const ir::Function& function)
       : program_(&program), function_(&function) {}
 
   /// In ascending order.

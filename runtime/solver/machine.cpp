@@ -177,7 +177,7 @@ class Assembler {
   /// Gives the cell of its result.
   int32_t add_function(const ir::Function& function) {
     function_ = &function;
-    reach_ = std::make_unique<Reach>(*program_, function);
+    index_values_ = std::make_unique<IndexValues>(*program_, function);
     cells_.assign(function.code.size(), Machine::kUnused);
     uses_.assign(function.code.size(), {});
     for (int32_t at = 0; at < function.size(); ++at) {
@@ -292,7 +292,7 @@ class Assembler {
 
   void resolve_slots(const ir::Instruction& instruction, Code& code) {
     const int32_t first = layout_->first_slot[instruction.subject];
-    const std::vector<int32_t> slots = slots_touched(*layout_, *reach_, instruction);
+    const std::vector<int32_t> slots = slots_touched(*layout_, *index_values_, instruction);
     if (slots.size() == 1 && instruction.op != Op::Draw) {
       const int32_t cell = slot_cell(instruction.subject, slots.front() - first);
       code = instruction.op == Op::Load
@@ -335,7 +335,7 @@ class Assembler {
   std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;
-  std::unique_ptr<Reach> reach_;
+  std::unique_ptr<IndexValues> index_values_;
   std::vector<int32_t> cells_;
   std::vector<std::vector<int32_t>> uses_;
   int32_t in_turn_of_ = ir::kNoId;

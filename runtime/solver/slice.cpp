@@ -10,13 +10,13 @@ namespace muster::solver {
 
 using ir::Op;
 
-std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, Reach& reach,
+std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, IndexValues& index_values,
                                    const ir::Instruction& instruction) {
   std::vector<int32_t> slots;
   if (instruction.op != Op::Load && instruction.op != Op::Store && instruction.op != Op::Draw) {
     return slots;
   }
-  const std::vector<int32_t>& indices = reach.of(instruction.operands[0]);
+  const std::vector<int32_t>& indices = index_values.of(instruction.operands[0]);
   if (indices.empty()) throw TooManyStates();
   for (const int32_t index : indices) {
     for (int32_t offset = 0; offset < (instruction.op == Op::Draw ? instruction.detail : 1);
@@ -40,7 +40,7 @@ Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
       slot_marks_(stores_.size()) {
   for (int32_t place = 0; place < std::ssize(functions_); ++place) {
     const ir::Function& function = functions_[place];
-    reaches_.emplace_back(program, function);
+    index_values_.emplace_back(program, function);
     site_marks_.emplace_back(function.code.size());
     needs_.push_back(ir::hidden_needs(function));
     for (int32_t at = 0; at < function.size(); ++at) {
@@ -51,14 +51,14 @@ Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
 }
 
 std::vector<int32_t> Slicer::slots_of(Site site) {
-  return slots_touched(layout_, reaches_[site.place], (*this)[site]);
+  return slots_touched(layout_, index_values_[site.place], (*this)[site]);
 }
 
 std::vector<int32_t> Slicer::slots_read_by(const ir::Function& function) const {
-  Reach reach(*program_, function);
+  IndexValues index_values(*program_, function);
   std::vector<int32_t> slots;
   for (const ir::Instruction& instruction : function.code) {
-    std::ranges::copy(slots_touched(layout_, reach, instruction), std::back_inserter(slots));
+    std::ranges::copy(slots_touched(layout_, index_values, instruction), std::back_inserter(slots));
   }
   return slots;
 }

@@ -47,7 +47,7 @@ class Slicer {
   const ir::Program* program_;
   ir::SlotLayout layout_;
   std::vector<ir::Function> functions_;
-  std::vector<Reach> reaches_;
+  std::vector<IndexValues> index_values_;
   /// For each instruction, what it needs besides its operands: its block, and a local's writes.
   std::vector<std::vector<std::vector<int32_t>>> needs_;
   std::vector<std::vector<Site>> stores_;
@@ -58,7 +58,7 @@ class Slicer {
 };
 
 /// The slots that a load, a store or a draw can touch.
-std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, Reach& reach,
+std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, IndexValues& index_values,
                                    const ir::Instruction& instruction);
 
 /// The variable that a slot belongs to.

@@ -21,7 +21,7 @@ void drop(Bits& bits, int32_t cell) { bits[cell / 64] &= ~(uint64_t{1} << (cell 
 /// For each instruction, the cells whose values can still matter when it is reached.
 std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_written) {
   const size_t words = (machine.initial.size() + 63) / 64;
-  if (words * machine.code.size() > kMostLivenessWords) throw TooManyStates();
+  if (uint64_t{words} * machine.code.size() > kMostLivenessWords) throw TooManyStates();
   std::vector<Bits> live(machine.code.size(), Bits(words));
   Bits now(words);
   for (bool changed = true; changed;) {

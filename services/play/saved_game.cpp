@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "services/digest.h"
-#include "services/packing.h"
 #include "services/play/view.h"
+#include "services/rules/digest.h"
+#include "services/rules/packing.h"
 
 namespace muster {
 namespace {
@@ -236,7 +236,8 @@ std::string save_game(const Session& session) {
   return json_text(saved);
 }
 
-std::unique_ptr<Session> load_game(const Sources& sources, Span text, const SharedRules& known) {
+std::unique_ptr<Session> load_game(const Sources& sources, Span text,
+                                   const Accelerators& accelerators, const SharedRules& known) {
   Json saved = parse_json(sources, text, "a saved game");
   const Span start{text.file, text.begin, text.begin};
   if (!saved.contains("muster_saved_game"))
@@ -256,7 +257,7 @@ std::unique_ptr<Session> load_game(const Sources& sources, Span text, const Shar
     }
     const SharedRules rules = known && pack_rules(*known) == saved.at("rules")
                                   ? known
-                                  : SharedRules(unpack_rules(saved.at("rules")));
+                                  : SharedRules(unpack_rules(saved.at("rules"), {}, accelerators));
     if (!rules->is_sound() || rules->compilation().unplayable) {
       const Diagnostic first = rules->is_sound()
                                    ? rules->compilation().unplayable.value_or(Diagnostic{})

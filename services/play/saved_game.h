@@ -16,6 +16,6 @@ std::string save_game(const Session& session);
 /// Plays the game again from its journal, and checks each step. Throws `Mistake` within the text.
 /// If `known` are the very rules that were saved, they are not compiled again.
 std::unique_ptr<Session> load_game(const Sources& sources, Span text,
-                                   const SharedRules& known = {});
+                                   const Accelerators& accelerators, const SharedRules& known = {});
 
 }  // namespace muster

@@ -95,7 +95,7 @@ void Session::apply(Move move, const MoveDetails& details) {
     play(move, details);
   } catch (const Mistake& too_long) {
     rewind_to(opener_);
-    throw Stopped({too_long.diagnostic});
+    throw Stopped(rules_->shared_sources(), {too_long.diagnostic});
   }
 }
 
@@ -153,7 +153,7 @@ void Session::settle(bool was_step) {
     const bool is_refusal = reasons.back().code == Code::Requirement;
     const int32_t audience = is_refusal ? journal_.audience_of_refusals() : ir::kUmpireOnly;
     rewind_to(opener_);
-    throw Stopped(std::move(reasons), audience);
+    throw Stopped(rules_->shared_sources(), std::move(reasons), audience);
   }
   game_.approach_step();
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "services/compiled_rules.h"
 #include "services/play/journal.h"
+#include "services/rules/compiled_rules.h"
 
 namespace muster {
 

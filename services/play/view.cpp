@@ -1,13 +1,14 @@
 #include "services/play/view.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 
 namespace muster {
 namespace {
@@ -57,7 +58,8 @@ std::optional<Reading> read_definition(const Session& session, const std::string
                     session.rules()->glossary().format_of(query.results.front().type)};
     // Whether it faults can depend on a secret.
     if (!value && !viewer)
-      throw Stopped({{.span = copy.fault().span, .message = copy.fault().message}});
+      throw Stopped(session.rules()->shared_sources(),
+                    {{.span = copy.fault().span, .message = copy.fault().message}});
     if (value && may_hear(viewer, audience.last)) {
       reading.sight = Sight::Plain;
       reading.value = *value;

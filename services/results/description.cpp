@@ -5,7 +5,7 @@
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "runtime/rows/columns.h"
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 
 namespace muster {
 namespace {

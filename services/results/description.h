@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "services/compiled_rules.h"
+#include "services/rules/compiled_rules.h"
 
 namespace muster {
 

@@ -10,8 +10,8 @@
 
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
-#include "services/results/json.h"
-#include "services/results/layout.h"
+#include "services/formats/layout.h"
+#include "services/results/results_json.h"
 #include "services/results/write.h"
 
 namespace muster {

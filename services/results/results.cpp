@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "services/digest.h"
+#include "services/rules/digest.h"
 
 namespace muster {
 namespace {
@@ -76,7 +76,7 @@ Origin::Origin(const CompiledRules& rules) {
   for (const Bundle::File& file : rules.bundle().files) texts += digest_of(file.text);
   const Request& request = rules.request();
   for (const std::string& roster : request.rosters) texts += roster.substr(0, roster.find('=') + 1);
-  digest = digest_of(texts + rules.outlook().digest);
+  digest = digest_of(texts + rules.resumption().digest);
   for (const Outline::Setting& setting : rules.outline().settings) {
     settings.emplace_back(setting.name, rules.spell(setting.type, setting.value));
   }
@@ -98,15 +98,16 @@ void Results::add(size_t measure, int32_t subject, int32_t turn, std::vector<Out
 Results::Results(const CompiledRules& rules, const Simulation& simulation)
     : Results(rules.program(), rules.compilation().premises, simulation) {
   origin = Origin(rules);
-  take_outlook(rules.outlook());
+  take_resumption(rules.resumption());
 }
 
-void Results::take_outlook(const Outlook& outlook) {
-  from = outlook.from;
-  first.seed ^= outlook.seed_mask;
-  if (outlook.withheld.empty()) return;
+void Results::take_resumption(const Resumption& resumption) {
+  from = resumption.from;
+  first.seed ^= resumption.seed_mask;
+  if (resumption.withheld.empty()) return;
   std::erase_if(distributions, [&](const Distribution& each) {
-    if (outlook.withheld[each.measure - program->measures.data()][each.subject] == 0) return false;
+    if (resumption.withheld[each.measure - program->measures.data()][each.subject] == 0)
+      return false;
     if (each.turn <= 1) withheld.push_back({each.measure, each.subject, 0, {}});
     return true;
   });
@@ -162,7 +163,7 @@ Results::Results(const CompiledRules& rules, const Odds& odds)
       unsolved.push_back({&program->measures[left.measure], left.subject, 0, {}});
     }
   }
-  take_outlook(rules.outlook());
+  take_resumption(rules.resumption());
 }
 
 std::string Results::title_of(const Distribution& distribution) const {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/solver/odds.h"
-#include "services/compiled_rules.h"
+#include "services/rules/compiled_rules.h"
 
 namespace muster {
 
@@ -113,7 +113,7 @@ struct Results {
   std::vector<GameRange> gaps;
 
  private:
-  void take_outlook(const Outlook& outlook);
+  void take_resumption(const Resumption& resumption);
   void add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes);
 };
 

@@ -29,11 +29,13 @@ class ShardReader {
     read_ranges();
     read_calendar(shard);
     for (const Json& premise : document_.at("rests_on")) {
-      shard_.premises.push_back({named<Premise::Sort>(kPremiseSorts, premise.at("kind")),
-                                 premise.at("name"),
-                                 premise.at("text"),
-                                 premise.value("option", ""),
-                                 {}});
+      const std::string option = premise.value("option", "");
+      shard_.premises.push_back(
+          {named<Premise::Sort>(kPremiseSorts, premise.at("kind")),
+           premise.at("name"),
+           premise.at("text"),
+           option.empty() ? std::nullopt : std::optional(Remedy{Remedy::Sort::Stored, option}),
+           {}});
     }
     const bool has_given = document_.contains("given");
     counted_ = has_given ? count(document_.at("given").at("count")) : shard_.simulation.games;
@@ -116,8 +118,8 @@ class ShardReader {
            std::ssize(program.calendar.turn_starts) == program.turns);
     const Json& date = shard.at("first_day");
     if (date.is_null()) return;
-    program.calendar.first_day = std::chrono::year(within(date.at(0), -30'000, 30'000)) /
-                                 within(date.at(1), 1, 12) / within(date.at(2), 1, 31);
+    program.calendar.first_day = {within(date.at(0), -30'000, 30'000), within(date.at(1), 1, 12),
+                                  within(date.at(2), 1, 31)};
   }
 
   void read_measure(const Json& described) {
@@ -208,8 +210,7 @@ Json shard_as_json(const Results& results) {
              {"measures", Json::array()}};
   for (const auto& [name, value] : results.origin.settings) shard["settings"][name] = value;
   if (const auto& date = program.calendar.first_day) {
-    shard["first_day"] = {static_cast<int>(date->year()), static_cast<unsigned>(date->month()),
-                          static_cast<unsigned>(date->day())};
+    shard["first_day"] = {date->year, date->month, date->day};
   }
   for (const ir::Measure& measure : std::span(program.measures).first(program.result_count())) {
     const ir::Format& format = program.formats[measure.format];

@@ -1,7 +1,7 @@
 // The part of a simulation's JSON that lets it be read back and merged without its ruleset.
 #pragma once
 
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 
 namespace muster {
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "services/formats/output_format.h"
 #include "services/results/results.h"
 
 namespace muster {
@@ -14,6 +15,9 @@ std::string results_as_json(const Results& results);
 std::string sweep_as_text(const std::vector<Results>& runs);
 std::string sweep_as_json(const std::vector<Results>& runs);
 std::string results_as_csv(const std::vector<Results>& runs);
+
+/// Those with swept values are written as a sweep, and otherwise there is only one.
+std::string write_results(const std::vector<Results>& runs, OutputFormat format);
 
 /// The title, and how the results were come by.
 std::string results_heading(const Results& results);

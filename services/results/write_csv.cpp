@@ -2,7 +2,7 @@
 
 #include "compiler/check/units.h"
 #include "runtime/ir/describe.h"
-#include "services/results/layout.h"
+#include "services/formats/layout.h"
 #include "services/results/write.h"
 
 namespace muster {

@@ -2,7 +2,7 @@
 
 #include "runtime/ir/describe.h"
 #include "services/results/game_columns.h"
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 #include "services/results/shard_format.h"
 #include "services/results/write.h"
 
@@ -61,10 +61,6 @@ Json document_of(const Results& results) {
 
 }  // namespace
 
-Json optional_text(const std::optional<std::string>& text) {
-  return text ? Json(*text) : Json(nullptr);
-}
-
 Json distribution_as_json(const Results& results, const Distribution& distribution) {
   const ir::Format& format = results.format_of(distribution);
   Json entry{{"name", distribution.measure->name},
@@ -110,62 +106,6 @@ Json measures_as_json(const ir::Program& program, const Game& game) {
     list.push_back(std::move(entry));
   }
   return list;
-}
-
-Json premises_as_json(const std::vector<Premise>& premises) {
-  Json list = Json::array();
-  for (const Premise& premise : premises) {
-    list.push_back({{"kind", kPremiseSorts.at(static_cast<size_t>(premise.sort))},
-                    {"name", premise.name},
-                    {"text", premise.text}});
-    if (!premise.remedy.empty()) list.back()["option"] = premise.remedy;
-  }
-  return list;
-}
-
-Json position_as_json(const Sources& sources, Span span) {
-  if (span.file < 0) return nullptr;
-  const Sources::Location location = sources.locate(span);
-  const Sources::Location end = sources.locate({span.file, span.end, span.end});
-  return {{"file", location.name},
-          {"line", location.line},
-          {"column", location.column},
-          {"end_line", end.line},
-          {"end_column", end.column}};
-}
-
-Json diagnostic_as_json(const Sources& sources, const Diagnostic& diagnostic) {
-  Json notes = Json::array();
-  for (const Diagnostic::Note& note : diagnostic.notes) {
-    notes.push_back(
-        {{"position", position_as_json(sources, note.span)}, {"message", note.message}});
-  }
-  return {{"severity", diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning"},
-          {"code", name_of(diagnostic.code)},
-          {"position", position_as_json(sources, diagnostic.span)},
-          {"message", diagnostic.message},
-          {"notes", notes}};
-}
-
-std::string json_line(const Json& value) {
-  // Escaping all but ASCII keeps control characters of any range away from a terminal.
-  return value.dump(-1, ' ', true, Json::error_handler_t::replace);
-}
-
-std::string json_text(const Json& document) {
-  std::string text = "{";
-  for (const auto& [key, value] : document.items()) {
-    text += (text.size() > 1 ? ",\n \"" : "\"") + key + "\": ";
-    if (!value.is_array() || value.empty() || !value.front().is_object()) {
-      text += json_line(value);
-      continue;
-    }
-    for (const Json& entry : value) {
-      text += (&entry == &value.front() ? "[\n  " : ",\n  ") + json_line(entry);
-    }
-    text += "]";
-  }
-  return text + "}\n";
 }
 
 std::string results_as_json(const Results& results) { return json_text(document_of(results)); }

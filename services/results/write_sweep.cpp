@@ -1,11 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
 #include "compiler/source/text.h"
+#include "services/formats/layout.h"
 #include "services/results/difference.h"
-#include "services/results/layout.h"
 #include "services/results/write.h"
 
 namespace muster {
@@ -59,6 +60,14 @@ std::string sweep_as_text(const std::vector<Results>& runs) {
         std::ranges::min(runs, {}, &Results::counted).margin(0.5) * 100);
   }
   return text + premises_as_text(premises, "\nAll of these results rest on:");
+}
+
+std::string write_results(const std::vector<Results>& runs, OutputFormat format) {
+  const bool sweeps = !runs.front().swept.empty();
+  if (format == OutputFormat::AsCsv) return results_as_csv(runs);
+  if (format == OutputFormat::AsJson)
+    return sweeps ? sweep_as_json(runs) : results_as_json(runs.front());
+  return sweeps ? sweep_as_text(runs) : results_as_text(runs.front());
 }
 
 }  // namespace muster

@@ -7,7 +7,8 @@
 
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
-#include "services/results/layout.h"
+#include "services/formats/advice.h"
+#include "services/formats/layout.h"
 #include "services/results/write.h"
 
 namespace muster {
@@ -311,8 +312,8 @@ std::string premises_as_text(const std::vector<Premise>& premises, std::string_v
   std::string text = fmt::format("{}\n", heading);
   for (const Premise& premise : premises) {
     text += wrapped("  - ", premise.text);
-    if (!premise.remedy.empty()) {
-      text += fmt::format("    To change that: {}\n", printable(premise.remedy));
+    if (premise.remedy) {
+      text += fmt::format("    To change that: {}\n", printable(as_option(*premise.remedy)));
     }
   }
   return text;

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/support/armies.h"
@@ -82,8 +83,9 @@ void time_limits() {
       const std::string text =
           of_forces ? testing::gettysburg_army(50 * times) : gettysburg_with_copies(times - 1);
       const Cost checking = cost_of([&] { return !is_refused(text); });
-      const Cost all =
-          cost_of([&] { return Simulator(compile_text(text)).machine_code().lanes > 0; });
+      const Cost all = cost_of([&] {
+        return Simulator(compile_text(text), native::accelerators()).machine_code().lanes > 0;
+      });
       fmt::print(
           "{} times the {}: {:.0f} ms and {:.0f} MB to IR, {:.0f} ms and {:.0f} MB to machine "
           "code\n",

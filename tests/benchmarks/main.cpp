@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/compilation.h"
+#include "native/disk.h"
 #include "tests/benchmarks/timing.h"
 
 namespace muster::benchmarks {
@@ -46,7 +47,7 @@ std::map<std::string, double> race(const Contestants& contestants) {
 }
 
 ir::Program compile_text(const std::string& text) {
-  Library library({MUSTER_ROOT "/rulesets", MUSTER_ROOT});
+  Library library(std::make_shared<native::Disk>(), {MUSTER_ROOT "/rulesets", MUSTER_ROOT});
   library.provide("benchmark.rules", text);
   Compilation compilation = compile({.ruleset = "benchmark.rules"}, library);
   if (!compilation.program) {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/support/armies.h"
@@ -28,7 +29,7 @@ double peak_megabytes() {
 
 void time_starting() {
   const auto start = std::chrono::steady_clock::now();
-  Simulator simulator(compile_text(kGettysburg));
+  Simulator simulator(compile_text(kGettysburg), native::accelerators());
   play(simulator, 1);
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
   fmt::print("text to running machine code: {:.0f} ms, with loading LLVM\n", taken.count());
@@ -46,11 +47,12 @@ void time_scaling() {
   std::map<std::string, Simulator> simulators;
   Contestants contestants;
   for (const auto& [name, text] : texts) {
-    Simulator& simulator = simulators.try_emplace(name, compile_text(text)).first->second;
+    Simulator& simulator =
+        simulators.try_emplace(name, compile_text(text), native::accelerators()).first->second;
     simulator.machine_code();
     contestants["playing " + name] = [&simulator] { return play(simulator, kGames); };
     contestants["compiling " + name] = [text] {
-      return Simulator(compile_text(text)).machine_code().lanes;
+      return Simulator(compile_text(text), native::accelerators()).machine_code().lanes;
     };
   }
   contestants["one thread"] = [&] { return play(simulators.at("usual"), 8 * kGames); };

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
 #include "tests/benchmarks/by_hand.h"
 #include "tests/benchmarks/timing.h"
@@ -119,8 +120,8 @@ bool agree(const Simulation& simulation, const TurnCounts& by_hand) {
 }
 
 bool time_workload(const Workload& workload) {
-  Simulator widest(workload.program);
-  Simulator narrow(workload.program, {.widest_vector = 8});
+  Simulator widest(workload.program, native::accelerators());
+  Simulator narrow(workload.program, native::accelerators({8}));
   const Simulation reference = widest.simulate({{.seed = 2}, kCheckedGames, Engine::Jit});
   narrow.machine_code();
 

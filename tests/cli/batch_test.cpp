@@ -1,8 +1,7 @@
 // `eval`, `describe`, `merge` and `simulate --each-game`.
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
-
+#include "services/formats/json.h"
 #include "tests/support/command.h"
 #include "tests/support/playable.h"
 #include "tests/support/rules.h"
@@ -12,7 +11,7 @@ namespace {
 
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-using Json = nlohmann::json;
+
 using Words = std::vector<std::string>;
 
 Words operator+(Words words, const Words& more) {

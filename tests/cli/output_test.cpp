@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 #include "tests/support/command.h"
 
 namespace muster::testing {

@@ -4,7 +4,9 @@
 
 #include "compiler/syntax/effort.h"
 #include "compiler/syntax/parser.h"
+#include "native/accelerators.h"
 #include "tests/support/armies.h"
+#include "tests/support/engines.h"
 #include "tests/support/hostile.h"
 #include "tests/support/rules.h"
 
@@ -37,9 +39,9 @@ INSTANTIATE_TEST_SUITE_P(On, PastALimit, ::testing::ValuesIn(hostile_rulesets())
 TEST(Limits, LeaveRoomForTenThousandForcesOrAHundredThousandTurns) {
   for (const std::string& text :
        {gettysburg_army(10'000), gettysburg_army(50) + "change play 100000 turns"}) {
-    Simulator simulator(Rules::from_text(text).program());
-    EXPECT_TRUE(simulator.simulate({{}, 2, Engine::Jit}).measures ==
-                simulator.simulate({{}, 2, Engine::Interpreter}).measures);
+    Simulator simulator(Rules::from_text(text).program(), native::accelerators());
+    EXPECT_TRUE(count_games(simulator, 2, Engine::Jit) ==
+                count_games(simulator, 2, Engine::Interpreter));
   }
 }
 
@@ -57,7 +59,7 @@ TEST(Limits, OnParsingCanBeReachedAtAnyPoint) {
 
 TEST(Limits, OnFiles) {
   const auto with_imports = [](size_t count, bool are_nested) {
-    Files files{{"0.rules", are_nested ? "" : numbered("import \"{1}\"\n", count)}};
+    FileTexts files{{"0.rules", are_nested ? "" : numbered("import \"{1}\"\n", count)}};
     for (size_t file = 1; file <= count; ++file) {
       files[fmt::format("{}.rules", file)] = "";
       if (are_nested) files[fmt::format("{}.rules", file - 1)] = fmt::format("import \"{}\"", file);

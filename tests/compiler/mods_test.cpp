@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "native/accelerators.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -36,7 +37,7 @@ measure score = score
 
 Rules with_mods(const std::vector<std::string>& mods) {
   Request request{.ruleset = "base"};
-  Files files{{"base.rules", kBase}};
+  FileTexts files{{"base.rules", kBase}};
   for (const std::string& mod : mods) {
     request.mods.push_back(fmt::format("mod{}", request.mods.size() + 1));
     files[request.mods.back() + ".rules"] = mod;
@@ -46,7 +47,7 @@ Rules with_mods(const std::vector<std::string>& mods) {
 
 int32_t score_with(const std::vector<std::string>& mods) {
   const Rules rules = with_mods(mods);
-  const Simulation simulation = Simulator(rules.program()).simulate({});
+  const Simulation simulation = Simulator(rules.program(), native::accelerators()).simulate({});
   return counts_of(rules.program(), simulation, "score").begin()->first;
 }
 

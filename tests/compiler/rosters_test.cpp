@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "native/accelerators.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -30,7 +31,8 @@ TEST(Roster, CanHaveSemicolonsOrTabsAndSpareSeparators) {
 
 TEST(Roster, MayHaveNoLines) {
   const Rules rules = with_roster("name,side,stage\n");
-  EXPECT_EQ(Simulator(rules.program()).simulate({{}, 3, Engine::Jit}).games, 3U);
+  EXPECT_EQ(Simulator(rules.program(), native::accelerators()).simulate({{}, 3, Engine::Jit}).games,
+            3U);
 }
 
 TEST(Roster, HasEachBadCellReportedAtItsPlace) {

@@ -1,6 +1,7 @@
 // Tables and rosters as people and spreadsheets really write them.
 #include <gmock/gmock.h>
 
+#include "native/accelerators.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
@@ -11,12 +12,13 @@ using ::testing::HasSubstr;
 using namespace std::string_literals;
 
 /// A form is read as the clean one is if the same seed then gives the same games.
-Counts results_of(const std::string& text, const Files& files = {}) {
-  Files all = files;
+Counts results_of(const std::string& text, const FileTexts& files = {}) {
+  FileTexts all = files;
   all["test.rules"] = text;
   const Rules rules({.ruleset = "test.rules"}, all);
   EXPECT_EQ(rules.messages(), "") << text;
-  const Simulation games = Simulator(rules.program()).simulate({{}, 400, Engine::Interpreter});
+  const Simulation games =
+      Simulator(rules.program(), native::accelerators()).simulate({{}, 400, Engine::Interpreter});
   return counts_of(rules.program(), games, "m");
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "native/accelerators.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/solver/odds.h"
@@ -61,7 +62,7 @@ TEST_P(Faults, NameTheSameGameAndPlaceInEveryEngine) {
   Rules rules = Rules::from_text("play 5 turns\n" + GetParam().rules);
   const ir::Program watched = ir::prepare_for_watching(rules.program());
   const Bytecode bytecode(watched);
-  Simulator simulator(rules.program());
+  Simulator simulator(rules.program(), native::accelerators());
   const auto reached = solve(rules.program(), {}).fault;
   ASSERT_TRUE(reached);
   EXPECT_THAT(std::string(rules.sources().text(reached->span)),

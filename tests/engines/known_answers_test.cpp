@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "native/accelerators.h"
 #include "runtime/solver/odds.h"
 #include "tests/support/rules.h"
 
@@ -138,7 +139,8 @@ class KnownAnswer : public ::testing::TestWithParam<Answer> {};
 
 TEST_P(KnownAnswer, IsWithinFiveStandardErrors) {
   const Rules rules(GetParam().request);
-  const Simulation simulation = Simulator(rules.program()).simulate({{}, kGames, Engine::Jit});
+  const Simulation simulation =
+      Simulator(rules.program(), native::accelerators()).simulate({{}, kGames, Engine::Jit});
   Counts counts = counts_of(rules.program(), simulation, GetParam().measure, GetParam().subject);
   for (const auto& [value, chance] : GetParam().chances) {
     EXPECT_NEAR(static_cast<double>(counts[value]), kGames * chance,
@@ -163,7 +165,8 @@ INSTANTIATE_TEST_SUITE_P(For, KnownAnswer, ::testing::ValuesIn(answers()),
 
 TEST(KnownMean, OfTheCountdownComesOut) {
   const Rules rules(mechanism("countdown"));
-  const Simulation simulation = Simulator(rules.program()).simulate({{}, kGames, Engine::Jit});
+  const Simulation simulation =
+      Simulator(rules.program(), native::accelerators()).simulate({{}, kGames, Engine::Jit});
   double turns = 0;
   for (const auto& [value, count] : counts_of(rules.program(), simulation, "length")) {
     turns += value * static_cast<double>(count);

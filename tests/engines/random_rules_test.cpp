@@ -7,22 +7,23 @@
 #include <numeric>
 #include <set>
 
+#include "native/accelerators.h"
 #include "runtime/ir/print.h"
-#include "services/query.h"
+#include "services/authoring/formatter.h"
+#include "services/queries/query.h"
 #include "tests/support/compiled.h"
 #include "tests/support/engines.h"
-#include "tools/authoring/formatter.h"
+#include "tests/support/vector_widths.h"
 
 namespace muster::testing {
 namespace {
 
 using ::testing::Contains;
-using ::testing::ElementsAre;
+
 using ::testing::IsEmpty;
 
 constexpr uint32_t kShares = 7;
 constexpr int64_t kMostPlays = 30'000;
-constexpr std::array kWidths{4, 8, 16};
 
 using Names = std::set<std::string>;
 
@@ -31,11 +32,11 @@ Names dissenters(const ir::Program& program, const ir::Program& tried,
                  const std::optional<Enumeration>& enumeration) {
   Names names;
   const Played expected = watch_games(program);
-  for (const int32_t width : kWidths) {
-    Simulator simulator(tried, {.widest_vector = width});
-    if (width == kWidths.front() && play_batch(simulator, Engine::Interpreter) != expected)
+  for (const int32_t width : widths_of_processor()) {
+    const auto simulator = simulator_of_width(tried, width);
+    if (width == kVectorWidths.front() && play_batch(*simulator, Engine::Interpreter) != expected)
       names.insert("interpreter");
-    if (play_batch(simulator, Engine::Jit) != expected) names.insert(fmt::format("JIT {}", width));
+    if (play_batch(*simulator, Engine::Jit) != expected) names.insert(fmt::format("JIT {}", width));
   }
   if (enumeration && !solver_agrees(tried, *enumeration)) names.insert("solver");
   return names;
@@ -44,6 +45,9 @@ Names dissenters(const ir::Program& program, const ir::Program& tried,
 std::vector<int32_t> probe(const std::string& text, Engine engine, int32_t width) {
   const Query query(compiled({.ruleset = "test.rules"}, {{"test.rules", text}}, width), "probe",
                     {{"a", CellType::Int32}, {"b", CellType::Int32}}, {CellType::Int32});
+  if (engine == Engine::Jit) {
+    EXPECT_EQ(query.evaluator().machine_code().vector_width, width);
+  }
   std::vector<int32_t> b(401);
   std::iota(b.begin(), b.end(), -200);
   std::vector<int32_t> a = b;
@@ -69,7 +73,9 @@ bool expect_agreement(uint32_t seed) {
   EXPECT_TRUE(ir::print(compiled_text(tidy)->program()) == ir::print(rules->program()));
 
   const std::string query = text.substr(0, text.find("rule "));
-  EXPECT_EQ(probe(query, Engine::Jit, kWidths.at(seed % 3)), probe(query, Engine::Interpreter, 4));
+  const std::vector<int32_t> widths = widths_of_processor();
+  EXPECT_EQ(probe(query, Engine::Jit, widths.at(seed % widths.size())),
+            probe(query, Engine::Interpreter, 4));
   return enumeration.has_value();
 }
 
@@ -111,7 +117,9 @@ TEST(TheRandomRulesets, ReachEveryOperationAndMostlyPlayToTheEnd) {
     varied +=
         !played.fault && std::set(played.games.begin(), played.games.end()).size() > 1 ? 1 : 0;
   }
-  for (auto op = ir::Op::Constant; op <= ir::Op::End; op = ir::Op(static_cast<int>(op) + 1)) {
+  for (const ir::Operation& row : ir::kOperations) {
+    const ir::Op op = row.op;
+    if (op == ir::Op::Nothing) continue;
     EXPECT_THAT(lowered, Contains(op)) << ir::name_of(op);
     EXPECT_THAT(batched, Contains(op)) << ir::name_of(op);
   }
@@ -119,8 +127,10 @@ TEST(TheRandomRulesets, ReachEveryOperationAndMostlyPlayToTheEnd) {
 }
 
 TEST(TheRandomRulesets, ShowUpAnEngineThatComparesTheWrongWayRound) {
+  Names all{"interpreter", "solver"};
+  for (const int32_t width : widths_of_processor()) all.insert(fmt::format("JIT {}", width));
   Names caught;
-  for (uint32_t seed = 1; seed < 20 && caught.size() < 5; ++seed) {
+  for (uint32_t seed = 1; seed < 20 && caught != all; ++seed) {
     const ir::Program program = compiled_text(random_rules(seed))->program();
     ir::Program wrong = program;
     for (ir::Function* function : wrong.all_functions()) {
@@ -130,7 +140,7 @@ TEST(TheRandomRulesets, ShowUpAnEngineThatComparesTheWrongWayRound) {
     }
     caught.merge(dissenters(program, wrong, enumerate(program, kMostPlays)));
   }
-  EXPECT_THAT(caught, ElementsAre("JIT 16", "JIT 4", "JIT 8", "interpreter", "solver"));
+  EXPECT_EQ(caught, all);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "native/accelerators.h"
 #include "runtime/solver/odds.h"
 #include "tests/support/armies.h"
 #include "tests/support/enumeration.h"
@@ -12,7 +13,7 @@
 namespace muster::testing {
 namespace {
 
-constexpr uint64_t kGames = 20'000;
+constexpr uint64_t kGamesSampled = 20'000;
 
 /// Throws if it is not solved.
 Fractions fractions_of(const Rules& rules, const std::string& measure,
@@ -31,7 +32,7 @@ void expect_agreement(const Chances& chances, Counts counts) {
   mpq_class sum;
   for (const auto& [value, chance] : chances) {
     sum += *chance.fraction;
-    const double expected = kGames * chance.value;
+    const double expected = kGamesSampled * chance.value;
     EXPECT_NEAR(static_cast<double>(counts[value]), expected,
                 (6 * std::sqrt(expected * (1 - chance.value))) + 4)
         << "value " << value;
@@ -61,7 +62,8 @@ TEST_P(Solver, SumsToExactlyOneAndAgreesWithSimulation) {
   ASSERT_FALSE(odds.fault);
   EXPECT_EQ(odds.unsolved.empty(), must_solve);
 
-  const Simulation simulation = Simulator(rules.program()).simulate({{}, kGames, Engine::Jit});
+  const Simulation simulation =
+      Simulator(rules.program(), native::accelerators()).simulate({{}, kGamesSampled, Engine::Jit});
   for (size_t measure = 0; measure < odds.measures.size(); ++measure) {
     for (size_t subject = 0; subject < odds.measures[measure].size(); ++subject) {
       const std::vector<Chances>& turns = odds.of(measure, subject);
@@ -184,7 +186,7 @@ TEST(Given, ConditionsTheSolverAndEachEngineAlike) {
   EXPECT_EQ(odds.of(0, 0)[0].at(1).fraction, mpq_class(1, 2));
   EXPECT_EQ(odds.of(1, 0)[0].at(5).fraction, mpq_class(1, 3));
 
-  Simulator simulator(rules.program());
+  Simulator simulator(rules.program(), native::accelerators());
   const Simulation simulation = simulator.simulate({{}, 60'001, Engine::Jit, 2});
   EXPECT_TRUE(simulation.measures ==
               simulator.simulate({{}, 60'001, Engine::Interpreter}).measures);

@@ -1,4 +1,4 @@
-// Each file in findings/TARGET once broke that target.
+// Each file in findings/TARGET once broke that target, or would if one of its guards were lost.
 #include <gmock/gmock.h>
 
 #include "tests/fuzz/targets.h"
@@ -16,8 +16,10 @@ TEST_P(Fuzzing, StartsFromInputsThatAreAcceptedAndRefusesRubbish) {
 }
 
 TEST_P(Fuzzing, FindsNothingThatItHasFoundBefore) {
-  for (const std::string& path : testing::files_under("tests/fuzz/findings", ".txt")) {
-    if (std::filesystem::path(path).parent_path().filename() != GetParam().name) continue;
+  const std::vector<std::string> paths =
+      testing::files_under("tests/fuzz/findings/" + std::string(GetParam().name), ".txt");
+  ASSERT_FALSE(paths.empty());
+  for (const std::string& path : paths) {
     EXPECT_NO_THROW(GetParam().run(testing::read_file(testing::project_root() / path))) << path;
   }
 }

@@ -4,28 +4,28 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "lsp/server.h"
 #include "runtime/ir/print.h"
 #include "runtime/ir/work.h"
 #include "runtime/passes/prepare.h"
-#include "services/analysis.h"
-#include "services/digest.h"
-#include "services/play/outlook.h"
+#include "services/analysis/analysis.h"
+#include "services/authoring/formatter.h"
+#include "services/play/from_here.h"
 #include "services/play/saved_game.h"
 #include "services/play/view.h"
 #include "services/results/description.h"
-#include "services/results/json.h"
 #include "services/results/merge.h"
+#include "services/results/results_json.h"
 #include "services/results/write.h"
+#include "services/rule_tests/runner.h"
+#include "services/rules/digest.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/rules.h"
-#include "tools/authoring/formatter.h"
-#include "tools/lsp/server.h"
-#include "tools/rule_tests/runner.h"
 
 namespace muster::fuzzing {
 namespace {
 
-using testing::Files;
+using testing::FileTexts;
 
 /// A longer game is within the limits, but would take the time of a thousand other inputs.
 constexpr double kMostStepsPlayed = 50'000;
@@ -34,12 +34,19 @@ void demand(bool holds, const char* broken) {
   if (!holds) throw std::logic_error(broken);
 }
 
-/// Whatever an input names, nothing is read from disk but the shipped rulesets.
-Library library_of(const Files& files) {
-  return Library({testing::project_root() / "rulesets"}, [files](const std::string& path) {
-    return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
-  });
+/// Whatever an input names, it finds nothing but its own files and the shipped rulesets.
+Platform platform_with(FileTexts files) {
+  static const FileTexts shipped = [] {
+    FileTexts texts;
+    for (const std::string& path : testing::files_under("rulesets", ".rules"))
+      texts["/shipped/" + path] = testing::read_file(testing::project_root() / path);
+    return texts;
+  }();
+  files.insert(shipped.begin(), shipped.end());
+  return {std::make_shared<MemoryFiles>(files), {"/shipped/rulesets"}};
 }
+
+Library library_of(const FileTexts& files) { return platform_with(files).library(); }
 
 void show(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) {
@@ -94,10 +101,10 @@ void play(Session& session) {
   session.journal().lines();
   state_as_json(session, std::nullopt);
   Sources sources;
-  load_game(sources, sources.add("saved", save_game(session)), session.rules());
+  load_game(sources, sources.add("saved", save_game(session)), {}, session.rules());
 }
 
-void format(const CompiledRules& rules, const Request& request, Files files) {
+void format(const CompiledRules& rules, const Request& request, FileTexts files) {
   Sources sources;
   const std::string tidy =
       formatted(sources, sources.add("untidy", rules.bundle().files.front().text));
@@ -109,7 +116,7 @@ void format(const CompiledRules& rules, const Request& request, Files files) {
          "formatting changes the rules");
 }
 
-bool use_rules(Request request, const Files& files) {
+bool use_rules(Request request, const FileTexts& files) {
   request.ruleset = "input.rules";
   const auto rules = std::make_shared<const CompiledRules>(request, library_of(files));
   show(rules->sources(), rules->compilation().diagnostics);
@@ -188,7 +195,7 @@ bool run_saved_game(const std::string& input) {
       saved["check"] = check;
       text = sources.add("signed", json_line(saved));
     }
-    session = load_game(sources, text);
+    session = load_game(sources, text, {});
   } catch (const Mistake& mistake) {
     show(sources, {mistake.diagnostic});
     return false;
@@ -218,21 +225,19 @@ bool run_shard(const std::string& input) {
   return true;
 }
 
-/// Each line that starts with a brace is given its header, and any other is sent as it is.
+/// Each line is a message.
 bool run_editor_messages(const std::string& input) {
-  std::stringstream framed;
+  lsp::Server server(platform_with({}));
   std::istringstream lines(input);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with('{')) framed << "Content-Length: " << line.size() + 1 << "\r\n\r\n";
-    framed << line << "\n";
+  for (std::string line; !server.has_exited() && std::getline(lines, line);) {
+    for (const std::string& reply : server.receive(line)) {
+      const Json message = Json::parse(reply);
+      constexpr int kRequestFailed = -32803;
+      if (message.contains("error") && message["error"]["code"] == kRequestFailed)
+        throw std::logic_error(reply);
+    }
   }
-  const auto take = [](std::string_view reply) {
-    const Json message = Json::parse(reply.substr(reply.find('{')));
-    constexpr int kRequestFailed = -32803;
-    if (message.contains("error") && message["error"]["code"] == kRequestFailed)
-      throw std::logic_error(json_line(message));
-  };
-  return lsp::serve({&framed, take, [] { return library_of({}); }});
+  return server.is_shut_down();
 }
 
 std::span<const Target> targets() {

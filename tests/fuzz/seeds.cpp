@@ -1,9 +1,9 @@
 // Inputs that reach deep into each parser, mostly taken from the tests and the manual.
 #include <sstream>
 
-#include "services/analysis.h"
+#include "services/analysis/analysis.h"
 #include "services/play/saved_game.h"
-#include "services/results/json.h"
+#include "services/results/results_json.h"
 #include "services/results/write.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/compiled.h"
@@ -173,7 +173,7 @@ Texts editor_message_seeds() {
     add("textDocument/hover", uri, {{"position", {{"line", 4}, {"character", 2}}}});
     add("textDocument/didChange", uri, {{"contentChanges", {{{"text", "rule r { A. }"}}}}});
     add("textDocument/didClose", uri, {});
-    seed += "Content-Length: 22\r\n\r\n {\"method\":\"shutdown\"}";
+    seed += R"({"method":"shutdown"})";
   }
   return seeds;
 }

@@ -87,4 +87,5 @@ def test_a_saved_game_opens_whole_and_goes_on_as_it_would_have():
 def test_the_library_exports_what_it_did():
     library = next(Path(muster.__file__).parent.glob("_native/lib/libmuster.so"))
     exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
-    assert sorted(exported.split()) == (FIXTURES / "c_symbols.txt").read_text().split()
+    pinned = [name for path in FIXTURES.glob("c_symbols*.txt") for name in path.read_text().split()]
+    assert sorted(exported.split()) == sorted(pinned)

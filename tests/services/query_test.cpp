@@ -1,4 +1,4 @@
-#include "services/query.h"
+#include "services/queries/query.h"
 
 #include <gmock/gmock.h>
 
@@ -8,6 +8,7 @@
 
 #include "runtime/game/philox.h"
 #include "tests/support/compiled.h"
+#include "tests/support/vector_widths.h"
 
 namespace muster::testing {
 namespace {
@@ -93,7 +94,7 @@ TEST_P(EveryQuery, HasTheSameAnswersOnEachEngine) {
   constexpr size_t kRows = 1111;
   std::mt19937 random(5);
   size_t answered = 0;
-  for (const int32_t width : {4, 8, 16}) {
+  for (const int32_t width : widths_of_processor()) {
     const SharedRules rules = compiled({.ruleset = GetParam()}, {}, width);
     for (const Outline::Query& outline : rules->outline().queries) {
       for (const Outline::Form& form : outline.forms) {
@@ -107,6 +108,7 @@ TEST_P(EveryQuery, HasTheSameAnswersOnEachEngine) {
           results.push_back(is_distance ? CellType::Float64 : static_cast<CellType>(random() % 3));
         }
         const Query query(rules, outline.name, columns, results);
+        ASSERT_EQ(query.evaluator().machine_code().vector_width, width);
         std::vector<Cells> inputs;
         for (const ColumnShape& shape : query.evaluator().shape().inputs)
           inputs.push_back(varied_cells(shape, kRows, random));

@@ -5,10 +5,10 @@
 #include <random>
 
 #include "runtime/passes/prepare.h"
-#include "services/digest.h"
 #include "services/play/saved_game.h"
 #include "services/play/view.h"
-#include "services/results/json.h"
+#include "services/results/results_json.h"
+#include "services/rules/digest.h"
 #include "tests/support/compiled.h"
 #include "tests/support/playable.h"
 
@@ -32,7 +32,7 @@ void play_out(Session& session) {
 
 std::unique_ptr<Session> reopen(const std::string& saved, const SharedRules& known = {}) {
   Sources sources;
-  return load_game(sources, sources.add("game.json", saved), known);
+  return load_game(sources, sources.add("game.json", saved), {}, known);
 }
 
 std::string shown(const Session& session, std::string_view path, Viewer viewer = {}) {

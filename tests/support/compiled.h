@@ -2,18 +2,20 @@
 
 #include <stdexcept>
 
-#include "services/compiled_rules.h"
+#include "native/accelerators.h"
+#include "native/disk.h"
+#include "services/rules/compiled_rules.h"
 #include "tests/support/rules.h"
 
 namespace muster::testing {
 
 /// Paths are taken from the project's root. It throws the first error.
-inline SharedRules compiled(const Request& request, const Files& files = {},
+inline SharedRules compiled(const Request& request, const FileTexts& files = {},
                             int32_t widest_vector = 16) {
-  Library library({project_root(), project_root() / "rulesets"});
+  Library library(std::make_shared<native::Disk>(), {project_root(), project_root() / "rulesets"});
   for (const auto& [path, text] : files) library.provide(path, text);
-  auto rules =
-      std::make_shared<CompiledRules>(request, std::move(library), jit::Options{widest_vector});
+  auto rules = std::make_shared<CompiledRules>(request, std::move(library),
+                                               native::accelerators({widest_vector}));
   if (!rules->is_sound()) {
     throw std::runtime_error(render(rules->sources(), rules->compilation().diagnostics.front()));
   }

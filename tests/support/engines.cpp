@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "native/accelerators.h"
 #include "runtime/interpreter/game.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/solver/odds.h"
@@ -54,6 +55,21 @@ Played play_batch(Simulator& simulator, Engine engine, int32_t threads) {
   played.counts =
       simulator.simulate({kFirst, whole.games, engine, threads, {}, take_rows}).measures;
   return played;
+}
+
+std::vector<std::vector<Counts>> count_games(Simulator& simulator, uint64_t games, Engine engine) {
+  Simulation simulation = simulator.simulate({{}, games, engine});
+  if (simulation.fault) throw std::logic_error(simulation.fault->message);
+  if (simulation.games != games || simulation.engine != engine || simulation.measures.empty())
+    throw std::logic_error("the batch did not count what it was asked to");
+  return std::move(simulation.measures);
+}
+
+std::unique_ptr<Simulator> simulator_of_width(const ir::Program& program, int32_t width) {
+  auto simulator = std::make_unique<Simulator>(program, native::accelerators({width}));
+  if (simulator->machine_code().vector_width != width)
+    throw std::logic_error("the JIT has used vectors of another width");
+  return simulator;
 }
 
 bool solver_agrees(const ir::Program& compiled, const Enumeration& expected) {

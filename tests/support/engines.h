@@ -25,6 +25,11 @@ struct Played {
 /// As `muster run` plays them.
 Played watch_games(const ir::Program& compiled);
 Played play_batch(Simulator& simulator, Engine engine, int32_t threads = 1);
+/// The counts of a batch. It throws unless every game is played to its end, on that engine, since
+/// two faults would give equal counts of nothing.
+std::vector<std::vector<Counts>> count_games(Simulator& simulator, uint64_t games, Engine engine);
+/// Throws unless its machine code has vectors of just that width.
+std::unique_ptr<Simulator> simulator_of_width(const ir::Program& program, int32_t width);
 
 bool solver_agrees(const ir::Program& compiled, const Enumeration& expected);
 

@@ -5,6 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "native/disk.h"
+
 namespace muster::testing {
 
 namespace fs = std::filesystem;
@@ -36,7 +38,8 @@ std::string test_name(const std::string& path) {
   return name;
 }
 
-Rules::Rules(const Request& request, const Files& files) : library_({"rulesets"}) {
+Rules::Rules(const Request& request, const FileTexts& files)
+    : library_(std::make_shared<native::Disk>(), {"rulesets"}) {
   fs::current_path(project_root());
   for (const auto& [path, text] : files) library_.provide(path, text);
   compilation_ = compile(request, library_);

@@ -11,7 +11,7 @@
 
 namespace muster::testing {
 
-using Files = std::map<std::string, std::string>;
+using FileTexts = std::map<std::string, std::string>;
 
 std::filesystem::path project_root();
 std::string read_file(const std::filesystem::path& path);
@@ -24,7 +24,7 @@ std::string test_name(const std::string& path);
 class Rules {
  public:
   /// The files exist only in memory. Paths are taken from the project's root.
-  explicit Rules(const Request& request, const Files& files = {});
+  explicit Rules(const Request& request, const FileTexts& files = {});
   static Rules from_text(const std::string& text, Request request = {});
 
   const Compilation& compilation() const { return compilation_; }

@@ -1,6 +1,8 @@
 """Compile the scenario rules of tabletop wargames, then simulate, solve, query or play them."""
 
 from ._library import version as _version
+from .authoring import format_rules, run_tests
+from .documents import Diff, Schedule, Sweep, TestRun
 from .errors import BadInput, BadRowWarning, BadRules, Cancelled, Diagnostic, Fault, MusterError
 from .game import Game, Line, Position, Question, Reading
 from .query import Answers, Query
@@ -19,6 +21,7 @@ __all__ = [
     "Cancelled",
     "Column",
     "Diagnostic",
+    "Diff",
     "Fault",
     "Game",
     "Line",
@@ -29,8 +32,13 @@ __all__ = [
     "Reading",
     "Results",
     "Ruleset",
+    "Schedule",
+    "Sweep",
     "Table",
+    "TestRun",
     "compile",
+    "format_rules",
     "load_game",
     "merge",
+    "run_tests",
 ]

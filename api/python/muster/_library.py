@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,8 +21,18 @@ Engine = Literal["auto", "jit", "interpreter"]
 #: A value of the rules: a number, True or False, None, or text as it is spelt in a roster.
 Value = str | int | float | bool | None
 
+#: Takes how much is done and how much there is. Returning False cancels the work.
+Progress = Callable[[int, int], bool | None]
+
 ENGINES = ("auto", "jit", "interpreter")
 NATIVE = Path(__file__).parent / "_native"
+
+
+class Format(IntEnum):
+    TEXT = 0
+    JSON = 1
+    CSV = 2
+    HTML = 3
 
 
 def _load() -> ctypes.CDLL:
@@ -37,6 +48,7 @@ def _load() -> ctypes.CDLL:
         "error_diagnostic": POINTER(_structs.Diagnostic),
         "ruleset_warning": POINTER(_structs.Diagnostic),
         "results_warning": POINTER(_structs.Diagnostic),
+        "document_diagnostic": POINTER(_structs.Diagnostic),
         "ruleset_game_column": POINTER(_structs.Column),
         "query_input": POINTER(_structs.Column),
         "query_output": POINTER(_structs.Column),
@@ -173,7 +185,7 @@ class Callbacks:
 
         return wrapped
 
-    def progress(self, report: Callable[[int, int], bool | None] | None) -> Any:
+    def progress(self, report: Progress | None) -> Any:
         def go_on(done: int, total: int) -> bool:
             return report is None or report(done, total) is not False
 

@@ -99,6 +99,35 @@ class OddsOptions(Structure):
     )
 
 
+class SweepOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("ranges", Texts),
+        ("simulate", POINTER(SimulateOptions)),
+        ("odds", POINTER(OddsOptions)),
+    )
+
+
+class ReportOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("games", c_uint64),
+        ("seed", c_uint64),
+        ("progress", Progress),
+        ("user", c_void_p),
+    )
+
+
+class ScheduleOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("seed", c_uint64),
+        ("side", c_char_p),
+        ("progress", Progress),
+        ("user", c_void_p),
+    )
+
+
 class QueryOptions(Structure):
     _fields_ = (
         ("size", c_size_t),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._library import Handle, Value, c, call, call_for_text, diagnostics, text_list
+from ._library import Format, Handle, Value, c, call, call_for_text, diagnostics, text_list
 from .errors import BadInput, Diagnostic
 
 if TYPE_CHECKING:
@@ -27,14 +27,14 @@ class Results:
         return diagnostics(c.muster_results_warning, self._handle)
 
     def __str__(self) -> str:
-        return call_for_text(c.muster_results_write, self._handle, 0)
+        return call_for_text(c.muster_results_write, self._handle, Format.TEXT)
 
     def to_json(self) -> str:
         """For a simulation, this is a shard that `merge` and `muster merge` take."""
-        return call_for_text(c.muster_results_write, self._handle, 1)
+        return call_for_text(c.muster_results_write, self._handle, Format.JSON)
 
     def to_csv(self) -> str:
-        return call_for_text(c.muster_results_write, self._handle, 2)
+        return call_for_text(c.muster_results_write, self._handle, Format.CSV)
 
     @cached_property
     def data(self) -> dict[str, Any]:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
-import os
 from collections.abc import Callable, Iterable, Mapping
-from ctypes import byref, sizeof
+from ctypes import byref, pointer, sizeof
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +15,9 @@ from ._library import (
     ENGINES,
     Callbacks,
     Engine,
+    Format,
     Handle,
+    Progress,
     Value,
     c,
     call,
@@ -30,24 +30,17 @@ from ._library import (
     text_list,
     whole,
 )
+from ._sources import Files, Path, compile_options, pairs
+from .documents import Diff, Schedule, Sweep, run_job, written
 from .errors import Cancelled, Diagnostic
 from .game import Game
 from .query import Query
 from .results import Results
 from .table import Column, Table
 
-Path = str | os.PathLike[str]
-#: Takes how much is done and how much there is. Returning False cancels the work.
-Progress = Callable[[int, int], bool | None]
 
-
-def _pairs(values: Mapping[str, Any] | None) -> Any:
-    return text_list([f"{name}={spell(value)}" for name, value in (values or {}).items()])
-
-
-def _compile(callbacks: Callbacks, **fields: Any) -> Ruleset:
+def _compile(callbacks: Callbacks, options: _structs.CompileOptions) -> Ruleset:
     handle = Handle(c.muster_ruleset_free)
-    options = _structs.CompileOptions(sizeof(_structs.CompileOptions), **fields)
     with callbacks.running():
         call(c.muster_compile, byref(options), handle.place)
     return Ruleset(handle)
@@ -57,7 +50,7 @@ def compile(
     ruleset: Path | None = None,
     *,
     text: str | None = None,
-    files: Mapping[str, str | bytes] | Callable[[str], str | bytes | None] | None = None,
+    files: Files | None = None,
     search_path: Iterable[Path] = (),
     only_search_path: bool = False,
     mods: Iterable[Path] = (),
@@ -75,39 +68,52 @@ def compile(
     file is read but those on the search path. `only_search_path` leaves `MUSTER_PATH` and the
     shipped rulesets off it. The rest are the command line's options.
     """
-    kept: list[Any] = []
-
-    def load(path: bytes, size: Any) -> int | None:
-        name = os.fsdecode(path)
-        found = files(name) if callable(files) else (files or {}).get(name)
-        if found is None:
-            return None
-        contents = found.encode() if isinstance(found, str) else found
-        kept.append(ctypes.create_string_buffer(contents))
-        size[0] = len(contents)
-        return ctypes.addressof(kept[-1])
-
     callbacks = Callbacks()
-    return _compile(
+    options = compile_options(
         callbacks,
-        ruleset=encoded(ruleset),
-        text=encoded(text),
-        loader=_structs.Loader(0) if files is None else _structs.Loader(callbacks.wrap(load)),
-        search_path=text_list(search_path),
+        ruleset,
+        text=text,
+        files=files,
+        search_path=search_path,
         only_search_path=only_search_path,
-        mods=text_list(mods),
-        settings=_pairs(settings),
-        rosters=_pairs(rosters),
-        events=text_list(events),
-        facts=text_list(facts),
-        choices=_pairs(choices),
-        given=encoded(given),
-        vector_width=whole("vector_width", vector_width or 0, most=16),
+        mods=mods,
+        settings=settings,
+        rosters=rosters,
+        events=events,
+        facts=facts,
+        choices=choices,
+        given=given,
+        vector_width=vector_width,
     )
+    return _compile(callbacks, options)
 
 
 def unpack(packed: str, **fields: Any) -> Ruleset:
-    return _compile(Callbacks(), packed=encoded(packed), **fields)
+    size = sizeof(_structs.CompileOptions)
+    return _compile(Callbacks(), _structs.CompileOptions(size, packed=encoded(packed), **fields))
+
+
+def _simulate_options(
+    progress: Any, games: int, seed: int, first_game: int, threads: int | None, engine: Engine
+) -> _structs.SimulateOptions:
+    return _structs.SimulateOptions(
+        sizeof(_structs.SimulateOptions),
+        whole("games", games, 1),
+        whole("seed", seed),
+        whole("first_game", first_game, 1) - 1,
+        whole("threads", threads or 0, most=1024),
+        place_in(ENGINES, "engine", engine),
+        progress,
+    )
+
+
+def _odds_options(progress: Any, fractions: bool, max_states: int) -> _structs.OddsOptions:
+    size = sizeof(_structs.OddsOptions)
+    return _structs.OddsOptions(size, fractions, whole("max_states", max_states, 1), progress)
+
+
+def _range(name: str, values: Iterable[Value] | str) -> str:
+    return f"{name}={values if isinstance(values, str) else ','.join(map(spell, values))}"
 
 
 class Ruleset:
@@ -142,8 +148,8 @@ class Ruleset:
         choices -= {setting["name"] for setting in self.description["settings"]}
         return unpack(
             self.pack(),
-            settings=_pairs({name: values[name] for name in values if name not in choices}),
-            choices=_pairs({name: values[name] for name in values if name in choices}),
+            settings=pairs({name: values[name] for name in values if name not in choices}),
+            choices=pairs({name: values[name] for name in values if name in choices}),
         )
 
     def simulate(
@@ -162,15 +168,8 @@ class Ruleset:
         `each_block` is given every game's own results, in order and a few megabytes at a time.
         """
         callbacks = Callbacks()
-        options = _structs.SimulateOptions(
-            sizeof(_structs.SimulateOptions),
-            whole("games", games, 1),
-            whole("seed", seed),
-            whole("first_game", first_game, 1) - 1,
-            whole("threads", threads or 0, most=1024),
-            place_in(ENGINES, "engine", engine),
-            callbacks.progress(progress),
-        )
+        report = callbacks.progress(progress)
+        options = _simulate_options(report, games, seed, first_game, threads, engine)
         if each_block is not None:
             options.take_games = _structs.TakeGames(callbacks.wrap(self._taker(each_block)))
         handle = Handle(c.muster_results_free)
@@ -230,16 +229,84 @@ class Ruleset:
     ) -> Results:
         """Solves exactly. What is too large is left out, and named in the results' `warnings`."""
         callbacks = Callbacks()
-        options = _structs.OddsOptions(
-            sizeof(_structs.OddsOptions),
-            fractions,
-            whole("max_states", max_states, 1),
-            callbacks.progress(progress),
-        )
+        options = _odds_options(callbacks.progress(progress), fractions, max_states)
         handle = Handle(c.muster_results_free)
         with callbacks.running():
             call(c.muster_odds, self._handle, byref(options), handle.place)
         return Results(handle)
+
+    def sweep(
+        self,
+        values: Mapping[str, Iterable[Value] | str],
+        *,
+        games: int | None = None,
+        seed: int = 1,
+        first_game: int = 1,
+        threads: int | None = None,
+        engine: Engine = "auto",
+        fractions: bool = False,
+        max_states: int = 500_000,
+        progress: Progress | None = None,
+    ) -> Sweep:
+        """Solves each combination of values for settings and choices, or with `games` simulates it.
+
+        A text is read as on the command line, such as "2..6".
+        """
+        if not values:
+            raise ValueError("A sweep needs a setting or a choice to vary.")
+        callbacks = Callbacks()
+        report = callbacks.progress(progress)
+        ranges = text_list([_range(name, each) for name, each in values.items()])
+        options = _structs.SweepOptions(sizeof(_structs.SweepOptions), ranges)
+        if games is None:
+            options.odds = pointer(_odds_options(report, fractions, max_states))
+        else:
+            batch = _simulate_options(report, games, seed, first_game, threads, engine)
+            options.simulate = pointer(batch)
+        return Sweep(run_job(callbacks, c.muster_sweep, self._handle, byref(options)))
+
+    def diff(
+        self,
+        before: Ruleset | None = None,
+        *,
+        max_states: int = 500_000,
+        progress: Progress | None = None,
+    ) -> Diff:
+        """How its exact odds differ from those of `before`.
+
+        By default that is itself without its mods, settings and choices.
+        """
+        callbacks = Callbacks()
+        options = _odds_options(callbacks.progress(progress), False, max_states)
+        earlier = None if before is None else before._handle
+        return Diff(run_job(callbacks, c.muster_diff, earlier, self._handle, byref(options)))
+
+    def report(
+        self, *, games: int = 1_000_000, seed: int = 1, progress: Progress | None = None
+    ) -> str:
+        """The odds as one HTML page. It plays the games only if it cannot solve them quickly."""
+        callbacks = Callbacks()
+        options = _structs.ReportOptions(
+            sizeof(_structs.ReportOptions),
+            whole("games", games, 1),
+            whole("seed", seed),
+            callbacks.progress(progress),
+        )
+        page = run_job(callbacks, c.muster_report, self._handle, byref(options))
+        return written(page, Format.HTML)
+
+    def schedule(
+        self, *, seed: int, side: str | None = None, progress: Progress | None = None
+    ) -> Schedule:
+        """One game's arrivals, rolled in advance. Whoever has the seed can roll every side's."""
+        callbacks = Callbacks()
+        options = _structs.ScheduleOptions(
+            sizeof(_structs.ScheduleOptions),
+            whole("seed", seed),
+            encoded(side),
+            callbacks.progress(progress),
+        )
+        return Schedule(run_job(callbacks, c.muster_schedule, self._handle, byref(options)))
 
     def query(self, name: str) -> Query:
         """A table, a definition or a requirement, to be called with columns."""

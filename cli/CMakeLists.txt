@@ -1,0 +1,5 @@
+add_executable(muster)
+muster_add_folders(muster .)
+target_compile_options(muster PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(muster PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(muster PRIVATE muster_lsp muster_native CLI11::CLI11)

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "cli/output.h"
+#include "cli/terminal.h"
+#include "cli/workspace.h"
+#include "compiler/source/text.h"
+#include "services/formats/layout.h"
+#include "services/play/saved_game.h"
+#include "services/umpire/umpire.h"
+
+namespace muster {
+namespace {
+
+bool is_saved_game(const std::string& path) {
+  return path.ends_with(".json") || std::ifstream(path).peek() == '{';
+}
+
+bool changes_the_rules(const Request& request) {
+  return !request.mods.empty() || !request.settings.empty() || !request.rosters.empty() ||
+         !request.choices.empty();
+}
+
+void converse(Umpire& umpire, const std::function<void()>& save) {
+  Terminal terminal;
+  for (;;) {
+    if (umpire.has_changed_game()) save();
+    const std::optional<std::string> line = terminal.ask(umpire.page());
+    if (!line) return;
+    umpire.take(*line);
+  }
+}
+
+Status refuse(std::string_view message) {
+  fmt::print(stderr, "muster: {}\n", printable(message));
+  return kWrongUsage;
+}
+
+}  // namespace
+
+Status play_command(const Options& options) {
+  const Request& request = options.request;
+  const bool resumes = is_saved_game(request.ruleset);
+  if (!request.events.empty() || !request.facts.empty())
+    return refuse("In play, events and facts are typed as they happen.");
+  if (resumes && (changes_the_rules(request) || options.has_seed || options.players_roll)) {
+    return refuse("A saved game keeps its rules, its seed and who rolls the dice.");
+  }
+  std::string path = options.save;
+  if (path.empty()) {
+    path = resumes ? request.ruleset
+                   : std::filesystem::path(request.ruleset).stem().string() + ".game.json";
+  }
+  std::error_code error;
+  if (std::filesystem::exists(path, error) &&
+      !std::filesystem::equivalent(path, resumes ? request.ruleset : "", error)) {
+    throw Mistake(
+        Code::Unwritable, {},
+        "'{0}' is there already. Go on with 'muster play {0}', or name another file with --save.",
+        path);
+  }
+
+  const std::unique_ptr<Session> session =
+      resumes ? open_saved_game(options, request.ruleset)
+              : std::make_unique<Session>(rules_to_play(options, request),
+                                          game_for_players(options), options.players_roll);
+  Viewer viewer = viewer_of(options, *session->rules());
+  if (!viewer && !options.is_umpire && has_secrets(*session->rules())) viewer = ir::kEveryone;
+
+  const auto save = [&] { write_whole(path, save_game(*session)); };
+  if (!resumes || path != request.ruleset) save();
+  std::cout << wrapped("", session->program().title);
+  std::cout << wrapped(
+      "",
+      fmt::format(
+          "The game is saved in {} after every step. Enter plays on, and 'help' lists the rest.",
+          path));
+  Umpire umpire(*session, viewer);
+  converse(umpire, save);
+  std::cout << "\n";
+  return kDone;
+}
+
+}  // namespace muster

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/lower/model/model.h"
+
+namespace muster {
+
+/// A value of the language, as IR.
+struct Typed {
+  struct Throw {
+    int32_t dice;
+    ir::Value number;
+  };
+
+  Type type;
+  /// For a pile, its first slot.
+  ir::Value value;
+  /// The throws that it is the plain total of, if it is.
+  std::vector<Throw> throws;
+  /// For a pile: its variable, and the field and entity that it belongs to unless it is a deck's
+  /// own.
+  int32_t variable = ir::kNoId;
+  const Field* field = nullptr;
+  ir::Value entity;
+};
+
+/// One reason why a value is not public.
+struct Secret {
+  /// What a message calls it.
+  std::string name;
+  /// The field and entity that were read. Values are dropped when they go out of scope.
+  const Field* field = nullptr;
+  ir::Value entity;
+  /// The side that knows it, as a number if that is fixed. With neither, no one side does.
+  std::optional<int32_t> side;
+  ir::Value knower;
+  /// The name from `let` by which it was last read, if it was.
+  std::string through;
+};
+
+struct Binding {
+  std::shared_ptr<const Binding> outer;
+  /// Empty for a subject that has no name.
+  std::string name;
+  /// If it failed to lower, uses of it are not reported again.
+  std::optional<Typed> typed;
+  /// Whether its fields can be named on their own, and whether `this Kind` means it.
+  bool lends_fields = false;
+  bool is_this = false;
+  /// Whether its value is a `Local`.
+  bool is_mutable = false;
+  std::vector<Secret> secrets;
+  /// Where the author named it.
+  Span declared;
+};
+
+/// What names mean at one point in the rules. Extending a scope leaves the original as it was.
+struct Scope {
+  std::shared_ptr<const Binding> innermost;
+  /// What `this side` means.
+  std::optional<Typed> side;
+  /// Whom the account of a roll is about.
+  std::optional<Typed> actor;
+  int32_t size = 0;
+
+  Scope with(Binding binding) const {
+    Scope longer = *this;
+    ++longer.size;
+    binding.outer = innermost;
+    longer.innermost = std::make_shared<const Binding>(std::move(binding));
+    return longer;
+  }
+
+  /// The scope of a measure, a requirement or a derived field of `subject`.
+  Scope about(const Typed& subject) const {
+    Scope longer = with({.typed = subject, .lends_fields = true, .is_this = true});
+    if (subject.type.is_entity(ir::kSideKind)) longer.side = subject;
+    return longer;
+  }
+
+  /// The scope that the body of a definition starts from.
+  Scope without_names() const { return {nullptr, side, actor}; }
+
+  const Binding* find(const std::string& name) const {
+    const Binding* binding = innermost.get();
+    while (binding != nullptr && binding->name != name) binding = binding->outer.get();
+    return binding;
+  }
+};
+
+}  // namespace muster

@@ -1,0 +1,26 @@
+// Keeps one side's secrets from the others, by following them through values and conditions.
+//
+// Reading a secret field adds to `Emitter::secrets`, where it stays until the statement ends. The
+// body of an `if` or a `for` is part of its statement, so it inherits what the condition read.
+// Whatever shows or stores a value first checks that its audience may know all of them.
+#pragma once
+
+#include "compiler/lower/emitter/emitter.h"
+
+namespace muster {
+
+/// The side that knows a field of an entity, or no value if everyone does.
+ir::Value knower_of(Emitter& emitter, const Field& field, ir::Value entity);
+
+void note_read(Emitter& emitter, const Field& field, ir::Value entity);
+/// Notes a secret that `knower` has, or with no value one that no single side has.
+void note_secret(Emitter& emitter, std::string name, ir::Value knower);
+
+/// The audience for something that depends on all that has been read.
+ir::Value who_knows(Emitter& emitter);
+
+/// Throws `Mistake` if the side, or with no value everyone, would learn a secret by `doing` this.
+/// Where that depends on the game, it is checked in play.
+void demand_may_know(Emitter& emitter, ir::Value side, Span span, std::string_view doing);
+
+}  // namespace muster

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "compiler/check/type.h"
+#include "compiler/lower/model/memo.h"
+
+namespace muster {
+
+struct Model;
+
+/// A pile is a count for each type of card, so it needs no shuffling.
+struct Deck {
+  const syntax::Declaration* declaration = nullptr;
+  Type card;
+  std::vector<int32_t> counts;
+  int32_t cards = ir::kNoId;
+  int32_t discards = ir::kNoId;
+
+  int32_t types() const { return static_cast<int32_t>(counts.size()); }
+  const syntax::Deck& syntax() const { return *declaration->as<syntax::Deck>(); }
+};
+
+class Decks {
+ public:
+  explicit Decks(Model& model) : model_(model) {}
+
+  int32_t id_of(const syntax::Declaration& declaration);
+  const Deck& operator[](int32_t id) const { return decks_[id]; }
+  size_t size() const { return decks_.size(); }
+
+ private:
+  Deck build(const syntax::Declaration& declaration);
+
+  Model& model_;
+  std::deque<Deck> decks_;
+  Memo<int32_t> ids_;
+};
+
+}  // namespace muster

@@ -1,0 +1,58 @@
+// Takes each form of statement to the function that lowers it.
+
+#include "compiler/lower/statements/statements.h"
+
+#include <span>
+
+#include "compiler/lower/statements/assignments.h"
+#include "compiler/lower/statements/card_moves.h"
+#include "compiler/lower/statements/control.h"
+#include "compiler/lower/statements/course_of_play.h"
+#include "compiler/lower/statements/delays.h"
+#include "compiler/lower/statements/telling.h"
+
+namespace muster {
+namespace {
+
+using syntax::Statement;
+
+void lower_statement(Emitter& emitter, const Statement& statement) {
+  statement.visit([&](const form::Assign&) { lower_assignment(emitter, statement); },
+                  [&](const form::Branch&) { lower_branch(emitter, statement); },
+                  [&](const form::Match&) { lower_match(emitter, statement); },
+                  [&](const form::Loop&) { lower_loop(emitter, statement); },
+                  [&](const form::Repeat&) { lower_repeat(emitter, statement); },
+                  [&](const form::Tell&) { lower_tell(emitter, statement); },
+                  [&](const form::InSecret&) { lower_in_secret(emitter, statement); },
+                  [&](const form::Reveal&) { lower_reveal(emitter, statement); },
+                  [&](const form::DrawCards&) { lower_draw_cards(emitter, statement); },
+                  [&](const form::MoveCards&) { lower_move_cards(emitter, statement); },
+                  [&](const form::Report&) { lower_report(emitter, statement); },
+                  [&](const form::Later&) { lower_later(emitter, statement); },
+                  [&](const form::EndGame&) { lower_end(emitter, statement); },
+                  [&](const form::MovesFirst&) { lower_moves_first(emitter, statement); },
+                  [&](const form::Require& parts) {
+                    lower_requirement(emitter, parts.condition, parts.message, statement.span);
+                  },
+                  [&](const form::Perform& parts) { lower_perform(emitter, parts.action); },
+                  [](const form::Among<form::Let, form::Nothing> auto&) {});
+}
+
+}  // namespace
+
+void lower_block(Emitter& emitter, const syntax::Block& block) {
+  Model& model = emitter.model;
+  const Restore scope(emitter.scope);
+  const Restore revealed(emitter.revealed);
+  const auto nesting = model.effort.nest();
+  for (size_t at = 0; at < block.size(); ++at) {
+    const Statement& statement = block[at];
+    model.effort.count_part(statement.span);
+    const Restore secrets(emitter.secrets);
+    emitter.ir.at(statement.span);
+    if (statement.is<form::Let>()) lower_let(emitter, statement, std::span(block).subspan(at + 1));
+    model.diagnostics.attempt([&] { lower_statement(emitter, statement); });
+  }
+}
+
+}  // namespace muster

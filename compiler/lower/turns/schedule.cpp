@@ -1,0 +1,214 @@
+#include "compiler/lower/turns/schedule.h"
+
+#include <algorithm>
+
+#include "compiler/lower/statements/course_of_play.h"
+#include "compiler/lower/statements/statements.h"
+#include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/lists.h"
+#include "runtime/passes/copy.h"
+#include "runtime/passes/dead_code.h"
+
+namespace muster {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+using Placed = syntax::Rule::Place;
+
+std::set<int32_t> variables_in(const ir::Function& function, Op access) {
+  std::set<int32_t> variables;
+  for (const ir::Instruction& instruction : function.code) {
+    if (instruction.op == access) variables.insert(instruction.subject);
+  }
+  return variables;
+}
+
+}  // namespace
+
+Schedule::Schedule(Model& model)
+    : model_(&model),
+      steps_(model, std::bind_front(&Schedule::handler, this)),
+      rules_(order_rules(model.ruleset, model.diagnostics, model.references)),
+      triggers_(model, rules_, [this](const PlacedRule& rule) { return has_side(rule); }) {}
+
+std::vector<int32_t> Schedule::steps_of(const PlacedRule& rule) const {
+  const syntax::Rule& placement = rule.placement();
+  if (placement.place == Placed::When) return {};
+  if (placement.place == Placed::In) return steps_.of(placement.anchor);
+  if (model_->ruleset.phases.empty()) return {Steps::kFirst};
+  throw Mistake(Code::Incomplete, rule.leader->name.span,
+                "Say when this rule runs, as in 'rule {} in {}'.", rule.leader->name.text,
+                model_->ruleset.phases.front().name.text);
+}
+
+bool Schedule::has_side(const PlacedRule& rule) const {
+  if (rule.placement().place == Placed::When) {
+    return Happening(*model_, rule.placement().happening).is_about_a_side();
+  }
+  const int32_t step = steps_of(rule).front();
+  return step >= 0 && model_->program.steps[step].place != ir::kNoId;
+}
+
+void Schedule::add_piece(int32_t step, Purpose purpose,
+                         const std::function<void(Emitter&)>& write) {
+  Emitter emitter = steps_.emitter_for(step, purpose);
+  model_->diagnostics.attempt([&] { write(emitter); });
+  pieces_[step].push_back(emitter.ir.finish());
+}
+
+void Schedule::lower_rule(Emitter& emitter, const PlacedRule& rule) {
+  emitter.rule = rule.declaration->name.text;
+  emitter.ir.at(rule.declaration->name.span);
+  emitter.ir.when(triggers_.allow(emitter, rule), [&] {
+    when_holds(emitter, rule.rule().condition, emitter.scope,
+               [&] { lower_block(emitter, rule.rule().body); });
+  });
+}
+
+void Schedule::add_requirements() {
+  for (const auto& entry : model_->ruleset.all<syntax::Requirement>()) {
+    const syntax::Requirement& requirement = *entry.second;
+    const auto write = [&](Emitter& emitter) {
+      const auto demand = [&] {
+        lower_requirement(emitter, requirement.condition, requirement.message,
+                          entry.first->name.span);
+      };
+      if (!requirement.kind) {
+        demand();
+        return;
+      }
+
+      model_->kinds.id_of(requirement.kind);
+      lower_list(emitter, word(requirement.kind)).visit_each([&](const Typed& subject, Value) {
+        const Restore scope(emitter.scope, emitter.scope.about(subject));
+        demand();
+      });
+    };
+    if (requirement.phase) {
+      model_->diagnostics.attempt(
+          [&] { add_piece(steps_.of(requirement.phase).back(), Purpose::Rule, write); });
+    }
+  }
+}
+
+void Schedule::lower() {
+  Diagnostics& diagnostics = model_->diagnostics;
+  ir::Program& program = model_->program;
+  Emitter refresher = steps_.emitter_for(ir::kNoId, Purpose::Rule);
+  refresher.rule = "a trigger";
+  triggers_.refresh(refresher);
+  refresh_ = refresher.ir.finish();
+  ir::remove_dead_code(refresh_);
+
+  for (const auto& assumption : model_->ruleset.all<syntax::Assumption>()) {
+    diagnostics.attempt([&] { add_assumption(*assumption.second); });
+  }
+  for (const PlacedRule& rule : rules_) {
+    diagnostics.attempt([&] {
+      has_side(rule);
+      for (const int32_t step : steps_of(rule)) {
+        add_piece(step, Purpose::Rule, [&](Emitter& emitter) { lower_rule(emitter, rule); });
+      }
+    });
+  }
+  add_requirements();
+  for (const auto& event : model_->ruleset.all<syntax::Event>()) {
+    diagnostics.attempt([&] { handler(*event.first); });
+  }
+  if (diagnostics.has_errors()) return;
+
+  program.entries.push_back({ir::Entry::Role::Refresh, "", join("refresh", {}, true)});
+  program.setup = join("setup", pieces_[Steps::kSetup], false);
+  program.finish = join("finish", pieces_[Steps::kFinish], false);
+  for (int32_t step = 0; step < std::ssize(program.steps); ++step) {
+    Pieces pieces = steps_.delayed[step];
+    pieces.insert(pieces.end(), pieces_[step].begin(), pieces_[step].end());
+    ir::Function& function = program.steps[step].function;
+    function = join(function.name, pieces, step == Steps::kFirst);
+  }
+}
+
+ir::Function Schedule::join(std::string name, const Pieces& pieces, bool opens_turn) {
+  Emitter emitter(*model_, std::move(name), Purpose::Rule);
+  ir::Builder& ir = emitter.ir;
+  const int32_t over = model_->program.over;
+  const std::set<int32_t> watched = variables_in(refresh_, Op::Load);
+  std::set<int32_t> written;
+  if (opens_turn) ir::copy_into(ir, refresh_);
+  for (const ir::Function& piece : pieces) {
+    const std::set<int32_t> stores = variables_in(piece, Op::Store);
+    ir.when(written.contains(over) ? ir.negate(emitter.load(over)) : ir.constant(1), [&] {
+      ir::copy_into(ir, piece);
+      if (std::ranges::find_first_of(stores, watched) != stores.end()) ir::copy_into(ir, refresh_);
+    });
+    written.insert(stores.begin(), stores.end());
+  }
+  for (const auto& [span, flag] : steps_.refusal_flags()) {
+    if (written.contains(flag)) {
+      emitter.check(emitter.load(flag), ir::Range::exactly(0), span,
+                    "This requirement is not met.");
+    }
+  }
+  ir::Function function = ir.finish();
+  ir::remove_dead_code(function);
+  return function;
+}
+
+const ir::Function& Schedule::handler(const syntax::Declaration& event) {
+  return handlers_.get(event, model_->diagnostics, [&] { return build_handler(event); });
+}
+
+ir::Function Schedule::build_handler(const syntax::Declaration& event) {
+  const std::vector<Type> types = model_->types.of_parameters(event);
+  const auto& parameters = event.as<syntax::Event>()->parameters;
+  Pieces pieces;
+  const auto add = [&](const std::function<void(Emitter&, const std::vector<Typed>&)>& write) {
+    Emitter emitter = steps_.emitter_for(ir::kNoId, Purpose::Rule);
+    emitter.rule = "a trigger";
+    std::vector<Typed> arguments;
+    arguments.reserve(types.size());
+    for (const Type& type : types) {
+      arguments.push_back(emitter.parameter(static_cast<int32_t>(arguments.size()), type));
+    }
+    model_->diagnostics.attempt([&] { write(emitter, arguments); });
+    pieces.push_back(emitter.ir.finish());
+  };
+
+  add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
+    Saying account = emitter.saying() << "event: " << event.name.text;
+    for (size_t at = 0; at < arguments.size(); ++at) {
+      account << (at == 0 ? ", with " : ", ") << parameters[at].name.text << " " << arguments[at];
+    }
+    emitter.explain(account, event.span);
+    triggers_.listen(emitter, event, arguments);
+  });
+  for (const PlacedRule& rule : rules_) {
+    if (rule.placement().place != Placed::When) continue;
+    add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
+      model_->effort.count_part(rule.declaration->name.span);
+      const Happening happening(*model_, rule.placement().happening);
+      if (happening.event != &event) return;
+      const Value matches = happening.matches(emitter, arguments);
+      emitter.scope = with_arguments({}, event, arguments);
+      if (happening.is_about_a_side()) {
+        emitter.scope.side = emitter.scope.actor =
+            arguments[happening.subject_parameter().value_or(0)];
+      }
+      emitter.ir.when(matches, [&] { lower_rule(emitter, rule); });
+    });
+  }
+  if (model_->diagnostics.has_errors()) return {};
+  Outline::Event outlined{event.name.text, {}, 0};
+  for (size_t at = 0; at < types.size(); ++at) {
+    outlined.parameters.push_back({parameters[at].name.text, types[at]});
+  }
+  ir::Function function = join("event " + event.name.text, pieces, false);
+  outlined.entry =
+      ir::append(model_->program.entries, {ir::Entry::Role::Event, event.name.text, function});
+  model_->outline.events.push_back(std::move(outlined));
+  return function;
+}
+
+}  // namespace muster

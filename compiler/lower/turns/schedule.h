@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "compiler/lower/emitter/steps.h"
+#include "compiler/lower/turns/triggers.h"
+
+namespace muster {
+
+/// Puts the rules in their phases and events, and makes the program's functions of them.
+///
+/// Each rule is lowered as a piece of its own. Joining the pieces is where triggers are tested
+/// between them, and where an ended game skips the rest.
+class Schedule {
+ public:
+  explicit Schedule(Model& model);
+
+  void lower();
+
+  /// None for a rule that an event sets off.
+  std::vector<int32_t> steps_of(const PlacedRule& rule) const;
+  Steps& steps() { return steps_; }
+  const Steps& steps() const { return steps_; }
+
+  const Triggers& triggers() const { return triggers_; }
+  const std::vector<PlacedRule>& rules() const { return rules_; }
+
+ private:
+  using Pieces = std::vector<ir::Function>;
+
+  const ir::Function& handler(const syntax::Declaration& event);
+  bool has_side(const PlacedRule& rule) const;
+  void lower_rule(Emitter& emitter, const PlacedRule& rule);
+  void add_piece(int32_t step, Purpose purpose, const std::function<void(Emitter&)>& write);
+  void add_requirements();
+  ir::Function build_handler(const syntax::Declaration& event);
+  ir::Function join(std::string name, const Pieces& pieces, bool opens_turn);
+
+  // assumptions.cpp
+  void add_assumption(const syntax::Assumption& assumption);
+
+  Model* model_;
+  Steps steps_;
+  std::vector<PlacedRule> rules_;
+  Triggers triggers_;
+  ir::Function refresh_;
+  std::map<int32_t, Pieces> pieces_;
+
+  Memo<ir::Function> handlers_;
+};
+
+}  // namespace muster

@@ -1,0 +1,215 @@
+#include "compiler/lower/values/cards.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "compiler/lower/emitter/secrets.h"
+#include "compiler/lower/values/aggregates.h"
+#include "compiler/lower/values/expressions.h"
+
+namespace muster {
+namespace {
+
+using ir::Op;
+using ir::Value;
+using syntax::Expr;
+
+/// What is left in a deck gives away the hands that were dealt from it.
+void note_look(Emitter& emitter, const Typed& pile) {
+  const Deck& deck = deck_of(emitter, pile);
+  if (pile.field != nullptr) note_read(emitter, *pile.field, pile.entity);
+  if (pile.variable != deck.cards) return;
+  for (const auto& [declaration, field] : emitter.model.ruleset.all<syntax::Field>()) {
+    const bool is_hand = field->type.kind == syntax::Type::Kind::Cards &&
+                         field->type.name.text == deck.declaration->name.text;
+    if (is_hand && emitter.model.fields.of(*declaration).known_to != ir::kNoId) {
+      note_secret(emitter, deck.declaration->name.text, {});
+    }
+  }
+}
+
+Value count_in(Emitter& emitter, const Typed& pile, Value card) {
+  return emitter.ir.load(pile.variable, emitter.ir.apply(Op::Add, {pile.value, card}));
+}
+
+/// Cards are only ever moved, so a count cannot leave its range. The clamp shows the verifier that.
+void change_count(Emitter& emitter, const Typed& pile, Value card, Op change, Value count) {
+  ir::Builder& ir = emitter.ir;
+  const Value changed = ir.apply(change, {count_in(emitter, pile, card), count});
+  const Value clamped =
+      change == Op::Add
+          ? ir.apply(
+                Op::Minimum,
+                {changed, ir.constant(emitter.model.program.variables[pile.variable].range.high)})
+          : ir.apply(Op::Maximum, {changed, ir.constant(0)});
+  ir.store(pile.variable, ir.apply(Op::Add, {pile.value, card}), clamped);
+}
+
+}  // namespace
+
+const Deck& deck_of(const Emitter& emitter, const Typed& pile) {
+  return emitter.model.decks[pile.type.subject];
+}
+
+Typed discards_of(Emitter& emitter, const Typed& pile) {
+  return {pile.type, emitter.ir.constant(0), {}, deck_of(emitter, pile).discards};
+}
+
+Typed lower_pile(Emitter& emitter, const Expr& expr, const Typed* same_deck_as) {
+  Typed pile = lower(emitter, expr);
+  if (pile.type.base != Type::Base::Pile) {
+    throw Mistake(Code::WrongType, expr.span,
+                  "This has to be a deck or a pile of cards, but it is {}.",
+                  emitter.model.vocabulary.describe(pile.type));
+  }
+  if (same_deck_as != nullptr && same_deck_as->type.subject != pile.type.subject) {
+    throw Mistake(Code::WrongType, expr.span, "This pile is for cards of {}, not of {}.",
+                  deck_of(emitter, pile).declaration->name.text,
+                  deck_of(emitter, *same_deck_as).declaration->name.text);
+  }
+  return pile;
+}
+
+Value pile_knower(Emitter& emitter, const Typed& pile) {
+  return pile.field == nullptr ? Value{} : knower_of(emitter, *pile.field, pile.entity);
+}
+
+void transfer(Emitter& emitter, const Typed& from, const Typed& into, Value card, Value count) {
+  change_count(emitter, from, card, Op::Subtract, count);
+  change_count(emitter, into, card, Op::Add, count);
+}
+
+void name_pile(Emitter& emitter, Saying& message, const Typed& pile) {
+  if (pile.field != nullptr && pile.field->kind != ir::kNoId) {
+    message << Typed{emitter.model.vocabulary.entity_type(pile.field->kind), pile.entity} << "'s "
+            << pile.field->name();
+  } else {
+    message << emitter.model.program.variables[pile.variable].name;
+  }
+}
+
+namespace {
+
+void refill_if_empty(Emitter& emitter, const Typed& pile, Span span) {
+  const syntax::Name& source = deck_of(emitter, pile).syntax().refill_from;
+  if (!source || pile.variable != deck_of(emitter, pile).cards) return;
+  if (source.text != "discards") {
+    throw Mistake(Code::Syntax, source.span, "A deck is refilled from its 'discards'.");
+  }
+  emitter.ir.when(emitter.ir.negate(any_of(emitter, cards_in(emitter, pile, false))), [&] {
+    const Typed discards = discards_of(emitter, pile);
+    cards_in(emitter, discards, false).visit_each([&](const Typed& card, Value copies) {
+      transfer(emitter, discards, pile, card.value, copies);
+    });
+    Saying account = emitter.saying();
+    name_pile(emitter, account, pile);
+    emitter.explain(account << " is empty, so its discards are shuffled in", span);
+  });
+}
+
+}  // namespace
+
+Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span) {
+  ir::Builder& ir = emitter.ir;
+  const Deck& deck = deck_of(emitter, from);
+  const Value owner = pile_knower(emitter, into);
+  demand_may_know(emitter, owner, span, "Drawing this card");
+  refill_if_empty(emitter, from, span);
+  emitter.announce_chance(owner ? owner : ir.constant(ir::kEveryone), span);
+  ir.at(span);
+  Value card = ir.emit({.op = Op::Draw,
+                        .operands = {from.value},
+                        .subject = from.variable,
+                        .detail = deck.types(),
+                        .stream = emitter.stream,
+                        .range = ir::Range::indices(deck.types()).or_none()});
+  if (!deck.syntax().may_run_out) {
+    const std::string advice =
+        deck.syntax().refill_from ? "" : " Say what happens then, with 'when empty' on the deck.";
+    card = emitter.check(card, ir::Range::indices(deck.types()), span,
+                         fmt::format("There is no card left to draw from {}.{}",
+                                     emitter.model.program.variables[from.variable].name, advice));
+  }
+  ir.when(ir.negate(ir.equals(card, ir::kNone)), [&] {
+    const Typed drawn{deck.card, emitter.surely(card)};
+    transfer(emitter, from, into, drawn.value, ir.constant(1));
+    Saying account = emitter.account() << "draws " << drawn << " from ";
+    name_pile(emitter, account, from);
+    emitter.say(ir::Message::Channel::Explained, owner ? owner : ir.constant(ir::kEveryone),
+                account, span);
+  });
+  return {deck.card.or_none(deck.syntax().may_run_out), card};
+}
+
+Typed deck_pile(Emitter& emitter, int32_t deck, Span span) {
+  emitter.demand_game(span, emitter.model.decks[deck].declaration->name.text);
+  return {{Type::Base::Pile, deck, {}, {}},
+          emitter.ir.constant(0),
+          {},
+          emitter.model.decks[deck].cards};
+}
+
+Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part) {
+  if (part.text != "discards" || pile.variable != deck_of(emitter, pile).cards) {
+    throw Mistake(Code::UnknownName, part.span,
+                  "A deck has 'discards', and a pile has no other parts. To count cards, write "
+                  "'count(... where it is {})'.",
+                  part.text);
+  }
+  return discards_of(emitter, pile);
+}
+
+List cards_in(Emitter& emitter, const Typed& pile, bool is_looking) {
+  const Deck& deck = deck_of(emitter, pile);
+  if (is_looking) note_look(emitter, pile);
+  List list = all_values(emitter, deck.card, deck.types());
+  list.most = std::reduce(deck.counts.begin(), deck.counts.end());
+  list.visit_each = [&emitter, types = list.visit_each, pile](const List::Visit& visit) {
+    types([&](const Typed& card, Value) {
+      const Value copies = count_in(emitter, pile, card.value);
+      emitter.ir.when(emitter.ir.negate(emitter.ir.equals(copies, 0)),
+                      [&] { visit(card, copies); });
+    });
+  };
+  return list;
+}
+
+void list_cards(Emitter& emitter, Saying& message, const Typed& pile) {
+  const Deck& deck = deck_of(emitter, pile);
+  for (int32_t card = 0; card < deck.types(); ++card) {
+    message << (card == 0 ? "" : ", ")
+            << Typed{Type::number(), count_in(emitter, pile, emitter.ir.constant(card))} << " "
+            << emitter.model.vocabulary.describe(Constant{deck.card, card});
+  }
+}
+
+Typed lower_holds(Emitter& emitter, const Expr& expr) {
+  const auto& parts = expr.parts<form::Holds>();
+  const Typed pile = lower_pile(emitter, parts.pile);
+  note_look(emitter, pile);
+  const Expr& wanted = parts.cards;
+  const bool has_count = wanted.is<form::Quantity>();
+  const Value needed = has_count
+                           ? lower_number(emitter, wanted.parts<form::Quantity>().amount).value
+                           : emitter.ir.constant(1);
+  const Type& cards = deck_of(emitter, pile).card;
+  if (has_count && (wanted.name.text == "cards" || wanted.name.text == "card") &&
+      emitter.scope.find(wanted.name.text) == nullptr) {
+    return {Type::yes_no(),
+            emitter.ir.at_least(count_of(emitter, cards_in(emitter, pile, false), expr.span).value,
+                                needed)};
+  }
+
+  const Value card =
+      lower_as(emitter, has_count ? word(wanted.name) : wanted, cards, "The card").value;
+  return {Type::yes_no(), emitter.ir.at_least(count_in(emitter, pile, card), needed)};
+}
+
+Typed lower_draw(Emitter& emitter, const Expr& expr) {
+  const auto& parts = expr.parts<form::Draw>();
+  emitter.demand_rule(expr.span, "draw cards");
+  const Typed from = lower_pile(emitter, parts.pile);
+  return draw_one(emitter, from, discards_of(emitter, from), expr.span);
+}
+
+}  // namespace muster

@@ -1,0 +1,14 @@
+// Giving values to the fields of an entity, old or new.
+#pragma once
+
+#include "compiler/lower/values/names.h"
+
+namespace muster {
+
+/// Throws `Mistake` unless the function in hand may set it.
+void demand_settable(const Emitter& emitter, const Field& field, Span span);
+void store_field(Emitter& emitter, const Place& place, const Typed& value, Span span);
+/// `new Kind { ... }`.
+Typed lower_creation(Emitter& emitter, const syntax::Expr& expr);
+
+}  // namespace muster

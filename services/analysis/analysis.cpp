@@ -1,0 +1,133 @@
+#include "services/analysis/analysis.h"
+
+#include <map>
+
+#include "compiler/source/limits.h"
+#include "compiler/source/text.h"
+#include "runtime/ir/describe.h"
+#include "runtime/passes/prepare.h"
+#include "services/play/journal.h"
+
+namespace muster {
+namespace {
+
+/// One message for each measure and cause, however many subjects they hold up.
+std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const ir::Program& program,
+                                         const Odds& odds, uint64_t most_states) {
+  std::map<std::pair<int32_t, Span>, std::vector<std::string>> subjects;
+  for (const Odds::Unsolved& left : odds.unsolved) {
+    std::vector<std::string>& names = subjects[{left.measure, left.cause}];
+    const int32_t kind =
+        left.measure == ir::kNoId ? ir::kNoId : program.measures[left.measure].kind;
+    if (kind != ir::kNoId) names.push_back(program.kinds[kind].entities[left.subject]);
+  }
+  std::vector<Diagnostic> messages;
+  for (const auto& [key, names] : subjects) {
+    const auto& [measure, cause] = key;
+    // One such doubt is enough to qualify the results.
+    if (measure == ir::kNoId && !messages.empty()) continue;
+    std::string message = "A fault here cannot be ruled out";
+    if (measure != ir::kNoId) {
+      message = "The measure " + program.measures[measure].name;
+      if (!names.empty()) {
+        message += names.size() > 2
+                       ? fmt::format(" of {} and {} others", names.front(), names.size() - 1)
+                       : " of " + listed(names, "and");
+      }
+      message += " cannot be solved";
+    }
+    message += fmt::format(" within {} positions.", with_commas(most_states));
+    for (const auto& [span, name] : compilation.rules) {
+      const bool holds_cause =
+          span.file == cause.file && span.begin <= cause.begin && cause.end <= span.end;
+      if (holds_cause && measure != ir::kNoId) {
+        message += fmt::format(" Its parts are tied together here, in '{}'.", name);
+      }
+    }
+    messages.push_back({.code = Code::Unsolved, .span = cause, .message = message});
+  }
+  return messages;
+}
+
+class RefusalJournal final : public Journal {
+ public:
+  using Journal::Journal;
+
+  void hear(const ir::Instruction& say, std::span<const int32_t> operands) override {
+    const bool is_refusal =
+        program().messages[say.subject].channel == ir::Message::Channel::Refused;
+    if (is_refusal && size() <= limits::kDiagnostics) Journal::hear(say, operands);
+  }
+};
+
+/// A batch keeps no messages, so the game is played again to hear what was refused.
+std::vector<Diagnostic> explain_fault(const ir::Program& compiled, const Fault& fault,
+                                      uint64_t seed) {
+  const ir::Program program = ir::prepare_for_watching(compiled);
+  const Bytecode bytecode(program);
+  RefusalJournal journal(program);
+  Game game(bytecode, {seed, fault.game}, &journal);
+  journal.follow(game);
+  game.play();
+  return journal.refusals(fault);
+}
+
+}  // namespace
+
+std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnostic> reasons,
+                                const Fault& fault, uint64_t seed) {
+  for (Diagnostic& reason : reasons) {
+    reason.message = fmt::format("In game {} of seed {}, {} {}: {}", fault.game, seed,
+                                 fault.turn == 0 ? "during" : "on",
+                                 ir::describe_turn(program, fault.turn), reason.message);
+  }
+  return reasons;
+}
+
+std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
+  const uint64_t seed =
+      std::exchange(batch.first.seed, batch.first.seed ^ rules.resumption().seed_mask);
+  const Simulation simulation = rules.simulator().simulate(batch);
+  if (const auto& fault = simulation.fault) {
+    throw GameStopped(
+        rules.shared_sources(),
+        in_game(rules.program(), explain_fault(rules.program(), *fault, batch.first.seed), *fault,
+                seed),
+        fault->game);
+  }
+  if (simulation.games == 0) return std::nullopt;
+  Results results(rules, simulation);
+  results.interrupted = simulation.games < batch.games;
+  return results;
+}
+
+Results simulate_to_the_end(const CompiledRules& rules, Batch batch, const Progress& progress) {
+  bool goes_on = true;
+  if (progress)
+    batch.progress = [&](uint64_t done) { return goes_on = progress(done, batch.games); };
+  std::optional<Results> results = simulate_rules(rules, batch);
+  if (!results || !goes_on) throw Cancelled();
+  return std::move(*results);
+}
+
+Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
+  rules.demand_playable();
+  const ir::Program& program = rules.program();
+  const Odds odds = solve(program, options);
+  if (odds.fault) {
+    throw Stopped(rules.shared_sources(),
+                  {{.span = odds.fault->span,
+                    .message = fmt::format("In some games, in {}: {}",
+                                           ir::describe_turn(program, odds.fault->turn),
+                                           odds.fault->message)}});
+  }
+  if (odds.given && (odds.given->fraction ? *odds.given->fraction == 0 : odds.given->value == 0)) {
+    throw Stopped(rules.shared_sources(),
+                  {{.code = Code::BadOption,
+                    .span = rules.compilation().given,
+                    .message = "This condition is impossible: no game meets it."}});
+  }
+  return {{rules, odds}, explain_unsolved(rules.compilation(), program, odds, options.most_states)};
+}
+
+}  // namespace muster

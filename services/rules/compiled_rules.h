@@ -1,0 +1,89 @@
+#pragma once
+
+#include <exception>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "compiler/compilation.h"
+#include "runtime/batch/simulator.h"
+#include "services/rules/failures.h"
+#include "services/rules/platform.h"
+
+namespace muster {
+
+/// How rules that go on from a saved game differ from those that start at the beginning.
+struct Resumption {
+  /// Such as "turn 5, before combat".
+  std::string from;
+  std::string digest;
+  /// For each measure and subject, 1 if it rests on a secret that the viewer does not know.
+  std::vector<std::vector<int32_t>> withheld;
+  /// Turns a seed into one that the game itself has never had.
+  uint64_t seed_mask = 0;
+};
+
+/// A compilation with all that it was made from, and the engines' forms of it. Any number of
+/// threads can share it.
+class CompiledRules {
+ public:
+  /// The program as an attended game runs it.
+  struct Attended {
+    explicit Attended(const ir::Program& compiled);
+
+    ir::Program program;
+    Bytecode bytecode;
+  };
+
+  CompiledRules(Request request, Library library, Accelerators accelerators = {});
+
+  const Request& request() const { return request_; }
+  const Bundle& bundle() const { return library_.bundle(); }
+  const Sources& sources() const { return library_.sources(); }
+  const Compilation& compilation() const { return compilation_; }
+  std::shared_ptr<const Sources> shared_sources() const { return library_.shared_sources(); }
+  const Accelerators& accelerators() const { return accelerators_; }
+  bool is_sound() const { return compilation_.program.has_value(); }
+  /// Throws `Unsound`.
+  void demand_sound() const;
+  /// Another request, compiled from no files but those that this one read.
+  std::shared_ptr<const CompiledRules> with(Request request) const;
+
+  /// Makes them go on from a position, before anything else has used them.
+  void resume(ir::Program program, std::vector<Premise> premises, Resumption resumption);
+  const Resumption& resumption() const { return resumption_; }
+
+  /// The rest are only for sound rules.
+  const ir::Program& program() const;
+  const Outline& outline() const { return compilation_.outline; }
+  const Glossary& glossary() const { return *outline().glossary; }
+  /// Such as 30cm, or an entity's name.
+  std::string spell(const Type& type, int32_t value) const;
+  /// Throws `Mistake` if there is no such side.
+  int32_t side_named(std::string_view name) const;
+
+  /// These throw `Stopped` for a system, which needs a scenario before it can be played.
+  void demand_playable() const;
+  Simulator& simulator() const;
+  const Attended& attended() const;
+
+ private:
+  Request request_;
+  Library library_;
+  Accelerators accelerators_;
+  Compilation compilation_;
+  Resumption resumption_;
+
+  mutable std::mutex preparing_;
+  mutable std::unique_ptr<Simulator> simulator_;
+  mutable std::unique_ptr<Attended> attended_;
+};
+
+using SharedRules = std::shared_ptr<const CompiledRules>;
+
+/// The result has its own diagnostics, and may not be sound.
+SharedRules compile_rules(const Platform& platform, Request request);
+
+}  // namespace muster

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <map>
+#include <string>
+
+#include "services/play/session.h"
+#include "services/umpire/cues.h"
+
+namespace muster {
+
+/// What to show the players before they next type a line. It is safe for a terminal.
+struct Page {
+  /// Whether all that was shown before has to be hidden first.
+  bool starts_afresh = false;
+  std::string text;
+  std::string prompt;
+  /// Whether it has to be hidden if the players leave.
+  bool is_secret = false;
+};
+
+/// What is shown of a game, and to whom.
+class Screen {
+ public:
+  /// The viewer `ir::kEveryone` is a screen that the sides share, and that is handed over for
+  /// secrets.
+  Screen(const Session& session, Viewer viewer)
+      : session_(&session), usual_(viewer), viewer_(viewer) {}
+
+  Viewer viewer() const { return viewer_; }
+  bool is_shared() const { return usual_ == ir::kEveryone; }
+
+  /// `say` wraps a paragraph and makes it safe, and `write` takes lines that are so already.
+  void say(std::string_view text, std::string_view indent = "");
+  void write(std::string_view lines) { unfinished_.text += lines; }
+  void end_page(std::string_view prompt);
+  /// Those that are finished and have yet to be shown. All but the last only wait for the screen to
+  /// change hands.
+  std::deque<Page>& pages() { return pages_; }
+  const std::deque<Page>& pages() const { return pages_; }
+
+  /// On a shared screen, clears it and waits for that side, or with `ir::kUmpireOnly` the umpire.
+  void hand_to(int32_t audience);
+  void hand_back();
+
+  void show_briefings();
+  /// What the viewer has not yet seen. Being brief leaves out the rolls that changed nothing.
+  void show_news(bool is_brief);
+  bool has_news_since(size_t line) const;
+  /// After the journal has been shortened, or to pass over all of it.
+  void forget_news_before(size_t line);
+  void show_state();
+  void show_cues(const Cues& cues);
+  void show_measures();
+  std::string describe_position() const;
+
+ private:
+  const Session* session_;
+  Viewer usual_;
+  Viewer viewer_;
+  Page unfinished_;
+  std::deque<Page> pages_;
+  /// For each viewer, the first line of the journal that it has not seen.
+  std::map<Viewer, size_t> unseen_;
+  std::map<int32_t, bool> is_briefed_;
+};
+
+}  // namespace muster
