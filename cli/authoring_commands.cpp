@@ -21,9 +21,10 @@ Status new_command(const Options& options) {
                    options.output.empty() ? "new scenario.rules" : options.output);
   write_output(options, made.text);
   print_diagnostics(made.rules->sources(), made.rules->compilation().diagnostics);
-  if (!made.rules->is_sound() && !options.output.empty())
+  if (!made.rules->is_sound() && !options.output.empty()) {
     fmt::print(stderr, "'{}' has been written, and needs this put right.\n",
                printable(options.output));
+  }
   return made.rules->is_sound() ? kDone : kFailed;
 }
 
@@ -57,10 +58,11 @@ Status test_command(const Options& options) {
       run_tests(platform_for(options), rulesets_under(options.paths), options.request);
   print_diagnostics(*run.sources, run.diagnostics);
   demand_output_apart(options, run.bundle);
-  if (run.passed + run.failed == 0)
+  if (run.passed + run.failed == 0) {
     fmt::print(
         stderr,
         "muster: error: There are no tests here. One starts with: test \"what it shows\" {{\n");
+  }
   write_output(options, run.as_text());
   return run.failed == 0 && run.passed > 0 ? kDone : kFailed;
 }

@@ -91,10 +91,11 @@ Status eval_command(const Options& options) {
   const Input input(options.input);
   try {
     const uint64_t bad_rows = answer_rows(options, rules, input);
-    if (bad_rows > kMostMessages)
+    if (bad_rows > kMostMessages) {
       fmt::print(stderr,
                  "muster: error: {} rows in all have no answer. Each says why under '{}'.\n",
                  with_commas(bad_rows), kProblemColumn);
+    }
     return bad_rows == 0 ? kDone : kFailed;
   } catch (const BadHeader& bad) {
     print_at_line(input, bad.line, bad.what());

@@ -63,9 +63,10 @@ Json outline(const Document& document) {
 
 Json formatting(const Document& document) {
   Json edits = Json::array();
-  if (const auto tidy = document.formatting())
+  if (const auto tidy = document.formatting()) {
     edits.push_back(
         {{"range", range_of(document.sources(), document.whole())}, {"newText", *tidy}});
+  }
   return edits;
 }
 
@@ -75,9 +76,10 @@ Json diagnostics_of(const Document& document) {
   Json list = Json::array();
   for (const Diagnostic& each : document.diagnostics()) {
     Json related = Json::array();
-    for (const Diagnostic::Note& note : each.notes)
+    for (const Diagnostic::Note& note : each.notes) {
       related.push_back(
           {{"location", location_of(document.sources(), note.span)}, {"message", note.message}});
+    }
     list.push_back({{"range", range_of(document.sources(), each.span)},
                     {"severity", each.severity == Diagnostic::Severity::Error ? 1 : 2},
                     {"code", name_of(each.code)},

@@ -50,6 +50,7 @@ class Node {
   /// Calls the case that takes its form. A form that has none does not compile.
   template <class... Cases>
   auto visit(Cases... cases) const {
+    // NOLINTNEXTLINE(misc-multiple-inheritance): this is how lambdas are made into overloads.
     struct All : Cases... {
       using Cases::operator()...;
     };

@@ -22,8 +22,8 @@ Group Contingent { general = Ally, troops = cavalry, march = "Left hook" }
 def main(picture: str) -> None:
     figure = Figure(layout="constrained")
     axes = figure.subplots()
-    for red_cards in (4, 6, 8, 10):
-        odds = muster.compile(text=SCENARIO, settings={"red_cards": red_cards}).odds().to_frame()
+    for values, results in muster.compile(text=SCENARIO).sweep({"red_cards": (4, 6, 8, 10)}):
+        red_cards, odds = values["red_cards"], results.to_frame()
         arrivals = odds[odds.measure == "arrival"].dropna(subset="value")
         axes.plot(arrivals.value, 100 * arrivals.cumulative, "o-", label=f"{red_cards} red cards")
         print(f"{red_cards} red cards: on by turn 10 in {arrivals.cumulative.max():.1%} of games")

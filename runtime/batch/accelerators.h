@@ -29,10 +29,11 @@ struct Accelerators {
 
   /// Throws `NoJit`.
   const jit::Compilers& compilers() const {
-    if (!load_jit)
+    if (!load_jit) {
       throw NoJit(
           "This Muster was built without LLVM, and so has no JIT. The interpreter gives the same "
           "results.");
+    }
     return load_jit();
   }
 };

@@ -137,7 +137,7 @@ class Explorer {
 
  private:
   using Weights = std::conditional_t<std::is_same_v<Number, double>, RealWeights, WholeWeights>;
-  using Weight = typename Weights::Weight;
+  using Weight = Weights::Weight;
 
   struct Queue {
     int32_t at;

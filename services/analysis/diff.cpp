@@ -26,10 +26,11 @@ Diff diff_rules(const CompiledRules& before, const CompiledRules& after,
                 const SolverOptions& options) {
   const auto solve_half = [&](const CompiledRules& rules, uint64_t halves_done) {
     SolverOptions own = options;
-    if (options.progress)
+    if (options.progress) {
       own.progress = [&](uint64_t done, uint64_t total) {
         return options.progress((halves_done * total) + done, 2 * total);
       };
+    }
     return solve_rules(rules, own);
   };
   return {solve_half(before, 0), solve_half(after, 1)};

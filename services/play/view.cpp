@@ -57,9 +57,10 @@ std::optional<Reading> read_definition(const Session& session, const std::string
     Reading reading{Sight::Hidden,
                     session.rules()->glossary().format_of(query.results.front().type)};
     // Whether it faults can depend on a secret.
-    if (!value && !viewer)
+    if (!value && !viewer) {
       throw Stopped(session.rules()->shared_sources(),
                     {{.span = copy.fault().span, .message = copy.fault().message}});
+    }
     if (value && may_hear(viewer, audience.last)) {
       reading.sight = Sight::Plain;
       reading.value = *value;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "compiler/source/text.h"
 #include "runtime/rows/columns.h"
@@ -55,7 +56,7 @@ class Report {
       body += Markup::tags("<p>{}</p>\n", line);
     if (before_) body += comparison(*before_);
     std::vector<std::vector<Markup>> endings{{"Result", "Odds"}};
-    for (int32_t number = 0; number < static_cast<int32_t>(program_.result_count()); ++number) {
+    for (int32_t number = 0; std::cmp_less(number, program_.result_count()); ++number) {
       const ir::Measure& measure = program_.measures[number];
       Group group;
       for (const Distribution& each : results_.distributions) {

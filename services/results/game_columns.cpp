@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 namespace muster {
 
 std::vector<GameColumn> game_columns(const ir::Program& program) {
   std::vector<GameColumn> columns;
   std::set<std::string> titles{"game"};
-  for (int32_t number = 0; number < static_cast<int32_t>(program.result_count()); ++number) {
+  for (int32_t number = 0; std::cmp_less(number, program.result_count()); ++number) {
     const ir::Measure& measure = program.measures[number];
     const bool of_each_turn = measure.timing == ir::Measure::Timing::EachTurn;
     const int32_t width = of_each_turn ? program.turns : 1;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
@@ -59,7 +60,7 @@ class TextWriter {
     if (measure.timing == ir::Measure::Timing::EachTurn) return write_turn_by_turn(group);
     if (measure.timing == ir::Measure::Timing::AtEnd) return write_final_values(group);
     if (!program_->calendar.turn_starts.empty() ||
-        program_->turns > static_cast<int32_t>(kMostColumns)) {
+        std::cmp_greater(program_->turns, kMostColumns)) {
       return write_percentiles(group, "never");
     }
 

@@ -2,6 +2,8 @@
 // throws among the ways that real dice fall.
 #include <gmock/gmock.h>
 
+#include <utility>
+
 #include "runtime/game/stream.h"
 #include "tests/support/enumeration.h"
 #include "tests/support/rules.h"
@@ -32,7 +34,7 @@ bool shares_words_evenly(const ir::Dice& dice) {
   const auto draw = [&](OneWord& stream) { return next_throw(stream, dice); };
   const uint64_t each = kWords / dice.throws();
   bool is_even = true;
-  for (uint64_t number = 0; number < static_cast<uint64_t>(dice.throws()); ++number) {
+  for (uint64_t number = 0; std::cmp_less(number, dice.throws()); ++number) {
     is_even &= outcome_of(number * each, draw) == number &&
                outcome_of(((number + 1) * each) - 1, draw) == number;
   }

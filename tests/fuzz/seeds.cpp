@@ -98,14 +98,17 @@ Texts table_seeds() {
 
 Texts roster_seeds() {
   using namespace std::string_literals;
+  const std::string quoted =
+      "id,name,side,size,speed,due,leader\nA,\"Guards, 1st\",Red,3,25cm,\"8:30 AM, 2 July\",\n"
+      "B,\"The \"\"Old\"\" Line\",Blue,,flyer,noon,A\n";
+  const std::string barred =
+      "| id | side | due | leader |\n|---|---|---|---|\n| A | Red | 6 AM, day 2 | B |\n"
+      "| B | Blue | midnight | - |\n";
   return {
-      ("id,name,side,size,speed,due,leader\nA,\"Guards, 1st\",Red,3,25cm,\"8:30 AM, 2 July\",\n"
-       "B,\"The \"\"Old\"\" Line\",Blue,,flyer,noon,A\n"),
+      quoted,
       "\uFEFFOrder of battle\r\n\r\nName;Side;Speed;Elite;Wait\r\nLancers;Red;2,5;TRUE;2 hours\r\n",
       "name\tside\tgrade\tnote\nCaf\xe9\tBlue\tveteran\t=SUM(A1)\n",
-      "\xff\xfen\0a\0m\0e\0,\0s\0i\0d\0e\0\n\0A\0,\0R\0e\0d\0"s,
-      ("| id | side | due | leader |\n|---|---|---|---|\n| A | Red | 6 AM, day 2 | B |\n"
-       "| B | Blue | midnight | - |\n")};
+      "\xff\xfen\0a\0m\0e\0,\0s\0i\0d\0e\0\n\0A\0,\0R\0e\0d\0"s, barred};
 }
 
 Texts saved_game_seeds() {

@@ -41,9 +41,10 @@ std::vector<Tokens> declarations_of_the_project(Sources& sources) {
   }
   for (uint32_t seed = 0; seed < 20; ++seed) texts.push_back(testing::random_rules(seed));
   std::vector<Tokens> all;
-  for (const std::string& text : texts)
+  for (const std::string& text : texts) {
     std::ranges::copy(tokenise(sources, sources.add("", text)).declarations,
                       std::back_inserter(all));
+  }
   return all;
 }
 

@@ -26,12 +26,14 @@ Value has_fired(Emitter& emitter, const Triggers::Term& term) {
     return ir.apply(written.is<form::And>() ? Op::And : Op::Or,
                     {first, has_fired(emitter, term.parts[1])});
   }
-  if (const auto* on = written.as<form::OnTurn>())
+  if (const auto* on = written.as<form::OnTurn>()) {
     return ir.at_least(emitter.turn(),
                        ir.constant(emitter.model.constant(on->turn, &turns, "A turn").value));
-  if (const auto* at = written.as<form::AtTime>())
+  }
+  if (const auto* at = written.as<form::AtTime>()) {
     return ir.at_least(current_time(emitter, written.span).value,
                        ir.constant(emitter.model.constant(at->time, &time).value));
+  }
   const Value kept = emitter.load(term.variable);
   const auto* delayed = written.as<form::Delayed>();
   if (delayed == nullptr) return kept;
