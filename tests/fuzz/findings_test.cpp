@@ -1,4 +1,5 @@
 // Each file in findings/TARGET once broke that target, or would if one of its guards were lost.
+// It has to be accepted, unless its name starts with "refused".
 #include <gmock/gmock.h>
 
 #include "tests/fuzz/targets.h"
@@ -20,7 +21,8 @@ TEST_P(Fuzzing, FindsNothingThatItHasFoundBefore) {
       testing::files_under("tests/fuzz/findings/" + std::string(GetParam().name), ".txt");
   ASSERT_FALSE(paths.empty());
   for (const std::string& path : paths) {
-    EXPECT_NO_THROW(GetParam().run(testing::read_file(testing::project_root() / path))) << path;
+    const bool is_bad = std::filesystem::path(path).filename().string().starts_with("refused");
+    EXPECT_EQ(GetParam().run(testing::read_file(testing::project_root() / path)), !is_bad) << path;
   }
 }
 
