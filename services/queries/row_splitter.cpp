@@ -1,8 +1,6 @@
 #include "services/queries/row_splitter.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <system_error>
 
 #include "compiler/source/csv.h"
 #include "compiler/source/limits.h"
