@@ -66,11 +66,13 @@ if(MUSTER_SANITISE)
 endif()
 
 # Gives a target the sources in some folders. Most of a file's compile time goes on the headers and
-# templates that its neighbours use too, so each folder is one unit.
+# templates that its neighbours use too, so each folder is one unit. Small ones share a unit, as a+b.
 function(muster_add_folders target)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    string(MAKE_C_IDENTIFIER ${folder} group)
+  foreach(unit IN LISTS ARGN)
+    string(REPLACE "+" ";" patterns ${unit})
+    list(TRANSFORM patterns APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    string(MAKE_C_IDENTIFIER ${unit} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     target_sources(${target} PRIVATE ${sources})
   endforeach()

@@ -1,6 +1,6 @@
 add_library(muster_compiler STATIC)
-muster_add_folders(muster_compiler . check compose outline source syntax
-  lower/model lower/emitter lower/values lower/statements lower/turns lower/outputs)
+muster_add_folders(muster_compiler source+check syntax compose
+  lower/model+lower/emitter lower/values lower/statements+lower/turns lower/outputs+outline+.)
 # Compiling a ruleset spends its time in ANTLR, so more optimisation would only slow the build.
 target_compile_options(muster_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_compiler

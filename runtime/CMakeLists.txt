@@ -1,9 +1,9 @@
 add_library(muster_ir STATIC)
-muster_add_folders(muster_ir ir passes rows)
+muster_add_folders(muster_ir ir+rows passes)
 target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 
 add_library(muster_interpreter STATIC)
-muster_add_folders(muster_interpreter game interpreter)
+muster_add_folders(muster_interpreter game+interpreter)
 target_link_libraries(muster_interpreter PUBLIC muster_ir)
 
 add_library(muster_batch STATIC)
@@ -20,6 +20,8 @@ endif()
 add_library(muster_jit MODULE)
 muster_add_folders(muster_jit jit)
 target_include_directories(muster_jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+# It only writes code for LLVM, where the time goes.
+target_compile_options(muster_jit PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_jit PRIVATE muster_ir LLVM)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/jit.symbols "{ global: muster_jit_compilers; local: *; };")
 target_link_options(muster_jit PRIVATE

@@ -1,12 +1,12 @@
 # These read and write the figures of large batches.
 add_library(muster_results STATIC)
-muster_add_folders(muster_results formats rules results play queries)
+muster_add_folders(muster_results formats+results+queries rules+play)
 target_include_directories(muster_results SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(muster_results
   PUBLIC muster_compiler muster_batch muster_solver nlohmann_json::nlohmann_json)
 
 # These wait on people and on the engines, so more optimisation would only slow the build.
 add_library(muster_services STATIC)
-muster_add_folders(muster_services analysis authoring editor report rule_tests umpire)
+muster_add_folders(muster_services analysis+report+umpire authoring+editor+rule_tests)
 target_compile_options(muster_services PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(muster_services PUBLIC muster_results)
