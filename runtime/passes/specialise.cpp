@@ -23,7 +23,7 @@ constexpr size_t kMostKept = 8;
 /// How far back to follow a value to the few that it can come from.
 constexpr int32_t kLevelsTraced = 4;
 
-struct Possible {
+struct PossibleValues {
   std::set<int32_t> some;
   bool any = false;
 
@@ -38,7 +38,7 @@ struct Possible {
     return some.size() > before;
   }
 
-  void admit(const Possible& others) {
+  void admit(const PossibleValues& others) {
     for (const int32_t each : others.some) admit(Range::exactly(each));
     any |= others.any;
   }
@@ -52,7 +52,7 @@ struct SlotValues {
   }
 
   SlotLayout layout;
-  std::vector<Possible> slots;
+  std::vector<PossibleValues> slots;
   bool have_grown = true;
   int64_t budget = kMostSteps;
 };
@@ -78,7 +78,7 @@ class Specialiser {
     int32_t depth = 0;
     /// What it is now, if that is known, and what it has been given so far.
     std::optional<int32_t> value;
-    Possible given;
+    PossibleValues given;
   };
 
   void copy(int32_t from, int32_t to) {
@@ -196,13 +196,13 @@ class Specialiser {
   }
 
   /// A pick among a few entities can have a wide range, and yet few values.
-  Possible possible(Value value, int32_t levels = kLevelsTraced) const {
+  PossibleValues possible(Value value, int32_t levels = kLevelsTraced) const {
     const Instruction& source = builder_.function()[value];
     if (source.op == Op::Get) return got_.at(value);
-    Possible by_range;
+    PossibleValues by_range;
     by_range.admit(source.range);
     if (levels == 0 || (source.op != Op::Select && source.op != Op::Maximum)) return by_range;
-    Possible traced;
+    PossibleValues traced;
     for (const Value operand : std::span(source.operands).last(2))
       traced.admit(possible(operand, levels - 1));
     std::erase_if(traced.some, [&](int32_t each) { return !source.range.contains(each); });
@@ -228,7 +228,7 @@ class Specialiser {
     local.value = local.depth == depth_ || value == local.value ? value : std::nullopt;
   }
 
-  std::span<Possible> slots_reached(const Instruction& access) const {
+  std::span<PossibleValues> slots_reached(const Instruction& access) const {
     const Range reach = builder_.range(access.operands[0]);
     slot_values_->budget -= reach.width() / 8;
     return std::span(slot_values_->slots)
@@ -239,15 +239,15 @@ class Specialiser {
     const auto number = builder_.known(other);
     const Instruction& source = builder_.function()[value];
     return number && source.op == Op::Load &&
-           std::ranges::none_of(slots_reached(source), [&](const Possible& held) {
+           std::ranges::none_of(slots_reached(source), [&](const PossibleValues& held) {
              return held.any || held.some.contains(*number);
            });
   }
 
   Value load(Instruction instruction) {
-    const std::span<Possible> slots = slots_reached(instruction);
+    const std::span<PossibleValues> slots = slots_reached(instruction);
     const int32_t first = *slots.front().some.begin();
-    const bool is_constant = std::ranges::all_of(slots, [&](const Possible& held) {
+    const bool is_constant = std::ranges::all_of(slots, [&](const PossibleValues& held) {
       return held.some.size() == 1 && held.some.contains(first);
     });
     return is_constant ? builder_.constant(first) : builder_.emit(std::move(instruction));
@@ -255,7 +255,7 @@ class Specialiser {
 
   void store(Instruction instruction) {
     const Value index = instruction.operands[0];
-    const Possible slots = possible(index);
+    const PossibleValues slots = possible(index);
     if (slots.any || std::cmp_equal(slots.some.size(), builder_.range(index).width())) {
       store_in_reach(std::move(instruction));
       return;
@@ -269,7 +269,7 @@ class Specialiser {
 
   void store_in_reach(Instruction instruction) {
     bool can_change = false;
-    for (Possible& held : slots_reached(instruction)) {
+    for (PossibleValues& held : slots_reached(instruction)) {
       slot_values_->have_grown |= held.admit(builder_.range(instruction.operands[1]));
       can_change |= held.some.size() > 1;
     }
@@ -283,7 +283,7 @@ class Specialiser {
   std::vector<Value> copies_;
   std::map<Value, Local> locals_;
   /// What each `Get` can give.
-  std::map<Value, Possible> got_;
+  std::map<Value, PossibleValues> got_;
   /// How many blocks are open in the new code.
   int32_t depth_ = 0;
 };

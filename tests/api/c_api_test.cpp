@@ -181,6 +181,43 @@ TEST(Library, ChecksItsArguments) {
   EXPECT_THAT(error.text(), HasSubstr("should be a saved game"));
 }
 
+TEST(Library, GivesADocumentThatOutlivesItsRules) {
+  auto rules = compile({.text = "play 1 turn\nsetting n = 1\nmeasure m = 2 * n\n"});
+  const std::array<const char*, 2> ranges{"n=3..4", nullptr};
+  const muster_sweep_options options{sizeof options, ranges.data()};
+  muster_document* document = nullptr;
+  ASSERT_EQ(muster_sweep(rules.get(), &options, &document, nullptr), MUSTER_OK);
+  const Owned<muster_document> owned(document, muster_document_free);
+  rules.reset();
+
+  const char* text = nullptr;
+  ASSERT_EQ(muster_document_write(document, MUSTER_TEXT, &text, nullptr), MUSTER_OK);
+  EXPECT_THAT(text, HasSubstr("n=4"));
+  EXPECT_EQ(muster_document_write(document, MUSTER_HTML, &text, nullptr), MUSTER_MISUSE);
+  EXPECT_EQ(text, nullptr);
+  muster_results* run = nullptr;
+  ASSERT_EQ(muster_document_run(document, 1, &run, nullptr), MUSTER_OK);
+  EXPECT_EQ(muster_results_distribution(run, 0)->mean, 8);
+  muster_results_free(run);
+  EXPECT_EQ(muster_document_run(document, 2, &run, nullptr), MUSTER_OK);
+  EXPECT_EQ(run, nullptr);
+}
+
+TEST(Library, ChecksTheArgumentsOfEachDocument) {
+  const auto rules = compile({.text = kSmall});
+  const muster_compile_options packed{.size = sizeof packed, .packed = "{}"};
+  muster_document* document = nullptr;
+  EXPECT_THAT((std::array{muster_sweep(rules.get(), nullptr, &document, nullptr),
+                          muster_diff(rules.get(), nullptr, nullptr, &document, nullptr),
+                          muster_report(rules.get(), nullptr, nullptr, nullptr),
+                          muster_schedule(nullptr, nullptr, &document, nullptr),
+                          muster_format_rules(&packed, &document, nullptr),
+                          muster_test(nullptr, nullptr, &document, nullptr)}),
+              Each(MUSTER_MISUSE));
+  EXPECT_EQ(document, nullptr);
+  EXPECT_EQ(muster_document_diagnostic(nullptr, 0), nullptr);
+}
+
 TEST(Library, TakesTheShorterOptionsOfAnOlderHost) {
   const auto ruleset = compile({.text = kSmall});
   const muster_simulate_options older{

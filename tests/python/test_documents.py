@@ -40,6 +40,8 @@ def test_a_sweep_says_what_is_wrong_and_can_be_stopped():
         rules.sweep({"neded": [1]})
     with pytest.raises(muster.BadRules, match="from 1 to 6"):
         rules.sweep({"needed": [6, 7]})
+    with pytest.raises(ValueError, match="several values"):
+        rules.sweep({"needed": ["2,5"]})
     with pytest.raises(muster.Cancelled):
         rules.sweep({"needed": "1..6"}, progress=lambda done, total: False)
 

@@ -113,7 +113,13 @@ def _odds_options(progress: Any, fractions: bool, max_states: int) -> _structs.O
 
 
 def _range(name: str, values: Iterable[Value] | str) -> str:
-    return f"{name}={values if isinstance(values, str) else ','.join(map(spell, values))}"
+    if isinstance(values, str):
+        return f"{name}={values}"
+    texts = [spell(value) for value in values]
+    for text in texts:
+        if "," in text or ".." in text:
+            raise ValueError(f"A sweep would take {text!r} for several values. Use with_values.")
+    return f"{name}={','.join(texts)}"
 
 
 class Ruleset:
