@@ -4,9 +4,12 @@
 #include "runtime/ir/describe.h"
 
 namespace muster {
+namespace {
 
 using Base = Type::Base;
 using Style = ir::Format::Style;
+
+}  // namespace
 
 std::string with_article(std::string_view noun) {
   // Nouns in U are mostly like Unit, which takes "a".

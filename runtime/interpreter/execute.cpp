@@ -3,8 +3,11 @@
 #include "runtime/ir/evaluate.h"
 
 namespace muster {
+namespace {
 
 using Action = Bytecode::Action;
+
+}  // namespace
 
 void Game::say(const Bytecode::Code& code) {
   if (std::ssize(said_) < code.c) said_.resize(code.c);

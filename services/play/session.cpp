@@ -6,9 +6,12 @@
 #include "runtime/ir/describe.h"
 
 namespace muster {
+namespace {
 
 using Sort = Move::Sort;
 using Status = Game::Status;
+
+}  // namespace
 
 Session::Session(SharedRules rules, GameId id, bool players_roll)
     : rules_(std::move(rules)),

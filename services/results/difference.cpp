@@ -18,7 +18,7 @@ namespace muster {
 namespace {
 
 /// A shift this small is rounding.
-constexpr double kRounding = 1e-12;
+constexpr double kLeastShift = 1e-12;
 
 std::string key_of(const Results& results, const Distribution& distribution) {
   return results.title_of(distribution) + "\n" + results.side_of(distribution).value_or("");
@@ -96,14 +96,14 @@ Comparison::Comparison(const Results& before, const Results& after)
       gains[label_of(before, *difference.before, outcome.value, by_clock)] -= outcome.probability;
     }
     for (const auto& [label, gain] : gains) difference.shift += std::abs(gain) / 2;
-    if (difference.shift > kRounding) differences_.push_back(difference);
-    unchanged_ += difference.shift > kRounding ? 0 : 1;
+    if (difference.shift > kLeastShift) differences_.push_back(difference);
+    unchanged_ += difference.shift > kLeastShift ? 0 : 1;
   }
   for (const auto& [key, gone] : earlier) {
     for (const Distribution* each : gone) differences_.push_back({each, nullptr});
   }
   std::ranges::sort(differences_, {}, [](const Difference& each) {
-    return std::tuple(-std::round(each.shift / kRounding), each.after, each.before);
+    return std::tuple(-std::round(each.shift / kLeastShift), each.after, each.before);
   });
 }
 

@@ -6,11 +6,14 @@
 #include "compiler/syntax/parser.h"
 
 namespace muster {
+namespace {
 
 using ir::Value;
 using syntax::Declaration;
 using syntax::Expr;
 using Base = Type::Base;
+
+}  // namespace
 
 void lower_measure(Model& model, const Declaration& declaration) {
   using Timing = ir::Measure::Timing;
