@@ -29,9 +29,8 @@ const char* likely_encoding(std::string_view bytes) {
   if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
     return bytes[0] == '\0' ? "UTF-16BE" : "UTF-16LE";
   }
-  // UTF-8 with one bad byte would otherwise have every accent in it garbled.
-  const bool has_some_utf8 = count_characters(bytes) < bytes.size();
-  return has_some_utf8 || bytes.find('\0') != std::string_view::npos ? nullptr : "WINDOWS-1252";
+  const bool is_marked_as_utf8 = bytes.starts_with("\uFEFF");
+  return is_marked_as_utf8 || bytes.find('\0') != std::string_view::npos ? nullptr : "WINDOWS-1252";
 }
 
 }  // namespace

@@ -29,6 +29,15 @@ TEST(Roster, CanHaveSemicolonsOrTabsAndSpareSeparators) {
   }
 }
 
+// The last two bytes of the first name happen to be a character of UTF-8.
+TEST(Roster, ThatIsNotUtf8IsWindows1252UnlessItIsMarked) {
+  const std::string csv =
+      "name,side,stage\n\x93"
+      "COND\xC9\x94,Union,1\nB\xE9ru,Union,1\n";
+  EXPECT_THAT(with_roster(csv).program().kinds[1].entities, ElementsAre("“CONDÉ”", "Béru"));
+  EXPECT_THAT(with_roster("\uFEFF" + csv).messages(), HasSubstr("[encoding]"));
+}
+
 TEST(Roster, MayHaveNoLines) {
   const Rules rules = with_roster("name,side,stage\n");
   EXPECT_EQ(Simulator(rules.program(), native::accelerators()).simulate({{}, 3, Engine::Jit}).games,
