@@ -100,13 +100,20 @@ class Inspector {
         return table.totals.lower_bound(run.low) != table.totals.upper_bound(run.high);
       };
       if (cell.is_rest || cell.values.empty() || table.totals.empty() ||
-          std::ranges::any_of(cell.values, is_rolled) ||
-          model_->tables.modified.contains(table.declaration)) {
+          model_->tables.modified.contains(table.declaration))
         continue;
+      const std::string_view dice = model_->sources.text(table.syntax().dice.span);
+      if (table.totals.begin()->first > 0 &&
+          std::ranges::count(cell.values, 0, &ir::Range::low) > 0) {
+        warn(Code::DeadRow, cell.written.span,
+             fmt::format("{} cannot roll 0. If your dice are read from 0, declare one, as in 'dice "
+                         "ten = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9', and roll that.",
+                         dice));
+      } else if (std::ranges::none_of(cell.values, is_rolled)) {
+        warn(Code::DeadRow, cell.written.span,
+             fmt::format("{} cannot roll {}, and no rule modifies this roll.", dice,
+                         cell.written.text));
       }
-      warn(Code::DeadRow, cell.written.span,
-           fmt::format("{} cannot roll {}, and no rule modifies this roll.",
-                       model_->sources.text(table.syntax().dice.span), cell.written.text));
     }
     if (model_->ruleset.own_files.contains(table.declaration->span.file)) inspect_conditions(table);
   }

@@ -1,4 +1,5 @@
 // Events and facts for games that nobody attends, from `assume`.
+#include <algorithm>
 #include <numeric>
 
 #include "compiler/lower/statements/statements.h"
@@ -93,6 +94,7 @@ void Schedule::add_assumption(const syntax::Assumption& assumption) {
   if (assumption.phase) steps = steps_.of(assumption.phase);
   if (!assumption.is_rule) steps.resize(1);
   const ir::Range turns = turns_of(*model_, assumption);
+  if (is_fact && !is_from_start) timed_facts_.emplace_back(&assumption, turns);
 
   for (const int32_t step : steps) {
     add_piece(step < 0 ? step : step - 1, Purpose::Assumption, [&](Emitter& emitter) {
@@ -106,6 +108,29 @@ void Schedule::add_assumption(const syntax::Assumption& assumption) {
                         [&] { lower_block(emitter, assumption.body); });
       });
     });
+  }
+}
+
+void Schedule::warn_of_unended_facts() const {
+  const auto fact_of = [&](const syntax::Assumption* each) {
+    return model_->sources.text(each->body.front().parts<form::Assign>().target.span);
+  };
+  for (const auto& [assumption, turns] : timed_facts_) {
+    const bool is_window =
+        assumption->last_turn && assumption->last_turn.span != assumption->first_turn.span;
+    // With a chance, the turns are those on which it can begin.
+    if (!is_window || assumption->ways || turns.high == model_->program.turns) continue;
+    const std::string_view fact = fact_of(assumption);
+    const int32_t next = turns.high + 1;
+    if (std::ranges::any_of(timed_facts_, [&](const auto& other) {
+          return other.second.contains(next) && fact_of(other.first) == fact;
+        }))
+      continue;
+    model_->diagnostics.warn(
+        Code::BadTime, assumption->last_turn.span,
+        fmt::format(
+            "'{}' keeps this value after turn {}. To end it there, give it another on turn {}.",
+            fact, turns.high, next));
   }
 }
 

@@ -105,6 +105,7 @@ void Schedule::lower() {
   for (const auto& assumption : model_->ruleset.all<syntax::Assumption>()) {
     diagnostics.attempt([&] { add_assumption(*assumption.second); });
   }
+  warn_of_unended_facts();
   for (const PlacedRule& rule : rules_) {
     diagnostics.attempt([&] {
       has_side(rule);

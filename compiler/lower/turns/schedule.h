@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "compiler/lower/emitter/steps.h"
@@ -41,6 +42,8 @@ class Schedule {
 
   // assumptions.cpp
   void add_assumption(const syntax::Assumption& assumption);
+  /// A fact keeps the last value that it was given, so 'from turn 5 to 6' does not end with turn 6.
+  void warn_of_unended_facts() const;
 
   Model* model_;
   Steps steps_;
@@ -48,6 +51,8 @@ class Schedule {
   Triggers triggers_;
   ir::Function refresh_;
   std::map<int32_t, Pieces> pieces_;
+  /// The assumptions that set a fact during play, with the turns on which they do.
+  std::vector<std::pair<const syntax::Assumption*, ir::Range>> timed_facts_;
 
   Memo<ir::Function> handlers_;
 };

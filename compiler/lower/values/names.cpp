@@ -28,6 +28,26 @@ bool has_field(const Model& model, const Type& type, const std::string& name) {
   return name == "name" || model.kinds[type.subject].fields.contains(name);
 }
 
+/// An author who has named a member may well mean a bare field to be that of the entity outside.
+void warn_if_another_has_it(Model& model, const Binding& member, const Name& field) {
+  if (member.name.empty()) return;
+  for (const Binding* other = member.outer.get(); other != nullptr; other = other->outer.get()) {
+    if (!other->typed || other->name == member.name ||
+        !has_field(model, other->typed->type, field.text))
+      continue;
+    const std::string& kind = model.program.kinds[other->typed->type.subject].name;
+    const std::string owner = other->is_this ? "this " + kind : other->name;
+    const std::string alternative = owner.empty()
+                                        ? fmt::format("name the {} outside to reach its own", kind)
+                                        : fmt::format("write '{}.{}'", owner, field.text);
+    model.diagnostics.warn(
+        Code::Ambiguous, field.span,
+        fmt::format("This is read as '{}.{}'. Write that if you mean it, or else {}.", member.name,
+                    field.text, alternative));
+    return;
+  }
+}
+
 /// The innermost subject that has the field, unless a name of the author's own is nearer.
 const Binding* lender_of(const Emitter& emitter, const Name& name) {
   for (const Binding* binding = emitter.scope.innermost.get(); binding != nullptr;
@@ -43,6 +63,7 @@ const Binding* lender_of(const Emitter& emitter, const Name& name) {
                     "for the field, or give the other another name.",
                     name.text);
     }
+    warn_if_another_has_it(emitter.model, *binding, name);
     return binding;
   }
   return nullptr;
