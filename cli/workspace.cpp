@@ -8,6 +8,7 @@
 
 #include "cli/output.h"
 #include "compiler/source/limits.h"
+#include "native/accelerators.h"
 #include "native/disk.h"
 #include "native/platform.h"
 #include "services/play/from_here.h"
@@ -123,7 +124,8 @@ GameId game_for_players(const Options& options) {
 std::unique_ptr<Session> open_saved_game(const Options& options, const std::string& path) {
   const auto sources = std::make_shared<Sources>();
   try {
-    return load_game(*sources, read_whole(*sources, path), platform_for(options).accelerators);
+    return load_game(*sources, read_whole(*sources, path),
+                     native::accelerators({options.widest_vector}));
   } catch (const Mistake& mistake) {
     throw JobFailure(sources, {mistake.diagnostic});
   }

@@ -84,8 +84,7 @@ muster_status muster_simulate(const muster_ruleset* ruleset, const muster_simula
     sources = &rules.sources();
     const muster_simulate_options asked = read_options(options, "options");
     Batch batch = batch_of(asked);
-    if (const Progress progress = progress_of(asked.progress, asked.user))
-      batch.progress = [progress, &asked](uint64_t done) { return progress(done, asked.games); };
+    batch.progress = progress_of(asked.progress, asked.user);
     batch.take_rows = game_taker(rules.program(), asked);
     if (std::optional<Results> played = simulate_rules(rules, batch)) {
       made = new muster_results(std::move(*played), {}, {});

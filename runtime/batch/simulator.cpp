@@ -129,7 +129,7 @@ bool play_on(Simulation& simulation, uint64_t games, const Batch& batch, Team& t
   auto next_report = Clock::now() + std::chrono::milliseconds(kProgressMilliseconds);
   const auto report = [&] {
     if (!batch.progress || !goes_on || Clock::now() < next_report) return;
-    goes_on = batch.progress(simulation.games + dealer.finished());
+    goes_on = batch.progress(simulation.games + dealer.finished(), batch.games);
     if (!goes_on) dealer.stop();
     next_report = Clock::now() + std::chrono::milliseconds(kProgressMilliseconds);
   };
@@ -167,8 +167,8 @@ void play_for_rows(Simulation& simulation, const Batch& batch, Team& team,
                       team, &rows);
     if (simulation.fault) return;
     rows.games = simulation.games - before;
-    goes_on =
-        batch.take_rows(rows) && goes_on && (!batch.progress || batch.progress(simulation.games));
+    goes_on = batch.take_rows(rows) && goes_on &&
+              (!batch.progress || batch.progress(simulation.games, batch.games));
   }
 }
 

@@ -18,9 +18,9 @@ struct Batch {
   Engine engine = Engine::Auto;
   /// 0 is one for each core. A host that lends no threads always has one.
   int32_t threads = 1;
-  /// Called on the caller's thread, every few hundredths of a second, with the number of games
-  /// finished. Returning false stops the batch early.
-  std::function<bool(uint64_t)> progress;
+  /// Called on the caller's thread, every few hundredths of a second, with the games finished
+  /// and the games asked for. Returning false stops the batch early.
+  std::function<bool(uint64_t done, uint64_t total)> progress;
   /// If it is set, it is called on the caller's thread with every game's results, in order and a
   /// bounded number at a time. Returning false stops the batch early.
   std::function<bool(const GameRows&)> take_rows;

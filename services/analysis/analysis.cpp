@@ -104,7 +104,7 @@ std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
 Results simulate_to_the_end(const CompiledRules& rules, Batch batch, const Progress& progress) {
   bool goes_on = true;
   if (progress)
-    batch.progress = [&](uint64_t done) { return goes_on = progress(done, batch.games); };
+    batch.progress = [&](uint64_t done, uint64_t total) { return goes_on = progress(done, total); };
   std::optional<Results> results = simulate_rules(rules, batch);
   if (!results || !goes_on) throw Cancelled();
   return std::move(*results);

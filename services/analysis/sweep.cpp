@@ -92,7 +92,7 @@ void add_warnings(const CompiledRules& rules, std::set<std::string>& known, Swee
 
 /// Adds one run to the sweep, unless it is stopped before it has anything.
 void analyse(const CompiledRules& rules, Batch batch, const Progress& progress, Sweep& sweep) {
-  batch.progress = [&](uint64_t done) { return progress(done, batch.games); };
+  batch.progress = progress;
   std::optional<Results> results = simulate_rules(rules, batch);
   sweep.was_stopped = !results || results->interrupted;
   if (results) sweep.runs.push_back(std::move(*results));

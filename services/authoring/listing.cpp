@@ -8,8 +8,10 @@
 namespace muster {
 
 std::string list_program(const CompiledRules& rules, Listing listing) {
-  std::string dump = ir::print(rules.program());
-  if (listing != Listing::AsLowered) {
+  std::string dump;
+  if (listing == Listing::AsLowered) {
+    dump = ir::print(rules.program());
+  } else {
     Accelerators accelerators = rules.accelerators();
     accelerators.jit_options.keep_assembly = true;
     Simulator simulator(rules.program(), accelerators);

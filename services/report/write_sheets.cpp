@@ -13,7 +13,7 @@ using Sheet = ArrivalSheets::Sheet;
 using Entry = ArrivalSheets::Entry;
 
 std::string sheet_as_text(const ArrivalSheets& all, const Sheet& sheet) {
-  size_t widest = std::string_view("When").size();
+  size_t widest = 0;
   for (const Entry& entry : sheet.entries)
     widest = std::max(widest, display_width(printable(entry.when)));
   std::string text = printable(all.title + ": " + sheet.side) + "\n\n";

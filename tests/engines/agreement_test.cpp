@@ -119,7 +119,7 @@ TEST(Batches, InPartsAddUpToTheWhole) {
 TEST(Batches, ThatAreStoppedHaveCountedAnUnbrokenRange) {
   Simulator simulator(Rules({.ruleset = "cwb/seven_pines"}).program(), native::accelerators());
   const Simulation stopped = simulator.simulate(
-      {{}, 1'000'000'000'000, Engine::Jit, 3, [](uint64_t done) { return done == 0; }});
+      {{}, 1'000'000'000'000, Engine::Jit, 3, [](uint64_t done, uint64_t) { return done == 0; }});
   ASSERT_GT(stopped.games, 0U);
   EXPECT_TRUE(stopped.measures == count_games(simulator, stopped.games, Engine::Jit));
 }
@@ -129,7 +129,9 @@ TEST(Batches, LeaveTheJitAloneForOneGameAndUseItForAGreatMany) {
                       native::accelerators());
   EXPECT_EQ(simulator.simulate({{}, 1}).engine, Engine::Interpreter);
   EXPECT_EQ(
-      simulator.simulate({{}, 1'000'000'000'000, Engine::Auto, 1, [](uint64_t) { return false; }})
+      simulator
+          .simulate(
+              {{}, 1'000'000'000'000, Engine::Auto, 1, [](uint64_t, uint64_t) { return false; }})
           .engine,
       Engine::Jit);
 }

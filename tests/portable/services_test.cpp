@@ -99,7 +99,7 @@ TEST_F(Portable, SolvesAndSweeps) {
 
 TEST_F(Portable, SimulatesOnTheCallersThreadHoweverManyAreAskedFor) {
   Batch batch{{}, kMostGames, Engine::Auto, 8};
-  batch.progress = [](uint64_t) {
+  batch.progress = [](uint64_t, uint64_t) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}), 1);
     return false;
   };

@@ -43,7 +43,7 @@ Value follow_policy(Emitter& emitter, const Expr& choice, const Typed& side, con
         filtered(emitter, all_values(emitter, options.member, options.domain),
                  [&ir, legal](const Typed& option) { return ir.load(legal, option.value); });
     open.name = options.name;
-    given = pick(emitter, selected(emitter, open, answer.parts<form::Pick>().list), answer).value;
+    given = pick(emitter, selected(emitter, open, filters), answer).value;
     if (!may_decline) {
       const Value found_none = ir.equals(given, ir::kNone);
       const Value fallback =
