@@ -12,6 +12,7 @@ dependencies:
   - llvmdev=19
   - zlib
   - cli11
+  - cmark-gfm
   - fmt
   - gmp
   - libiconv

@@ -20,7 +20,8 @@ heading
   | MOD STRING (FOR use)? (COMMA? AFTER STRING (COMMA STRING)*)?               # modHeading
   | IMPORT use                                                                 # importHeading
   ;
-use: STRING (WITH name AS name (COMMA name AS name)*)?;
+use: STRING (WITH label AS label (COMMA label AS label)*)?;
+label: name | STRING;
 
 declaration: CHANGE? definition | edit;
 
@@ -29,48 +30,61 @@ declaration: CHANGE? definition | edit;
 definition
   : SIDES names                                                                # sides
   | PHASES (FOR EACH SIDE | IN EACH PLAYER TURN)? COLON names                  # phases
-  | PLAY (AT MOST)? count=primary (TURNS | TURN) (FROM from=moment)?           # playTurns
-  | PLAY (FROM from=moment (TO to=moment)? | TO to=moment)                     # playTimes
-  | TURNS LAST turnLength (COMMA turnLength)*                                  # turnLengths
+  | PLAY (AT MOST)? count=primary GAME? turn (FROM from=statedMoment)?         # playTurns
+  | PLAY (FROM from=statedMoment (TO to=statedMoment)? | TO to=statedMoment)   # playTimes
+  | (TURNS | ROUNDS) LAST turnLength (COMMA turnLength)*                       # turnLengths
   | SETTING name (COLON type)? EQUALS expression (COMMA ASSUMED text)?         # setting
   | ASSUMED (name COLON)? text                                                 # assumedNote
   | BRIEFING title=name? (FOR audience=name)? COLON text                       # briefing
   | UNIT names                                                                 # unit
   | RATE postfix EQUALS postfix                                                # rate
   | TYPE name EQUALS type                                                      # typeAlias
-  | DICE_WORD name EQUALS sum (COMMA sum)*                                     # customDice
+  | DICE_WORD name EQUALS faces (COMMA faces)*                                 # customDice
   | KIND name fields?                                                          # kind
   | EACH name HAS (field | fields)                                             # moreFields
   | (TRACK | FACT) storage                                                     # track
   | ROSTER name (OF name)? (FROM STRING | TABLE_ROW+)                          # roster
-  | ROOM FOR primary MORE_WORD name (OF EACH SIDE)?                                 # room
-  | DECK name (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name)
+  | ROOM FOR primary MORE_WORD name (OF EACH SIDE)?                            # room
+  | DECK name (FOR EACH SIDE)?
+      (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name)
       (COMMA WHEN EMPTY (SHUFFLE IN refill=name | DRAW NOTHING))?              # deck
   | EVENT phrase parameters?                                                   # event
   | TABLE name (BY key (AND key)?)? (COMMA (ROLLING sum | NEEDING sum | FIRST MATCH))?
-      (COMMA? FROM STRING | TABLE_ROW+)                                        # table
+      (COMMA GIVING result (AND result)*)? (COMMA? FROM STRING | TABLE_ROW+)   # table
   | DEFINE name parameters? EQUALS expression                                  # function
   | ACTION name parameters? block                                              # action
-  | RULE name placement? (COMMA PART OF group=name)? (IF expression)? block    # playRule
+  | RULE name (placement (COMMA? timing)? | timing (COMMA? placement)?)?
+      (COMMA PART OF group=name)? (IF expression)? block                       # playRule
   | (FOR side=name COLON)? (START | STOP) target=name trigger                  # gate
   | POLICY name COLON policyAnswer                                             # policy
-  | MEASURE name (OF name)? EQUALS (FIRST TURN WHEN expression | expression (EACH TURN)?) # measure
+  | MEASURE name (OF name)? EQUALS
+      ((FIRST | tally=name OF) turn WHEN expression | expression (EACH turn)?) # measure
   | REQUIRE name (FOR subject=name)? (IN phase=name)? COLON expression COMMA ELSE text # requirement
   | ASSUME name (IN name)? block                                               # assumedRule
   | ASSUME occurrence                                                          # assumption
   | entity                                                                     # oneEntity
   ;
 
-turnLength: postfix (FROM clockTime)?;
+turn: TURN | TURNS | ROUND | ROUNDS;
+turnLength: postfix (FROM statedTime)?;
+faces: sum (TO sum)?;
 fields: OPEN_BRACE NEWLINE? (field (separator field)* NEWLINE?)? CLOSE_BRACE;
 field: DEFINE name EQUALS expression | FACT? storage;
 storage: name (COLON type (EQUALS expression)? | EQUALS expression) secrecy?;
 secrecy: COMMA KNOWN ONLY TO member (IF expression)?;
-card: name COLON sum;
+card: cardName COLON sum;
+cardName: name | signedNumber (TO signedNumber)?;
+signedNumber: (PLUS | MINUS)? NUMBER;
 key: name (COLON type)?;
+result: (name COLON)? type;
 parameters: OPEN_BRACKET (parameter (COMMA parameter)*)? CLOSE_BRACKET;
 parameter: SUBJECT? name COLON type;
-placement: (IN | BEFORE | AFTER) name | WHEN happening;
+placement: (IN | BEFORE | AFTER) name | WHEN happening (OR WHEN? happening)*;
+timing
+  : (ON | FROM) turn sum (TO sum | ((COMMA | AND) NUMBER)+)?
+  | ON THE? (FIRST | LAST) turn
+  | AT statedMoment
+  ;
 policyAnswer: (FIRST | RANDOM) filters | expression;
 entity: name (name | STRING) bindings;
 bindings: OPEN_BRACE NEWLINE? (binding (separator binding)* NEWLINE?)? CLOSE_BRACE;
@@ -79,21 +93,24 @@ binding: name EQUALS expression;
 occurrence: (member EQUALS sum | reported) (COMMA schedule)*;
 reported: phrase (OPEN_BRACKET (binding (COMMA binding)*)? CLOSE_BRACKET)?;
 schedule
-  : (ON | FROM) TURN sum (TO sum)?
-  | AT moment
-  | EACH TURN
+  : (ON | FROM) turn sum (TO sum)?
+  | AT statedMoment
+  | EACH turn
   | IN name
-  | WITH CHANCE primary (PERCENT | (IN | SLASH) primary)
+  | WITH CHANCE likelihood
   ;
+likelihood: member (PERCENT | (IN | SLASH) member);
 
 type: OPTIONAL? baseType (OR name)*;
 baseType
   : YES OR NO
-  | ONE OF OPEN_BRACKET names CLOSE_BRACKET
+  | ONE OF OPEN_BRACKET word (COMMA word)* CLOSE_BRACKET
   | name OF name
   | sum TO sum
   | name
   ;
+// A result such as D2 looks like dice.
+word: name | DICE;
 
 // ---- Changes to what a file builds on
 
@@ -106,7 +123,7 @@ edit
   | REMOVE (FOR side=name COLON)? (START | STOP) target=name                   # removeGate
   | REMOVE name (STRING | name DOT name | phrase)                              # removeNamed
   ;
-amendment: name (FROM from=sum)? TO to=sum;
+amendment: (name | signedNumber) (FROM from=sum)? TO to=sum;
 
 // ---- Tests
 
@@ -118,7 +135,7 @@ testLine
   | GIVEN declaration                                                          # givenDeclaration
   | GIVEN occurrence                                                           # givenOccurrence
   | EXPECT REFUSAL STRING                                                      # expectRefusal
-  | (AFTER (TURN NUMBER (IN name)? | name))? EXPECT expectation                # expect
+  | (AFTER (turn NUMBER (IN name)? | name))? EXPECT expectation                # expect
   ;
 supplied: NUMBER (PLUS NUMBER)* | name | STRING;
 expectation
@@ -132,8 +149,8 @@ figure: MINUS? NUMBER (SLASH NUMBER | PERCENT)?;
 
 trigger: triggerTerm ((AND | OR) triggerTerm)*;
 triggerTerm
-  : ON TURN sum
-  | AT moment
+  : ON turn sum
+  | AT statedMoment
   | WHEN negation
   | delay=postfix? AFTER triggerTerm
   | OPEN_BRACKET trigger CLOSE_BRACKET
@@ -147,7 +164,7 @@ block: OPEN_BRACE NEWLINE? (statement (NEWLINE statement)* NEWLINE?)? CLOSE_BRAC
 statement
   : LET name EQUALS expression                                                 # let
   | IF expression block (ELSE IF expression block)* (ELSE block)?              # branch
-  | FOR name IN expression block                                               # loop
+  | FOR (name IN | EACH) expression (UNTIL expression)? block                  # loop
   | REPEAT (UP TO)? sum TIMES (UNTIL expression)? block                        # repeat
   | (DEPENDING ON expression | roll) OPEN_BRACE NEWLINE? arm (NEWLINE arm)* NEWLINE? CLOSE_BRACE # match
   | TELL (EVERYONE | member) text                                              # tell
@@ -159,7 +176,8 @@ statement
   | REPORT reported                                                            # report
   | AFTER postfix (OF member)? (IN name)? (COMMA AT MOST primary PENDING)? block # later
   | REQUIRE expression COMMA ELSE text                                         # demand
-  | END THE GAME                                                               # endGame
+  | END THE GAME (AT ONCE)?                                                    # endGame
+  | (LEAVE | STOP) THE? LOOP                                                   # leave
   | NOTHING                                                                    # nothing
   | member MOVES FIRST                                                         # movesFirst
   | member (EQUALS | PLUS_EQUALS | MINUS_EQUALS) expression                    # assign
@@ -174,33 +192,49 @@ results: ~(COLON | NEWLINE | OPEN_BRACE | CLOSE_BRACE)+;
 
 expression
   : IF expression THEN expression ELSE expression                              # conditional
-  | (name IN)? logic (TO sum)? filters (OTHERWISE expression)?                 # plain
+  | (name IN)?? logic (TO sum)? filters (OTHERWISE expression)?                # plain
   ;
-selection: (name IN)? sum (TO sum)? filters;
-filters: (WHERE logic)? (WITH (HIGHEST | LOWEST) sum)?;
+// `Unit in order of` could name a member Unit, and so a name is the second choice.
+selection: (name IN)?? sum (TO sum)? filters;
+filters: (WHERE logic)? (WITH best=ranking)? (IN ORDER OF order=ranking (WHERE logic)?)?;
+ranking: (HIGHEST | LOWEST) sum;
 
 logic: negation ((AND | OR) negation)*;
-negation: NOT negation | (ANY | NO) selection | choice | comparison;
+// A keyword can be a name, so where two ways fit, the one that reads it as a name comes first.
+negation: NOT negation | (ANY | NO) selection | choice | survey | comparison | chance;
+survey: (ALL selection ARE | (ANY | NO) sum (IS | ARE)) NOT? pattern;
+chance: CHANCE likelihood | NUMBER (PERCENT | IN NUMBER) CHANCE;
 choice
   : member SECRETLY? CHOOSES ((UP TO)? amount)? name (FROM selection)?
   | member MAY SECRETLY? CHOOSE name FROM selection
   ;
-comparison: sum (IS NOT? pattern | ORDERING sum | HOLDS sum)?;
+comparison
+  : sum
+      ( IS NOT? pattern
+      | (ORDERING | HOLDS | CONTAINS | DOES NOT CONTAIN) sum
+      | AGAINST sum (SHIFTED BY shift=sum)?
+      | SHIFTED BY shift=sum
+      )?
+  ;
 pattern
-  : (AT LEAST | AT MOST | UP TO | OVER | UNDER | WITHIN) sum
-  | sum (TO sum | OR (MORE_WORD | LESS))?
+  : (AT LEAST | AT MOST | UP TO | OVER | UNDER | WITHIN | IN) sum
+  | sum (TO sum | OR (MORE_WORD | LESS) | PLUS | MINUS)?
   ;
 sum: product ((PLUS | MINUS) product)*;
-product: unary ((STAR | SLASH) unary)* (ROUNDED (UP | DOWN))?;
+product: unary ((STAR | SLASH | MOD) unary)* (ROUNDED (UP | DOWN | (TO THE?)? NEAREST))?;
 unary
   : MINUS unary                                                                # minus
   | ONE OF (OPEN_BRACKET sum (COMMA sum)* CLOSE_BRACKET | sum (COMMA sum)*)    # oneOf
-  | (LOWEST | HIGHEST | TOTAL) sum AMONG selection                             # aggregate
-  | (RANDOM | FIRST) selection                                                 # pick
+  | THE? how=(LOWEST | HIGHEST | TOTAL) sum AMONG selection                    # aggregate
+  | THE? how=(RANDOM | FIRST) selection                                        # pick
+  | THE? REMAINDER OF unary SLASH unary                                        # remainder
+  | THE name OF sum AND sum                                                    # extreme
   | DRAW FROM member                                                           # drawCard
   | roll                                                                       # rolled
   | creation                                                                   # created
   | postfix (OF member | EXCEPT primary (TO primary)?)?                        # operand
+  | THE? how=(RANDOM | FIRST) (NUMBER | OPEN_BRACKET expression CLOSE_BRACKET) selection # few
+  | THE? how=(NEXT | PREVIOUS) (AFTER | BEFORE)? member                        # neighbour
   ;
 // Two ways that both started with the dice would take time that doubles with each roll inside them.
 roll
@@ -209,7 +243,8 @@ roll
   ;
 creation: NEW name (OF member)? bindings;
 postfix: moment | member (noun | DICE)?;
-member: primary (DOT name)*;
+member: primary (DOT part)*;
+part: name | FROM | TO;
 primary
   : NUMBER | INCHES | DICE | YES | NO | NONE | text
   | THIS name
@@ -219,8 +254,12 @@ primary
 amount: NUMBER | name | OPEN_BRACKET expression CLOSE_BRACKET;
 arguments: OPEN_BRACKET (expression (COMMA expression)*)? CLOSE_BRACKET;
 
-moment: clockTime (COMMA ((NUMBER MONTH | MONTH NUMBER) (COMMA? NUMBER)? | DAY NUMBER))?;
-clockTime: CLOCK MERIDIEM? | NUMBER MERIDIEM | NOON;
+moment: clockTime (COMMA date)? | NUMBER MONTH NUMBER | MONTH NUMBER (COMMA NUMBER)?;
+clockTime: CLOCK (MERIDIEM | NOON)? | NUMBER (MERIDIEM | NOON) | NOON;
+date: (NUMBER WORD? MONTH | MONTH NUMBER) (COMMA? NUMBER)? | DAY NUMBER;
+// Where only a time can stand, 0600 is one, and so is a date alone.
+statedMoment: date ((COMMA | AT) statedTime)? | statedTime (COMMA? date)?;
+statedTime: clockTime | NUMBER WORD?;
 text: STRING+;
 
 // ---- Names

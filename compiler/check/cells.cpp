@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 
 #include "compiler/check/moments.h"
 #include "compiler/check/slips.h"
@@ -12,10 +14,6 @@ namespace {
 
 using Base = Type::Base;
 using syntax::Name;
-
-bool is_among(std::string_view text, std::initializer_list<std::string_view> options) {
-  return std::ranges::count(options, text) > 0;
-}
 
 bool is_dash(std::string_view text) { return is_among(text, {"-", "\u2013", "\u2014"}); }
 
@@ -30,6 +28,39 @@ std::optional<Constant> scaled(Span span, std::string_view amount, int64_t scale
                   ir::kNumberLimit / scale);
   }
   return Constant{std::move(type), static_cast<int32_t>(value)};
+}
+
+/// As a spreadsheet writes 25.5 when its cell is set to: 2.55E+01.
+std::optional<std::string> without_exponent(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number,
+                                            std::chars_format::scientific);
+  const bool is_exact = error == std::errc{} && end == text.data() + text.size() &&
+                        std::abs((number * 100) - std::round(number * 100)) < 1e-6;
+  return is_exact ? std::optional(fmt::format("{:.2f}", number)) : std::nullopt;
+}
+
+/// Other spellings of a value, which only its type makes plain.
+std::optional<int32_t> read_loosely(const Vocabulary& vocabulary, const Name& cell,
+                                    const Type& type) {
+  if (const auto found = vocabulary.find_loosely(type, cell.text)) return found;
+  std::string key = spelling_key(cell.text);
+  if (key == "none") return ir::kNone;
+  if (type.base == Base::YesNo && is_among(key, {"yes", "y", "true", "\u2713", "\u2714"})) return 1;
+  if (type.base == Base::YesNo && is_among(key, {"no", "n", "false"})) return 0;
+  if (type.base == Base::Time || type.base == Base::Duration)
+    return read_minutes(vocabulary, cell, type.base);
+  if (type.base != Base::Number && type.base != Base::Distance) return std::nullopt;
+
+  // A score to reach is printed as 5+.
+  if (type.base == Base::Number && key.ends_with('+')) key.pop_back();
+  const int32_t steps = type.base == Base::Number ? 1 : vocabulary.units[type.subject].steps;
+  if (const auto bare = scaled(cell.span, without_exponent(cell.text).value_or(key), steps, type))
+    return bare->value;
+  const auto literal =
+      type.base == Base::Distance ? read_literal(vocabulary, {key, cell.span}) : std::nullopt;
+  return literal && vocabulary.same_sort(literal->type, type) ? std::optional(literal->value)
+                                                              : std::nullopt;
 }
 
 /// A value of the type's sort, which may lie outside its range.
@@ -47,8 +78,9 @@ std::optional<int32_t> read_any(Vocabulary& vocabulary, const Name& cell, const 
     }
   }
   const auto literal = read_literal(vocabulary, cell);
-  return literal && vocabulary.same_sort(literal->type, type) ? std::optional(literal->value)
-                                                              : std::nullopt;
+  return literal && vocabulary.same_sort(literal->type, type)
+             ? literal->value
+             : read_loosely(vocabulary, cell, type);
 }
 
 Mistake unreadable(const Vocabulary& vocabulary, const Name& cell, const Type& type,
@@ -56,6 +88,15 @@ Mistake unreadable(const Vocabulary& vocabulary, const Name& cell, const Type& t
   if (!cell) {
     return {Code::Incomplete, cell.span, "{} is missing. It has to be {}.", what,
             vocabulary.describe_fully(type)};
+  }
+  if (type.base == Base::Time) {
+    return {Code::BadValue,
+            cell.span,
+            "{} has to be {}, not '{}'. A time is like 1:30 PM or 1330, and a date like 2 July "
+            "1863 or 1863-07-02.",
+            what,
+            vocabulary.describe_fully(type),
+            cell.text};
   }
   if (type.is_quantity()) {
     if (auto slip = find_slip(vocabulary, cell)) return *slip;
@@ -117,20 +158,10 @@ constexpr std::array<Affix, 22> kAffixes{{
 }};
 
 Pattern::Term read_term(std::string_view text) {
-  const std::string lower = lower_case(text);
-  for (const Affix& affix : kAffixes) {
-    if (lower.size() != text.size() ||
-        !(affix.is_prefix ? lower.starts_with(affix.text) : lower.ends_with(affix.text))) {
-      continue;
-    }
-    const std::string end(trimmed(
-        text.substr(affix.is_prefix ? affix.text.size() : 0, text.size() - affix.text.size())));
-    if (!end.empty()) {
-      return {affix.gives_low ? end : "", affix.gives_low ? "" : end, affix.excludes_end};
-    }
-  }
+  if (const auto open = Pattern::open_term(text)) return *open;
   // The search starts one byte in, so that a minus sign is not taken for a dash.
-  for (const std::string_view link : {" to ", "\u2013", "\u2014", "-"}) {
+  for (const std::string_view link :
+       {" to ", "\u2013", "\u2014", "\u2011", "\u2012", "\u2212", "..", "\u2026", "-"}) {
     const size_t at = text.find(link, 1);
     if (at == std::string_view::npos || (link != " to " && text.find_first_of("0123456789") > 1)) {
       continue;
@@ -183,6 +214,7 @@ std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& c
   const std::string_view unit_name = trimmed(text.substr(amount.size()));
   std::optional<Constant> found;
   if (unit_name.empty()) found = scaled(cell.span, amount, 1, Type::number());
+  if (found) found->type.digits = padded_width(amount);
   if (const auto unit = vocabulary.units.find(unit_name)) {
     found = scaled(cell.span, amount, vocabulary.units[*unit].steps, Type::distance(*unit));
   }
@@ -190,10 +222,30 @@ std::optional<Constant> read_literal(const Vocabulary& vocabulary, const Name& c
     found = scaled(cell.span, amount, *minutes, Type::duration());
   }
   if (found) return found;
-  const auto moment = Moment::read(cell);
+  const auto moment = Moment::read_if_plain(cell);
   return moment ? std::optional(Constant{Type::time(),
                                          moment->since_first_day(vocabulary.program().calendar)})
                 : std::nullopt;
+}
+
+std::optional<int32_t> read_minutes(const Vocabulary& vocabulary, const Name& cell, Base base) {
+  if (base == Base::Time) {
+    const auto moment = Moment::read(cell);
+    return moment ? std::optional(moment->since_first_day(vocabulary.program().calendar))
+                  : std::nullopt;
+  }
+  const std::string text = spelling_key(cell.text);
+  const size_t end = text.find_last_of("0123456789") + 1;
+  const auto minutes = minutes_in_any(text.substr(end));
+  const auto length =
+      minutes ? scaled(cell.span, text.substr(0, end), *minutes, Type::duration()) : std::nullopt;
+  return length ? std::optional(length->value) : std::nullopt;
+}
+
+int32_t padded_width(std::string_view text) {
+  const bool is_padded =
+      text.size() > 1 && text.size() <= ir::kMostDigits && text.front() == '0' && is_digits(text);
+  return is_padded ? static_cast<int32_t>(text.size()) : 0;
 }
 
 bool is_blank(const Name& cell) { return !cell || is_dash(cell.text); }
@@ -209,6 +261,21 @@ int32_t read_value(Vocabulary& vocabulary, const Name& cell, const Type& type,
   return *value;
 }
 
+std::optional<Pattern::Term> Pattern::open_term(std::string_view text) {
+  const std::string lower = lower_case(text);
+  for (const Affix& affix : kAffixes) {
+    if (lower.size() != text.size() ||
+        !(affix.is_prefix ? lower.starts_with(affix.text) : lower.ends_with(affix.text))) {
+      continue;
+    }
+    const std::string end(trimmed(
+        text.substr(affix.is_prefix ? affix.text.size() : 0, text.size() - affix.text.size())));
+    if (!end.empty())
+      return Term{affix.gives_low ? end : "", affix.gives_low ? "" : end, affix.excludes_end};
+  }
+  return std::nullopt;
+}
+
 Pattern::Pattern(const Name& cell) : span(cell.span) {
   const std::string lower = lower_case(cell.text);
   if (!cell) throw Mistake(Code::BadValue, span, "This cell is empty. For 'never', write '-'.");
@@ -217,6 +284,16 @@ Pattern::Pattern(const Name& cell) : span(cell.span) {
   is_rest = is_among(lower, {"otherwise", "any"});
   if (is_automatic || is_rest || is_dash(lower) || is_among(lower, {"n/a", "never"})) return;
   for (std::string_view rest = cell.text; !rest.empty();) {
+    if (trimmed(rest).starts_with('"') && std::ranges::count(rest, '"') > 1 &&
+        !trimmed(rest).starts_with("\"\"")) {
+      const size_t open = rest.find('"') + 1;
+      const std::string quoted(rest.substr(open, rest.find('"', open) - open));
+      terms.push_back({quoted, quoted, false, true});
+      rest.remove_prefix(std::min(open + quoted.size() + 1, rest.size()));
+      rest.remove_prefix(
+          std::min(find_separator(rest).first + find_separator(rest).second, rest.size()));
+      continue;
+    }
     const auto [at, length] = find_separator(rest);
     if (trimmed(rest.substr(0, at)).empty()) {
       throw Mistake(Code::BadValue, span, "Something is missing between the commas here.");

@@ -13,6 +13,13 @@ namespace muster {
 /// cell that is none of those gives nothing.
 std::optional<Constant> read_literal(const Vocabulary& vocabulary, const syntax::Name& cell);
 
+/// A time or a length of time in any spelling, for where one is known to be wanted.
+std::optional<int32_t> read_minutes(const Vocabulary& vocabulary, const syntax::Name& cell,
+                                    Type::Base base);
+
+/// The length of a number such as 0412, or 0 for any other text.
+int32_t padded_width(std::string_view text);
+
 /// Whether a cell is empty, or holds only a dash.
 bool is_blank(const syntax::Name& cell);
 
@@ -32,6 +39,8 @@ struct Pattern {
   };
 
   explicit Pattern(const syntax::Name& cell);
+  /// A run such as `4+` or `under 3`, if the text is one.
+  static std::optional<Term> open_term(std::string_view text);
 
   /// The runs of values that it stands for. Throws `Mistake`.
   std::vector<ir::Range> values(Vocabulary& vocabulary, const Type& type) const;

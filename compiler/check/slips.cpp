@@ -8,10 +8,6 @@
 namespace muster {
 namespace {
 
-bool is_digits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, is_digit);
-}
-
 bool is_month(std::string_view text) {
   // With those of German, French and Spanish spreadsheets.
   static constexpr std::array<std::string_view, 24> kStarts{
@@ -63,6 +59,12 @@ std::optional<Mistake> find_letter_for_digit(const syntax::Name& cell) {
                  typed == 'l' || typed == 'I' ? 1 : 0);
 }
 
+bool may_part_thousands(std::string_view number) {
+  const size_t sign = number.find_first_of(",.");
+  return sign != std::string_view::npos && sign + 4 == number.size() &&
+         is_digits(number.substr(0, sign)) && is_digits(number.substr(sign + 1));
+}
+
 std::optional<Mistake> find_slip(const Vocabulary& vocabulary, const syntax::Name& cell) {
   if (auto date = find_spreadsheet_date(cell)) return date;
   if (auto letter = find_letter_for_digit(cell)) return letter;
@@ -74,12 +76,20 @@ std::optional<Mistake> find_slip(const Vocabulary& vocabulary, const syntax::Nam
     return Mistake(Code::UnknownName, cell.span, "There is no unit '{}'.{}", unit,
                    hint.empty() ? fmt::format(" Declare it with 'unit {}'.", unit) : hint);
   }
-  const size_t comma = cell.text.find(',');
-  if (comma > 0 && comma < end && end == comma + 4) {
-    return Mistake(
-        Code::MistypedCell, cell.span,
-        "In '{}', the comma could part thousands or decimals. Leave it out, or write a point.",
-        cell.text);
+  if (may_part_thousands(std::string_view(cell.text).substr(0, end))) {
+    const bool is_comma = cell.text[end - 4] == ',';
+    return Mistake(Code::MistypedCell, cell.span,
+                   "In '{}', the {} could part thousands or decimals. Leave it out, or {}.",
+                   cell.text, is_comma ? "comma" : "point",
+                   is_comma ? "write a point" : "give at most two decimal places");
+  }
+  const size_t sign = cell.text.find_first_of(" ,.'");
+  if (sign <= 3 && sign > 0 && cell.text.size() >= sign + 4 &&
+      is_digits(cell.text.substr(sign + 1, 3)) &&
+      cell.text.find_first_not_of("0123456789 ,.'") == std::string::npos) {
+    return Mistake(Code::MistypedCell, cell.span,
+                   "Write '{}' with nothing between its thousands, and at most two decimal places.",
+                   cell.text);
   }
   return std::nullopt;
 }

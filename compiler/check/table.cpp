@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
+#include "compiler/check/table_layout.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
 
@@ -12,20 +14,6 @@ namespace {
 using syntax::Grid;
 using syntax::Name;
 using Use = syntax::Table::Use;
-
-Grid transposed(const Grid& grid) {
-  Grid turned(grid.front().size());
-  for (const auto& row : grid) {
-    for (size_t column = 0; column < row.size(); ++column) turned[column].push_back(row[column]);
-  }
-  return turned;
-}
-
-Span span_of(const std::vector<Name>& cells) {
-  const bool in_one_run = cells.front().span.file == cells.back().span.file &&
-                          cells.front().span.begin <= cells.back().span.end;
-  return in_one_run ? joined(cells.front().span, cells.back().span) : cells.front().span;
-}
 
 class TableChecker {
  public:
@@ -47,20 +35,27 @@ class TableChecker {
                     "rolled on it, with ', rolling d6'.",
                     table_.name());
     }
-    // A table with one key, or none, can be printed on its side.
-    const bool lies_sideways =
-        (keys == 1 && written_->use != Use::Rolling) || (keys == 0 && rolls_come_first());
-    if (written_->use != Use::FirstMatch && lies_sideways && !is_word(grid_[0][1].text) &&
-        grid_[0][1].text.find_first_of("0123456789") != std::string::npos) {
-      grid_ = transposed(grid_);
-    }
+    TableLayout layout = find_layout(*written_, *context_);
+    grid_ = std::move(layout.grid);
     switch (written_->use) {
       case Use::LookUp: check_look_up(); break;
       case Use::Needing: check_needing(); break;
-      case Use::Rolling: check_rolling(); break;
+      case Use::Rolling: check_rolling(layout.rolls_come_first); break;
       case Use::FirstMatch: check_first_match(); break;
     }
     if (!sound_) throw Mistake::already_reported();
+    for (const syntax::Parameter& result : written_->results) {
+      if (typed_results_.contains(&result)) continue;
+      if (written_->use == Use::Needing)
+        throw Mistake(Code::OutOfPlace, result.type.span,
+                      "A table of scores always gives yes or no.");
+      std::vector<std::string> names;
+      for (const Table::Column& each : table_.columns) names.push_back(heading_key(each.name));
+      throw Mistake(
+          Code::UnknownName, result.type.span,
+          "Say which column has this type, once for each, as in 'giving {}: text'. It can be {}.",
+          names.front(), listed(names));
+    }
     return std::move(table_);
   }
 
@@ -83,28 +78,32 @@ class TableChecker {
     return cells;
   }
 
-  bool rolls_come_first() const {
-    const std::string corner = lower_case(grid_[0][0].text);
-    return corner == "roll" || corner == "dice" || corner == "die" ||
-           (written_->dice && corner == lower_case(context_->sources->text(written_->dice.span)));
-  }
-
   void attempt(const std::function<void()>& work) {
     sound_ &= context_->diagnostics->attempt(work);
+  }
+
+  void add_odds(Table::Key& key, const std::vector<Name>& headings) {
+    key.odds = read_odds(headings);
+    key.bands = {{ir::kNone, ir::kNone}};
+    std::vector<std::string> words;
+    for (const OddsColumn& each : key.odds)
+      key.bands.push_back({ir::append(words, headings[each.heading].text), each.heading});
+    key.bands.push_back({static_cast<int32_t>(words.size()), ir::kNone});
+    key.type = Type::one_of(words);
   }
 
   void add_key(size_t number, std::vector<Name> headings) {
     const syntax::Parameter& declared = written_->keys[number];
     Table::Key& key = table_.keys.emplace_back(Table::Key{declared.name.text});
     for (Name& heading : headings) {
-      // Books head columns like "Turn #1".
-      if (lower_case(heading.text).starts_with(lower_case(key.name) + " ")) {
-        heading.text.erase(0, key.name.size() + 1);
-      }
-      if (heading.text.starts_with('#')) heading.text.erase(0, 1);
+      heading = without_key(heading, key.name);
       key.headings.push_back(heading.text);
     }
     attempt([&] {
+      if (!declared.type && are_odds(headings)) {
+        add_odds(key, headings);
+        return;
+      }
       key.type =
           declared.type ? context_->resolve(declared.type) : infer_key_type(headings, *context_);
       const Partition partition(*context_->vocabulary, headings, key.type, key.name + " ");
@@ -129,11 +128,33 @@ class TableChecker {
     });
   }
 
+  /// `is_alone` says that no other column has results, so a type need not name this one.
+  void add_column(const std::string& name, const std::vector<Name>& cells, bool is_alone) {
+    const auto declared =
+        std::ranges::find_if(written_->results, [&](const syntax::Parameter& result) {
+          return result.name ? heading_key(result.name.text) == heading_key(name) : is_alone;
+        });
+    attempt([&] {
+      std::optional<Type> type;
+      if (declared != written_->results.end()) {
+        typed_results_.insert(&*declared);
+        type = context_->resolve(declared->type);
+        if (type->base == Type::Base::Pile)
+          throw Mistake(Code::WrongType, declared->type.span,
+                        "A cell cannot hold a pile of cards.");
+      }
+      table_.columns.push_back(read_column(name, cells, type, *context_));
+    });
+  }
+
   void add_columns() {
+    const bool is_alone = grid_.front().size() == 2;
+    std::map<std::string, int> namesakes;
     for (size_t number = 1; number < grid_.front().size(); ++number) {
-      attempt([&] {
-        table_.columns.push_back(read_column(grid_[0][number].text, column(number), *context_));
-      });
+      std::string name = grid_[0][number].text;
+      if (name.empty() && !is_alone) name = fmt::format("column {}", number + 1);
+      if (const int count = ++namesakes[name]; count > 1) name += fmt::format(" {}", count);
+      add_column(name, column(number), is_alone);
     }
   }
 
@@ -142,17 +163,7 @@ class TableChecker {
     Table::Case& added = table_.cases.emplace_back();
     for (const Name& cell : rolls) added.rolls.push_back(cell.text);
     attempt([&] {
-      std::vector<Name> cells = rolls;
-      // Percentile dice show 100 as 00.
-      for (Name& cell : cells) {
-        const std::string last_number =
-            cell.text.substr(cell.text.find_last_not_of("0123456789") + 1);
-        if (context_->totals.back().high == 100 && last_number == "00") {
-          cell.text.insert(cell.text.size() - 2, "1");
-        }
-      }
-      const Partition partition(*context_->vocabulary, cells, Type::number(), "a roll of ");
-      partition.demand_covers(context_->totals, where, holder);
+      const Partition partition = share_out_rolls(rolls, *context_, where, holder);
       for (int32_t at = 0; at < std::ssize(rolls); ++at) {
         Table::Cell cell{rolls[at], partition.values_of(at), partition.rest() == at};
         for (int32_t other = 0; other < std::ssize(rolls) && cell.is_rest; ++other) {
@@ -172,8 +183,7 @@ class TableChecker {
       return;
     }
     add_key(1, row(0));
-    attempt(
-        [&] { table_.columns.push_back(read_column(table_.name(), body_of(grid_), *context_)); });
+    add_column(table_.name(), body_of(grid_), true);
   }
 
   void check_needing() {
@@ -219,14 +229,14 @@ class TableChecker {
     }
   }
 
-  void check_rolling() {
+  void check_rolling(bool rolls_come_first) {
     const std::string holder = "the table " + table_.name();
     const Span name = table_.declaration->name.span;
     if (written_->keys.size() == 2) {
       throw Mistake(Code::TableShape, written_->keys[1].name.span,
                     "A table that is rolled on has room for one key beside the roll.");
     }
-    if (!rolls_come_first()) {
+    if (!rolls_come_first) {
       check_results_across();
     } else if (written_->keys.empty()) {
       add_case(column(0), name, holder);
@@ -236,19 +246,14 @@ class TableChecker {
       add_case(column(0), name, holder);
       table_.cases.resize(row(0).size(), table_.cases.front());
       table_.results_by_case = true;
-      attempt([&] {
-        table_.columns.push_back(read_column(table_.name(), body_of(transposed(grid_)), *context_));
-      });
+      add_column(table_.name(), body_of(transposed(grid_)), true);
     }
   }
 
   /// The results head the columns, and the cells hold the rolls.
   void check_results_across() {
     const bool has_key = !written_->keys.empty();
-    if (!has_key && grid_.size() > 2) {
-      throw Mistake(Code::TableShape, grid_[0][0].span,
-                    "Head this column 'roll', or give the table a key with 'by'.");
-    }
+
     if (has_key) add_key(0, column(0));
     for (size_t number = 1; number < grid_.size(); ++number) {
       const std::vector<Name> rolls = has_key ? row(number) : grid_[number];
@@ -257,9 +262,7 @@ class TableChecker {
                    ? fmt::format("the row for {} {}", table_.keys[0].name, grid_[number][0].text)
                    : "this row");
     }
-    attempt([&] {
-      table_.columns.push_back(read_column(table_.name(), has_key ? row(0) : grid_[0], *context_));
-    });
+    add_column(table_.name(), has_key ? row(0) : grid_[0], true);
   }
 
   void check_first_match() {
@@ -273,7 +276,8 @@ class TableChecker {
     const std::vector<Name> cells = column(0);
     for (const Name& cell : cells) {
       attempt([&] {
-        const bool is_rest = cell.text == "otherwise";
+        const bool is_rest =
+            cell.text == "otherwise" || (cell.text == "Otherwise" && &cell == &cells.back());
         if (is_rest && &cell != &cells.back()) {
           throw Mistake(Code::TableShape, cell.span,
                         "'otherwise' has to be the last row, since no row after it could match.");
@@ -289,6 +293,7 @@ class TableChecker {
   const syntax::Table* written_;
   Grid grid_;
   Table table_;
+  std::set<const syntax::Parameter*> typed_results_;
   bool sound_ = true;
 };
 

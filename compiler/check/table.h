@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/check/odds_headings.h"
 #include "compiler/check/partition.h"
 
 namespace muster {
@@ -19,6 +20,8 @@ struct Table {
     std::vector<std::string> headings;
     /// Takes a value to the number of its heading.
     std::vector<ir::Bands::Band> bands;
+    /// If the headings are odds. The type's words are then those, in the same order.
+    std::vector<OddsColumn> odds;
   };
 
   struct Case {
@@ -36,6 +39,8 @@ struct Table {
     std::vector<int32_t> values;
     /// For each result, the expression that stands in place of its value, if one does.
     std::vector<syntax::Expr> formulas;
+    /// As they were typed, if no type was declared for them.
+    std::vector<syntax::Name> cells;
   };
 
   /// A cell that holds rolls.
@@ -71,6 +76,7 @@ struct TableContext {
   Vocabulary* vocabulary;
   Diagnostics* diagnostics;
   std::function<Type(const syntax::Type&)> resolve;
+  std::function<bool(const std::string&)> is_custom_die;
   /// The totals that the table's own dice can give.
   std::vector<ir::Range> totals;
 };
@@ -78,9 +84,13 @@ struct TableContext {
 /// Reports each gap and overlap, and then throws `Mistake` if there was any.
 Table check_table(const syntax::Declaration& declaration, const TableContext& context);
 
-/// Reads a column of results, whose type is whatever all of its cells are.
+/// Reads a column of results, whose type is the declared one or else whatever all of its cells are.
 Table::Column read_column(const std::string& name, const std::vector<syntax::Name>& cells,
-                          const TableContext& context);
+                          const std::optional<Type>& declared, const TableContext& context);
+
+/// A column of no declared type as another, where each cell can be read so: 1300 as a time, say.
+std::optional<Table::Column> column_as(const Table::Column& column, const Type& type,
+                                       Vocabulary& vocabulary);
 
 /// The type of a key that does not declare one, from its headings.
 Type infer_key_type(const std::vector<syntax::Name>& headings, const TableContext& context);

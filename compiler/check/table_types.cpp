@@ -1,6 +1,7 @@
 // Works out the types of a table's keys and results from their cells.
 #include <algorithm>
 
+#include "compiler/check/dice_cells.h"
 #include "compiler/check/slips.h"
 #include "compiler/check/table.h"
 #include "compiler/source/text.h"
@@ -13,20 +14,16 @@ using syntax::Name;
 
 bool is_none(const Name& cell) { return is_blank(cell) || cell.text == "none"; }
 
-/// A cell in braces, or one that starts with dice, such as `d6+1`.
-std::optional<Span> formula_in(const Name& cell) {
-  const std::string& text = cell.text;
-  if (text.starts_with('{') && text.find('}') + 1 == text.size()) {
-    return Span{cell.span.file, cell.span.begin + 1, cell.span.end - 1};
-  }
-  const size_t letter = text.find_first_not_of("0123456789");
-  const bool is_dice = letter != std::string::npos &&
-                       (text[letter] == 'd' || text[letter] == 'D') && is_digit(text[letter + 1]);
-  return is_dice && std::ranges::count(text, ' ') <= 2 ? std::optional(cell.span) : std::nullopt;
-}
+/// Such as "Light woods" or "No effect", but not "about 3".
+bool is_phrase(const Name& cell) { return std::ranges::none_of(cell.text, is_digit); }
+
+bool is_one_word(const Name& cell) { return is_word(cell.text); }
+
+bool is_word_or_phrase(const Name& cell) { return is_one_word(cell) || is_phrase(cell); }
 
 /// The one type that takes in all of the values, or nothing if there is prose among them.
-std::optional<Type> common_type(const std::vector<Name>& values, const Vocabulary& vocabulary) {
+std::optional<Type> common_type(const std::vector<Name>& values, const Vocabulary& vocabulary,
+                                bool (*can_be_word)(const Name&)) {
   std::optional<Type> sort;
   const Name* first = nullptr;
   std::vector<std::string> words;
@@ -38,7 +35,7 @@ std::optional<Type> common_type(const std::vector<Name>& values, const Vocabular
     };
     if (auto slip = find_letter_for_digit(value); slip && std::ranges::any_of(values, is_literal))
       throw Mistake(*slip);
-    if (!is_word(value.text)) return std::nullopt;
+    if (!can_be_word(value)) return std::nullopt;
     if (std::ranges::count(words, value.text) == 0) words.push_back(value.text);
   }
   for (const Name& value : values) {
@@ -55,6 +52,8 @@ std::optional<Type> common_type(const std::vector<Name>& values, const Vocabular
       throw Mistake(Code::WrongType, value.span, "'{}' is {}, but '{}' is {}.", value.text,
                     vocabulary.describe(literal->type), first->text, vocabulary.describe(*sort));
     }
+    if (sort->base == Type::Base::Number)
+      sort->digits = std::max(sort->digits, literal->type.digits);
   }
   if (sort && (words.empty() || sort->is_quantity())) {
     sort->words = words;
@@ -69,26 +68,68 @@ std::optional<Type> common_type(const std::vector<Name>& values, const Vocabular
                                              : Type::one_of(words);
 }
 
+/// A time or a length of time, if each of the values is one in some spelling.
+std::optional<Type> time_type(const std::vector<Name>& values, const Vocabulary& vocabulary) {
+  for (const Type& type : {Type::time(), Type::duration()}) {
+    if (std::ranges::all_of(values, [&](const Name& value) {
+          return read_minutes(vocabulary, value, type.base).has_value();
+        }))
+      return type;
+  }
+  return std::nullopt;
+}
+
+Type infer_column_type(const std::vector<Name>& values, const Vocabulary& vocabulary) {
+  if (const auto type = common_type(values, vocabulary, is_one_word)) return *type;
+  const auto is_literal = [&](const Name& cell) {
+    return read_literal(vocabulary, cell).has_value();
+  };
+  if (std::ranges::count_if(values, is_literal) * 2 <= std::ssize(values) || are_odds(values))
+    return Type::text();
+  if (const auto type = common_type(values, vocabulary, is_word_or_phrase)) return *type;
+  if (const auto type = time_type(values, vocabulary)) return *type;
+  const Name& odd = *std::ranges::find_if_not(values, is_literal);
+  Mistake mistake =
+      find_slip(vocabulary, odd)
+          .value_or(Mistake(Code::BadValue, odd.span,
+                            "Most of this column is values, but '{}' cannot be read as one.",
+                            odd.text));
+  mistake.diagnostic.message +=
+      " To keep the cells as they are typed, end the table's first line with ', giving text'.";
+  throw Mistake(mistake);
+}
+
 }  // namespace
 
 Type infer_key_type(const std::vector<Name>& headings, const TableContext& context) {
+  const Vocabulary& vocabulary = *context.vocabulary;
   std::vector<Name> values;
   for (const Name& heading : headings) {
     for (const Pattern::Term& term : Pattern(heading).terms) {
       for (const std::string& end : {term.low, term.high}) {
-        if (end.empty() || end == "none") continue;
-        values.push_back({end, heading.span});
-        if (!common_type({values.back()}, *context.vocabulary)) {
-          if (auto slip = find_slip(*context.vocabulary, values.back())) throw Mistake(*slip);
-          throw Mistake(Code::BadValue, heading.span,
-                        "'{}' is not a heading that can be looked up. It can be a word, a number, "
-                        "or a range such as 2-3, 4+ or up to 30cm.",
-                        heading.text);
-        }
+        if (!end.empty() && end != "none") values.push_back({end, heading.span});
       }
     }
   }
-  const auto type = common_type(values, *context.vocabulary);
+  const auto is_literal = [&](const Name& value) {
+    return read_literal(vocabulary, value).has_value();
+  };
+  // Where no heading is a quantity, one such as "Tiger 2" is a name.
+  bool (*can_be_word)(const Name&) = [](const Name& value) {
+    return !is_digit(value.text.front());
+  };
+  if (std::ranges::any_of(values, is_literal)) can_be_word = is_word_or_phrase;
+  const auto odd = std::ranges::find_if_not(
+      values, [&](const Name& value) { return is_literal(value) || can_be_word(value); });
+  if (odd != values.end()) {
+    if (const auto type = time_type(values, vocabulary)) return *type;
+    if (auto slip = find_slip(vocabulary, *odd)) throw Mistake(*slip);
+    throw Mistake(Code::BadValue, odd->span,
+                  "'{}' is not a heading that can be looked up. It can be words, a number, or a "
+                  "range such as 2-3, 4+ or up to 30cm.",
+                  context.sources->text(odd->span));
+  }
+  const auto type = common_type(values, vocabulary, can_be_word);
   if (!type || type->base == Type::Base::None) {
     throw Mistake(
         Code::Incomplete, headings.front().span,
@@ -98,40 +139,62 @@ Type infer_key_type(const std::vector<Name>& headings, const TableContext& conte
 }
 
 Table::Column read_column(const std::string& name, const std::vector<Name>& cells,
-                          const TableContext& context) {
-  Table::Column column{name, {}, {}, {}};
+                          const std::optional<Type>& declared, const TableContext& context) {
+  Table::Column column{name,
+                       {},
+                       {},
+                       find_formulas(cells, declared, context),
+                       declared ? std::vector<Name>{} : cells};
   std::vector<Name> values;
-  for (const Name& cell : cells) {
-    const auto formula = formula_in(cell);
-    column.formulas.push_back(formula ? syntax::parse_expression(*context.sources, *formula)
-                                      : syntax::Expr{});
-    if (!formula && !is_none(cell)) values.push_back(cell);
+  for (size_t at = 0; at < cells.size(); ++at) {
+    if (!column.formulas[at] && !is_none(cells[at])) values.push_back(cells[at]);
   }
-  column.type = common_type(values, *context.vocabulary).value_or(Type::text());
-  const auto is_literal = [&](const Name& cell) {
-    return read_literal(*context.vocabulary, cell).has_value();
-  };
-  if (column.type.base == Type::Base::Text &&
-      std::ranges::count_if(values, is_literal) * 2 > std::ssize(values)) {
-    const Name& odd = *std::ranges::find_if_not(values, is_literal);
-    if (auto slip = find_slip(*context.vocabulary, odd)) throw Mistake(*slip);
-    throw Mistake(Code::BadValue, odd.span,
-                  "Most of this column is values, but '{}' cannot be read as one.", odd.text);
-  }
-  if (column.type.base == Type::Base::Distance) column.type.range.low = -ir::kNumberLimit;
+  column.type = declared ? *declared : infer_column_type(values, *context.vocabulary);
+  if (!declared && column.type.base == Type::Base::Distance)
+    column.type.range.low = -ir::kNumberLimit;
+
   std::optional<int32_t> any_value;
   for (size_t at = 0; at < cells.size(); ++at) {
     const bool has_value = !column.formulas[at] && !is_none(cells[at]);
-    column.values.push_back(
-        has_value ? read_value(*context.vocabulary, cells[at], column.type, "This cell")
-                  : ir::kNone);
+    column.values.push_back(has_value
+                                ? read_value(*context.vocabulary, cells[at],
+                                             column.type.or_none(declared.has_value()), "This cell")
+                                : ir::kNone);
     if (has_value) any_value = column.values.back();
+    if (has_value && column.type.base == Type::Base::Number)
+      column.type.digits = std::max(column.type.digits, padded_width(cells[at].text));
   }
   // A formula's place is filled with a value that does not widen the column's range.
   for (size_t at = 0; at < cells.size(); ++at) {
     if (column.formulas[at]) column.values[at] = any_value.value_or(ir::kNone);
   }
   return column;
+}
+
+std::optional<Table::Column> column_as(const Table::Column& column, const Type& type,
+                                       Vocabulary& vocabulary) {
+  using Base = Type::Base;
+  const Base own = column.type.base;
+  // Reading 4+ as a number would drop its plus, and a number as a distance would guess its unit.
+  const bool may_be = own == Base::Number ? type.base == Base::Text || type.base == Base::Time
+                                          : (own == Base::Text || own == Base::Word) &&
+                                                type.base != own && type.base != Base::Number &&
+                                                type.base != Base::None && type.base < Base::Row;
+  if (!may_be || column.cells.empty() ||
+      std::ranges::any_of(column.formulas, &syntax::Expr::operator bool))
+    return std::nullopt;
+  Table::Column other{column.name, type, {}, column.formulas};
+  if (type.is_quantity()) other.type.range = ir::Range::any_number();
+  try {
+    for (const Name& cell : column.cells) {
+      other.values.push_back(is_none(cell)
+                                 ? ir::kNone
+                                 : read_value(vocabulary, cell, other.type.or_none(), "This cell"));
+    }
+  } catch (const Mistake&) {
+    return std::nullopt;
+  }
+  return other;
 }
 
 }  // namespace muster

@@ -35,6 +35,8 @@ struct Type {
   std::vector<std::string> words;
   /// What it may hold, leaving aside a quantity's words.
   ir::Range range = ir::Range::exactly(ir::kNone);
+  /// How wide a number is, if it was typed with a zero in front.
+  int32_t digits = 0;
 
   static Type yes_no() { return {Base::YesNo, ir::kNoId, {}, ir::Range::yes_or_no()}; }
   static Type number(ir::Range range = ir::Range::any_number()) {

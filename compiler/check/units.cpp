@@ -46,6 +46,12 @@ std::optional<int32_t> minutes_in(std::string_view word) {
   return std::nullopt;
 }
 
+std::optional<int32_t> minutes_in_any(std::string_view word) {
+  if (is_among(word, {"week", "weeks"})) return 7 * 24 * 60;
+  if (is_among(word, {"hr", "hrs"})) return 60;
+  return is_among(word, {"min", "mins"}) ? 1 : minutes_in(word);
+}
+
 Units::Units(const Ruleset& ruleset, Diagnostics& diagnostics)
     : units_{
           {{"hexes", "hex"}, 0}, {{"cm"}, 1}, {{"inches", "inch", "\"", "\u201D", "\u2033"}, 2}} {

@@ -16,6 +16,8 @@ std::optional<int64_t> read_hundredths(std::string_view text);
 
 /// The minutes in `minute`, `hours` and the like.
 std::optional<int32_t> minutes_in(std::string_view word);
+/// The same, or in `weeks`, `hrs` or `min`. A ruleset may have taken those for units of its own.
+std::optional<int32_t> minutes_in_any(std::string_view word);
 
 /// The units of distance. Two units mix only if the ruleset gives a rate between them.
 class Units {

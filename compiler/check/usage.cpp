@@ -31,6 +31,14 @@ Usage::Usage(const Ruleset& ruleset) {
     advances_clock |= assigns(block, "time");
     visit_statements(block, [&](const Statement& statement) {
       ends_game |= statement.is<form::EndGame>();
+      ends_at_once |= statement.is<form::EndGame>() && statement.parts<form::EndGame>().at_once;
+      // In `for each Unit`, a bare name can be a field.
+      if (const auto* loop = statement.as<form::Loop>(); loop != nullptr && !loop->list.name) {
+        visit_statements(loop->body, [&](const Statement& inner) {
+          if (const auto* set = inner.as<form::Assign>())
+            assigned_fields.insert(set->target.name.text);
+        });
+      }
       reorders_sides |= statement.is<form::MovesFirst>();
       const auto* assignment = statement.as<form::Assign>();
       if (assignment != nullptr && assignment->target.is<form::Member>())
@@ -54,6 +62,7 @@ Usage::Usage(const Ruleset& ruleset) {
           if constexpr (requires { body.type; }) see_type(body.type);
           if constexpr (requires { body.parameters; }) see_parameters(body.parameters);
           if constexpr (requires { body.keys; }) see_parameters(body.keys);
+          if constexpr (requires { body.results; }) see_parameters(body.results);
           if constexpr (requires { body.value; }) visit_expressions(body.value, see_expression);
         },
         declaration.body);

@@ -18,6 +18,7 @@ struct Usage {
   std::set<std::string> words;
   std::vector<std::vector<syntax::Name>> word_lists;
   bool ends_game = false;
+  bool ends_at_once = false;
   bool reorders_sides = false;
   bool advances_clock = false;
 };

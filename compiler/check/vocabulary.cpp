@@ -40,6 +40,11 @@ void Vocabulary::add_entity(int32_t kind, const std::string& id, const syntax::N
   names_[kind].ids.push_back(id);
   if (!id.empty()) names_[kind].by_id[id] = entity;
   names_[kind].by_name.emplace(name.text, entity);
+  for (const std::string& spelling : {id, name.text}) {
+    int32_t& known =
+        names_[kind].by_spelling.try_emplace(spelling_key(spelling), entity).first->second;
+    if (known != entity) known = ir::kNone;
+  }
 }
 
 std::optional<int32_t> Vocabulary::find_kind(std::string_view name) const {
@@ -82,6 +87,21 @@ std::optional<int32_t> Vocabulary::find_word(const Type& type, const syntax::Nam
       references_->note(word.span, declared->span);
   }
   return found;
+}
+
+std::optional<int32_t> Vocabulary::find_loosely(const Type& type, std::string_view text) const {
+  const std::string key = spelling_key(text);
+  if (key.empty()) return std::nullopt;
+  if (type.base == Base::Entity) {
+    const auto& known = names_[type.subject].by_spelling;
+    const auto found = known.find(key);
+    return found == known.end() || found->second == ir::kNone ? std::nullopt
+                                                              : std::optional(found->second);
+  }
+  const auto found = std::ranges::find(type.words, key, spelling_key);
+  const bool is_alone = found != type.words.end() &&
+                        std::ranges::count(found, type.words.end(), key, spelling_key) == 1;
+  return is_alone ? type.find_word(*found) : std::nullopt;
 }
 
 std::vector<std::string> Vocabulary::entity_names(int32_t kind) const {
@@ -152,7 +172,9 @@ int32_t Vocabulary::format_of(const Type& type) const {
     case Base::Word: return format_of_labels(type.words);
     case Base::Text: return text_format_;
     case Base::Entity: return program_->intern({.style = Style::Entity, .subject = type.subject});
-    default: return program_->intern({Style::Number, type.words});
+    default:
+      return program_->intern(
+          {.style = Style::Number, .labels = type.words, .digits = type.digits});
   }
 }
 

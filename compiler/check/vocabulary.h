@@ -32,6 +32,8 @@ class Vocabulary {
   /// By id or else by name. Throws `Mistake` if several have the name.
   std::optional<int32_t> find_entity(int32_t kind, const syntax::Name& name) const;
   std::optional<int32_t> find_word(const Type& type, const syntax::Name& word) const;
+  /// An entity or a word in any case and with any spaces, if only one is spelt so.
+  std::optional<int32_t> find_loosely(const Type& type, std::string_view text) const;
   std::vector<std::string> entity_names(int32_t kind) const;
   Type entity_type(int32_t kind) const;
 
@@ -62,6 +64,8 @@ class Vocabulary {
     std::vector<Span> declarations;
     std::map<std::string, int32_t> by_id;
     std::multimap<std::string, int32_t> by_name;
+    /// `ir::kNone` for a spelling that several share.
+    std::map<std::string, int32_t> by_spelling;
   };
 
   ir::Program* program_;

@@ -2,10 +2,10 @@
 
 #include <cctype>
 
+#include "compiler/grid/inline_rows.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/rows.h"
 
 namespace muster {
 namespace {
@@ -39,7 +39,7 @@ void Allowance::admit_text(std::string_view name, std::string_view text, Span as
                      limits::kTextBytes >> 20U});
   }
   words_ += count_words(text);
-  if (words_ <= limits::kWords) words_ += syntax::count_implied_cells(text);
+  if (words_ <= limits::kWords) words_ += count_implied_cells(text);
   if (words_ > limits::kWords) {
     throw Abandoned({Code::Limit, asked_at,
                      "With '{}', the rules have more than {} words and signs.", name,

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <functional>
 
+#include "compiler/compose/aliases.h"
 #include "compiler/compose/draft.h"
 #include "compiler/compose/lost_declarations.h"
 #include "compiler/compose/overrides.h"
@@ -51,6 +53,7 @@ class Composer {
       }
     });
     const bool lacks_a_file = diagnostics_->has_errors();
+    apply_aliases();
     for (const Entry& entry : entries_) {
       for (const Diagnostic& problem : entry.document->problems) {
         diagnostics_->add(problem);
@@ -91,8 +94,8 @@ class Composer {
   struct Entry {
     const Document* document;
     Layer layer;
-    /// Its own file and all that it uses.
-    std::set<int32_t> files;
+    /// Itself and all that it uses.
+    std::set<const Entry*> parts;
     bool complete = false;
   };
 
@@ -113,9 +116,8 @@ class Composer {
     const std::string title =
         file.title ? file.title.text : std::filesystem::path(document.path).stem().string();
     Entry& entry = entries_.emplace_back(
-        Entry{&document,
-              {title, library_->access_of(document, opener), file.is_mod || as_mod},
-              {document.text.file}});
+        Entry{&document, {title, library_->access_of(document, opener), file.is_mod || as_mod}});
+    entry.parts = {&entry};
     uses_ += file.uses.size() + file.follows.size();
     if (uses_ > limits::kDeclarations) {
       throw Abandoned({Code::Limit,
@@ -163,9 +165,38 @@ class Composer {
       used = &gather(library_->open(use.path, user.layer.access), user.layer.access, false);
 
     rest_on(user.layer, used->layer);
-    user.files.insert(used->files.begin(), used->files.end());
-    for (const int32_t file : used->files) {
-      std::ranges::copy(use.aliases, std::back_inserter(ruleset_.phase_aliases[file]));
+    user.parts.insert(used->parts.begin(), used->parts.end());
+    if (!use.aliases.empty()) renamings_.push_back({&user, used, &use});
+  }
+
+  void apply_aliases() {
+    std::map<const Entry*, Aliases> aliases;
+    for (const auto& [user, used, use] : renamings_) {
+      for (const syntax::Use::Alias& alias : use->aliases) {
+        const auto find_owner = [&, system = used](const auto& has_it) {
+          const auto found = std::ranges::find_if(order_, [&](const Entry* part) {
+            return system->parts.contains(part) &&
+                   has_it(aliases[part], part->document->syntax, alias.theirs.text);
+          });
+          return found == order_.end() ? nullptr : *found;
+        };
+        const Entry* owner = find_owner(std::mem_fn(&Aliases::has_phase)) == nullptr
+                                 ? find_owner(std::mem_fn(&Aliases::declares))
+                                 : nullptr;
+        for (const Entry* other : order_) {
+          // A neighbour that builds on the same file has to follow it. The importer has the new
+          // name.
+          const bool follows = other->parts.contains(owner) && !other->parts.contains(user);
+          if (owner == nullptr && used->parts.contains(other))
+            aliases[other].phases.push_back(alias);
+          if (follows) aliases[other].rename(alias);
+        }
+      }
+    }
+    for (Entry* entry : order_) {
+      const Aliases& own = aliases[entry];
+      if (!own.names.empty()) entry->document = &library_->renamed(*entry->document, own.names);
+      if (!own.phases.empty()) ruleset_.phase_aliases[entry->document->text.file] = own.phases;
     }
   }
 
@@ -200,6 +231,8 @@ class Composer {
   Ruleset ruleset_;
   std::deque<Entry> entries_;
   std::vector<Entry*> order_;
+  /// Who uses whom under other names, the innermost first.
+  std::vector<std::tuple<const Entry*, const Entry*, const syntax::Use*>> renamings_;
   size_t depth_ = 0;
   size_t uses_ = 0;
   /// Mods that an earlier one says it follows.

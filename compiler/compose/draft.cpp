@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "compiler/compose/roster_columns.h"
 #include "compiler/compose/rosters.h"
-#include "compiler/compose/sheets.h"
 #include "compiler/compose/table_edits.h"
+#include "compiler/compose/table_headers.h"
+#include "compiler/grid/sheet.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/forms.h"
@@ -66,9 +68,9 @@ void Draft::apply(const Layer& layer, const std::vector<Declaration>& declaratio
   for (const Declaration& declaration : declarations) {
     if (declaration.as<syntax::Phases>() != nullptr) continue;
     count(declaration);
-    const size_t problems = diagnostics_->size();
+    const size_t errors = diagnostics_->errors();
     diagnostics_->attempt([&] { apply(declaration); });
-    if (diagnostics_->size() > problems) lost_.push_back(declaration.span);
+    if (diagnostics_->errors() > errors) lost_.push_back(declaration.span);
   }
 }
 
@@ -89,12 +91,8 @@ void Draft::apply(const Declaration& declaration) {
   const Name& name = declaration.name;
   if (const auto* roster = declaration.as<syntax::Roster>()) {
     add_roster(declaration, *roster);
-  } else if (const auto* table = declaration.as<syntax::Table>();
-             table != nullptr && table->grid.empty()) {
-    Declaration filled = declaration;
-    std::get<syntax::Table>(filled.body).grid =
-        read_table_sheet(library_->sources(), library_->read_data(table->file, layer_->access));
-    apply(filled);
+  } else if (declaration.as<syntax::Table>() != nullptr) {
+    add_table(declaration);
   } else if (const auto* assumption = declaration.as<syntax::Assumption>();
              assumption != nullptr && layer_->is_final) {
     add_assumption(declaration, *assumption);
@@ -118,20 +116,53 @@ void Draft::apply(const Declaration& declaration) {
     claims_.claim(*layer_, name.span, key_of(declaration));
     erase(key_of(find(sort_of(declaration), name)->declaration));
     note(declaration.span, "removes " + key_of(declaration));
-  } else if (declaration.edit == Edit::Replaces ||
-             (layer_->is_final && index_.contains(key_of(declaration)))) {
+  } else {
+    add_or_replace(declaration);
+  }
+}
+
+void Draft::add_or_replace(const Declaration& declaration) {
+  const auto* entity = declaration.as<syntax::Entity>();
+  const bool is_known = index_.contains(key_of(declaration));
+  // A side is there whether or not a line has given its fields.
+  const bool is_bare_side = entity != nullptr && entity->kind.text == "Side" && !is_known;
+  if (is_bare_side && declaration.edit == Edit::Replaces)
+    claims_.claim(*layer_, declaration.name.span, key_of(declaration));
+  if (!is_bare_side && (declaration.edit == Edit::Replaces || (layer_->is_final && is_known))) {
     replace(declaration);
   } else {
     add(declaration);
   }
 }
 
+void Draft::add_table(Declaration declaration) {
+  auto& table = std::get<syntax::Table>(declaration.body);
+  if (table.file) {
+    table.grid = read_table_sheet(library_->sources(),
+                                  library_->read_data(table.file, layer_->access), *diagnostics_);
+    rename_cells(library_->sources().renames(declaration.span), table.grid);
+  }
+  settle_header(table);
+  add_or_replace(declaration);
+}
+
 void Draft::add(const Declaration& declaration) {
   const std::string key = key_of(declaration);
-  if (const auto earlier = index_.find(key); earlier != index_.end() && !may_repeat(declaration)) {
-    const Item& other = *earlier->second;
-    std::string_view advice =
+  const auto* measure = declaration.as<syntax::Measure>();
+  std::optional<Place> earlier;
+  if (measure != nullptr) {
+    earlier = find_measure(declaration.name, measure->kind.text);
+  } else if (!may_repeat(declaration) && index_.contains(key)) {
+    earlier = index_.find(key)->second;
+  }
+  if (earlier) {
+    const Item& other = **earlier;
+    std::string advice =
         other.layer == layer_ ? "" : " To replace the earlier one, start this with 'change'.";
+    if (!layer_->is_mod && !layer_->may_override(other.layer) && is_word(declaration.name.text)) {
+      advice = fmt::format(" To use both systems, import one 'with {0} as other_{0}'.",
+                           declaration.name.text);
+    }
     if (advice.empty() && declaration.as<syntax::Gate>() != nullptr) {
       advice = " Join the two with 'and' or 'or'.";
     }
@@ -146,8 +177,16 @@ void Draft::replace(const Declaration& declaration) {
   const std::string key = key_of(declaration);
   claims_.claim(*layer_, declaration.name.span, key);
   const auto* entity = declaration.as<syntax::Entity>();
-  const auto place = entity == nullptr ? find(sort_of(declaration), declaration.name)
-                                       : find_entity(entity->kind, declaration.name);
+  auto place = entity == nullptr ? find(sort_of(declaration), declaration.name)
+                                 : find_entity(entity->kind, declaration.name);
+  if (const auto* measure = declaration.as<syntax::Measure>();
+      measure != nullptr && index_.count(key) > 1) {
+    const std::optional<Place> same_kind = find_measure(declaration.name, measure->kind.text);
+    if (!same_kind)
+      throw Mistake(Code::Ambiguous, declaration.name.span,
+                    "Several kinds have a '{}'. Say which to change, with 'of' and its kind.", key);
+    place = *same_kind;
+  }
   Declaration replacement = declaration;
   replacement.name.text = place->declaration.name.text;
 
@@ -160,7 +199,7 @@ void Draft::replace(const Declaration& declaration) {
   if (auto* rule = std::get_if<syntax::Rule>(&replacement.body);
       rule != nullptr && rule->place == syntax::Rule::Place::Unsaid) {
     const auto& old = std::get<syntax::Rule>(place->declaration.body);
-    *rule = {old.place,       old.anchor, old.happening, rule->group ? rule->group : old.group,
+    *rule = {old.place,       old.anchor, old.happenings, rule->group ? rule->group : old.group,
              rule->condition, rule->body};
   }
   if (declaration.as<syntax::Assumption>() != nullptr) {
@@ -178,20 +217,31 @@ void Draft::erase(const std::string& key) {
   index_.erase(first, last);
 }
 
+void Draft::erase(Place place) {
+  std::erase_if(index_, [&](const auto& entry) { return entry.second == place; });
+  items_.erase(place);
+}
+
 void Draft::remove(const Declaration& declaration, const syntax::Remove& removal) {
   const Name& name = declaration.name;
   const std::string sort =
       removal.owner ? field_sort(removal.owner, false) : removal.what.text + " ";
-  claims_.claim(*layer_, name.span, sort + name.text);
-  if (removal.what.text == "phase") {
+  const size_t of = removal.what.text == "measure" ? name.text.find(" of ") : std::string::npos;
+  const Name own{name.text.substr(0, of), name.span};
+  claims_.claim(*layer_, name.span, sort + own.text);
+  if (of != std::string::npos) {
+    const std::optional<Place> place = find_measure(own, name.text.substr(of + 4));
+    if (!place)
+      throw Mistake(Code::StaleChange, name.span, "The rules have no 'measure {}'.", name.text);
+    erase(*place);
+  } else if (removal.what.text == "phase") {
     phases_.erase(find_phase(name));
   } else if (removal.what.text == "roster") {
     add_roster({name, declaration.span, syntax::Roster{}, Edit::Replaces}, {});
   } else if (index_.contains("kind " + removal.what.text)) {
     const auto place = find_entity(removal.what, name);
     claims_.claim(*layer_, name.span, key_of(place->declaration));
-    std::erase_if(index_, [&](const auto& entry) { return entry.second == place; });
-    items_.erase(place);
+    erase(place);
   } else {
     erase(key_of(find(sort, name)->declaration));
   }
@@ -212,7 +262,7 @@ void Draft::remove(const Declaration& declaration, const syntax::Remove& removal
 void Draft::add_roster(const Declaration& declaration, const syntax::Roster& roster) {
   const Name& kind = declaration.name;
   if (declaration.edit == Edit::Replaces) {
-    find("kind ", kind);
+    demand_kind(kind);
     claims_.note_search(index_.size(), kind.span);
     claims_.claim(*layer_, kind.span, "roster " + kind.text,
                   roster.owner ? std::vector{roster.owner.text} : std::vector<std::string>{});
@@ -230,12 +280,13 @@ void Draft::add_roster(const Declaration& declaration, const syntax::Roster& ros
     items_.remove_if(is_replaced);
     note(declaration.span, "replaces roster " + kind.text);
   }
-  const auto is_header = [](const auto& row) { return std::ranges::any_of(row, is_name_column); };
-  const syntax::Grid grid =
-      roster.file ? read_sheet(library_->sources(),
-                               library_->read_data(roster.file, layer_->access), is_header)
-                  : roster.grid;
-  for (const Declaration& line : roster_lines(kind, roster.owner, grid, *diagnostics_)) {
+  const auto merit = [&](const auto& row) { return merit_as_header(row, kind); };
+  Grid grid = roster.file ? read_sheet(library_->sources(),
+                                       library_->read_data(roster.file, layer_->access), merit,
+                                       *diagnostics_)
+                          : roster.grid;
+  if (roster.file) rename_cells(library_->sources().renames(declaration.span), grid);
+  for (const Declaration& line : roster_lines(kind, roster.owner, std::move(grid), *diagnostics_)) {
     count(line);
     diagnostics_->attempt([&] { add(line); });
   }
@@ -269,6 +320,9 @@ void Draft::amend(const Declaration& declaration, const syntax::Amend& amendment
       claims_.claim(*layer_, change.field.span, amendment.kind.text + " " + declaration.name.text,
                     {change.field.text});
     }
+  }
+  if (amendment.kind.text == "Side" && !index_.contains("Side " + declaration.name.text)) {
+    add({declaration.name, declaration.span, syntax::Entity{amendment.kind}});
   }
   Declaration& target = (amendment.kind ? find_entity(amendment.kind, declaration.name)
                                         : find("deck ", declaration.name))
@@ -317,8 +371,22 @@ Draft::Place Draft::find(const std::string& sort, const Name& name) {
   throw Mistake(Code::StaleChange, name.span, "The rules have no '{}{}'.{}", sort, name.text, hint);
 }
 
+std::optional<Draft::Place> Draft::find_measure(const Name& name, const std::string& kind) {
+  const auto [first, last] = index_.equal_range("measure " + name.text);
+  const auto found =
+      std::find_if(first, last, [&](const std::pair<const std::string, Place>& entry) {
+        const auto* measure = entry.second->declaration.as<syntax::Measure>();
+        return measure != nullptr && measure->kind.text == kind;
+      });
+  return found == last ? std::nullopt : std::optional(found->second);
+}
+
+void Draft::demand_kind(const Name& kind) {
+  if (kind.text != "Side") find("kind ", kind);
+}
+
 Draft::Place Draft::find_entity(const Name& kind, const Name& name) {
-  find("kind ", kind);
+  demand_kind(kind);
   claims_.note_search(index_.size(), name.span);
   const std::string sort = kind.text + " ";
   std::vector<Place> matches;
@@ -367,13 +435,14 @@ void Draft::finish(Ruleset& ruleset) {
                      "A turn can have at most {} phases.", limits::kPhases});
   }
   ruleset.declarations.reserve(items_.size());
-  for (Item& item : items_) {
-    if (item.declaration.as<syntax::Entity>() == nullptr)
-      ruleset.apart_from_rosters.push_back(ruleset.declarations.size());
-    ruleset.declarations.push_back(std::move(item.declaration));
+  for (Item& item : items_) ruleset.declarations.push_back(std::move(item.declaration));
+  settle_columns(ruleset.declarations, *diagnostics_);
+  for (size_t at = 0; at < ruleset.declarations.size(); ++at) {
+    if (ruleset.declarations[at].as<syntax::Entity>() == nullptr)
+      ruleset.apart_from_rosters.push_back(at);
   }
   std::ranges::copy(lost_, std::back_inserter(ruleset.lost));
-  match_headings(ruleset.declarations);
+
   ruleset.phases = std::move(phases_);
   ruleset.changes = std::move(changes_);
 }

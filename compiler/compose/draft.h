@@ -31,11 +31,14 @@ class Draft {
   using Place = std::list<Item>::iterator;
 
   void apply(const syntax::Declaration& declaration);
+  void add_or_replace(const syntax::Declaration& declaration);
   void add(const syntax::Declaration& declaration);
   void replace(const syntax::Declaration& declaration);
   void remove(const syntax::Declaration& declaration, const syntax::Remove& removal);
   void erase(const std::string& key);
+  void erase(Place place);
   void count(const syntax::Declaration& declaration);
+  void add_table(syntax::Declaration declaration);
   void add_roster(const syntax::Declaration& declaration, const syntax::Roster& roster);
   void add_assumption(const syntax::Declaration& declaration, const syntax::Assumption& assumption);
   void set_setting(const syntax::Name& name, const syntax::Expr& value);
@@ -44,6 +47,9 @@ class Draft {
   void insert_phase(const syntax::Name& name, const syntax::InsertPhase& insertion);
   std::vector<Ruleset::Phase>::iterator find_phase(const syntax::Name& name);
 
+  /// One measure's name can serve several kinds. This gives the one of the declaration's kind.
+  std::optional<Place> find_measure(const syntax::Name& name, const std::string& kind);
+  void demand_kind(const syntax::Name& kind);
   /// `sort` is the part of the key before the name, such as "rule ". These throw if there is none.
   Place find(const std::string& sort, const syntax::Name& name);
   Place find_entity(const syntax::Name& kind, const syntax::Name& name);

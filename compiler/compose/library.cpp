@@ -36,6 +36,7 @@ void Library::close() {
   files_ = std::make_shared<MemoryFiles>();
   provided_.clear();
   documents_.clear();
+  renamed_.clear();
 }
 
 void Library::provide(const std::string& path, std::string text) {
@@ -128,10 +129,13 @@ Span Library::read(const std::string& path, Span asked_at) {
   return sources_->add(known->path, known->text);
 }
 
-Span Library::read_data(const syntax::Name& name, const FileAccess& from) {
-  const std::string path = (fs::path(from.folder) / name.text).lexically_normal();
+Sheet Library::read_data(const syntax::Name& name, const FileAccess& from) {
+  const size_t link = name.text.rfind(".md#");
+  const size_t end = link == std::string::npos ? name.text.size() : link + 3;
+  const std::string path = (fs::path(from.folder) / name.text.substr(0, end)).lexically_normal();
   if (!may_read(path, from)) throw out_of_reach(name);
-  return read(path, name.span);
+  return {read(path, name.span),
+          {name.text.substr(std::min(end + 1, name.text.size())), name.span}};
 }
 
 const Library::Document* Library::opened(const std::string& name) {
@@ -145,11 +149,22 @@ const Library::Document& Library::open(const syntax::Name& name, const FileAcces
     allowance.admit_file(path, sources_->text(known->second.text), name.span);
     return known->second;
   }
-  Document document{path, read(path, name.span), {}, {}};
+  return documents_[path] = parsed(path, read(path, name.span));
+}
+
+const Library::Document& Library::renamed(const Document& document, const Renames& renames) {
+  const std::string_view text = sources_->text(document.text);
+  allowance.admit_text(document.path, text, {document.text.file, 0, 0});
+  const std::pair key(document.path, renames);
+  if (const auto known = renamed_.find(key); known != renamed_.end()) return known->second;
+  return renamed_[key] =
+             parsed(document.path, sources_->add(document.path, std::string(text), renames));
+}
+
+Library::Document Library::parsed(const std::string& path, Span text) const {
   Diagnostics problems;
-  document.syntax = syntax::parse_file(*sources_, document.text, problems);
-  document.problems = problems.sorted();
-  return documents_[path] = std::move(document);
+  syntax::File file = syntax::parse_file(*sources_, text, problems);
+  return {path, text, std::move(file), problems.sorted()};
 }
 
 }  // namespace muster

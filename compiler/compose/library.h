@@ -9,6 +9,7 @@
 #include "compiler/compose/allowance.h"
 #include "compiler/compose/bundle.h"
 #include "compiler/compose/file_access.h"
+#include "compiler/grid/sheet.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/files.h"
 #include "compiler/syntax/declarations.h"
@@ -44,8 +45,10 @@ class Library {
   /// span, and the last two count against the allowance.
   std::string find(const syntax::Name& name, const FileAccess& from);
   const Document& open(const syntax::Name& name, const FileAccess& from = {});
-  Span read_data(const syntax::Name& name, const FileAccess& from);
+  Sheet read_data(const syntax::Name& name, const FileAccess& from);
 
+  /// The document as it reads with other names. It counts against the allowance too.
+  const Document& renamed(const Document& document, const Renames& renames);
   /// A file that the user named for the last compilation, if that got as far as parsing it.
   const Document* opened(const std::string& name);
 
@@ -68,6 +71,7 @@ class Library {
   bool may_read(const std::string& path, const FileAccess& from) const;
   std::string fetch(const std::string& path, Span asked_at) const;
   Span read(const std::string& path, Span asked_at);
+  Document parsed(const std::string& path, Span text) const;
   Mistake missing(const syntax::Name& name, const FileAccess& from) const;
 
   std::shared_ptr<const Files> files_;
@@ -79,6 +83,7 @@ class Library {
   std::map<std::string, std::string> provided_;
   std::map<std::string, std::string> spellings_;
   std::map<std::string, Document> documents_;
+  std::map<std::pair<std::string, Renames>, Document> renamed_;
 };
 
 }  // namespace muster

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 
 namespace muster {
 namespace {
@@ -22,10 +23,6 @@ std::vector<std::string> words_in(std::string_view text) {
     return word.empty() || std::isdigit(word.front() & 0x7F) != 0;
   });
   return words;
-}
-
-bool is_among(const std::string& word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
 }
 
 }  // namespace

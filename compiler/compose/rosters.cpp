@@ -1,16 +1,16 @@
 #include "compiler/compose/rosters.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "compiler/source/text.h"
-#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {
 
-using syntax::Name;
+bool is_name_or_id(const Name& heading) {
+  return is_among(heading_key(heading.text), {"name", "id"});
+}
 
 syntax::Declaration read_line(const Name& kind, const Name& owner, const std::vector<Name>& header,
                               const std::vector<Name>& cells) {
@@ -39,53 +39,77 @@ syntax::Declaration read_line(const Name& kind, const Name& owner, const std::ve
   return {title, whole, std::move(entity)};
 }
 
-}  // namespace
-
-bool is_name_column(const Name& heading) {
-  return heading_key(heading.text) == "name" || heading_key(heading.text) == "id";
-}
-
-void match_headings(std::vector<syntax::Declaration>& declarations) {
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> fields;
-  for (const syntax::Declaration& declaration : declarations) {
-    if (const auto* field = declaration.as<syntax::Field>()) {
-      fields[{field->kind.text, heading_key(declaration.name.text)}].push_back(
-          declaration.name.text);
-    }
-  }
-  for (syntax::Declaration& declaration : declarations) {
-    auto* entity = std::get_if<syntax::Entity>(&declaration.body);
-    if (entity == nullptr) continue;
-    for (syntax::Binding& binding : entity->bindings) {
-      const auto found = fields.find({entity->kind.text, heading_key(binding.name.text)});
-      if (binding.value.is<form::Cell>() && found != fields.end() && found->second.size() == 1) {
-        binding.name.text = found->second.front();
-      }
-    }
-  }
-}
-
-std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owner,
-                                              const syntax::Grid& grid, Diagnostics& diagnostics) {
-  if (grid.empty()) return {};
-  std::vector<Name> header = grid.front();
-  std::set<std::string> columns;
+void settle_name_column(std::vector<Name>& header, const Name& kind) {
+  std::set<std::string> seen;
   for (Name& column : header) {
-    if (is_name_column(column)) column.text = heading_key(column.text);
-    if (!column) throw Mistake(Code::TableShape, column.span, "This column has no heading.");
-    if (!columns.insert(heading_key(column.text)).second) {
+    if (!is_name_or_id(column)) continue;
+    if (!seen.insert(heading_key(column.text)).second) {
       throw Mistake(Code::Duplicate, column.span, "There are two columns headed '{}'.",
                     column.text);
     }
+    column.text = heading_key(column.text);
   }
-  if (!columns.contains("name") && !columns.contains("id")) {
-    throw Mistake(Code::TableShape, joined(header.front().span, header.back().span),
-                  "A roster needs a column headed 'name' or 'id'.");
+  if (!seen.empty()) return;
+  const auto by_kind =
+      std::ranges::find_if(header, [&](const Name& column) { return names_kind(column, kind); });
+  if (by_kind == header.end()) {
+    throw Mistake(Code::TableShape, span_of(header),
+                  "A roster needs a column headed 'name', 'id' or '{}'.", kind.text);
   }
+  by_kind->text = "name";
+}
 
+bool is_total(const std::vector<Name>& header, const std::vector<Name>& cells) {
+  const auto cell_under = [&](std::string_view heading) {
+    const size_t column = std::ranges::find(header, heading, &Name::text) - header.begin();
+    return column < std::min(header.size(), cells.size()) ? cells[column].text : "";
+  };
+  const auto is_label = [](const std::string& text) {
+    return is_among(heading_key(text), {"total", "totals", "subtotal", "grand_total"});
+  };
+  const auto first = std::ranges::find_if(cells, &Name::operator bool);
+  if (!cell_under("id").empty()) return false;
+  return is_label(cell_under("name").empty() && first != cells.end() ? first->text
+                                                                     : cell_under("name"));
+}
+
+}  // namespace
+
+bool names_kind(const Name& heading, const Name& kind) {
+  const std::string written = spelling_key(heading.text);
+  const std::string noun = spelling_key(kind.text);
+  const bool is_plural_of_y =
+      noun.ends_with('y') && written == noun.substr(0, noun.size() - 1) + "ies";
+  return is_plural_of_y || (written.starts_with(noun) &&
+                            is_among(written.substr(noun.size()), {"", "s", "es", "name"}));
+}
+
+int merit_as_header(const std::vector<Name>& row, const Name& kind) {
+  if (std::ranges::any_of(row, is_name_or_id)) return 2;
+  // On its own, the name of the kind is as likely to be a title.
+  const auto is_kind = [&](const Name& cell) { return names_kind(cell, kind); };
+  return std::ranges::any_of(row, is_kind) && std::ranges::count_if(row, &Name::operator bool) > 1
+             ? 1
+             : 0;
+}
+
+std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owner, Grid grid,
+                                              Diagnostics& diagnostics) {
+  if (grid.size() > 1 && is_empty_row(grid.front())) grid.erase(grid.begin());
+  if (grid.empty()) return {};
+  std::vector<Name>& header = grid.front();
+  settle_name_column(header, kind);
   std::vector<syntax::Declaration> lines;
   for (size_t row = 1; row < grid.size(); ++row) {
-    diagnostics.attempt([&] { lines.push_back(read_line(kind, owner, header, grid[row])); });
+    if (is_total(header, grid[row])) {
+      diagnostics.warn(
+          Code::PassedOver, span_of(grid[row]),
+          fmt::format(
+              "This line is taken for a total, and passed over. If it is a {}, give it an id.",
+              kind.text));
+    } else {
+      diagnostics.attempt([&] { lines.push_back(read_line(kind, owner, header, grid[row])); });
+    }
   }
   return lines;
 }

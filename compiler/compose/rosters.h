@@ -7,14 +7,14 @@
 
 namespace muster {
 
-/// Every roster has one.
-bool is_name_column(const syntax::Name& heading);
+/// Whether a heading is the kind's own name, as "Unit", "Units" and "Unit name" are.
+bool names_kind(const Name& heading, const Name& kind);
 
-/// Gives a heading such as "Set Time" the spelling of its field, once all fields are known.
-void match_headings(std::vector<syntax::Declaration>& declarations);
+/// How like the header a row is, by whether it has the column of names that every roster needs.
+int merit_as_header(const std::vector<Name>& row, const Name& kind);
 
 /// An `Entity` for each line of a roster.
-std::vector<syntax::Declaration> roster_lines(const syntax::Name& kind, const syntax::Name& owner,
-                                              const syntax::Grid& grid, Diagnostics& diagnostics);
+std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owner, Grid grid,
+                                              Diagnostics& diagnostics);
 
 }  // namespace muster

@@ -35,7 +35,7 @@ struct Ruleset {
   std::vector<size_t> apart_from_rosters;
   std::vector<Phase> phases;
   /// For each file, what its phases are called here, from the innermost renaming outwards.
-  std::map<int32_t, std::vector<syntax::Use::PhaseAlias>> phase_aliases;
+  std::map<int32_t, std::vector<syntax::Use::Alias>> phase_aliases;
   /// Those of the file that was asked for.
   std::vector<syntax::Test> tests;
   std::vector<Change> changes;

@@ -92,24 +92,27 @@ void edit_table(const Name& name, syntax::Table& table, const syntax::EditTable&
     return;
   }
 
-  const Name& corner = edit.grid[0][0];
+  const bool has_two_headers =
+      edit.grid.size() > 1 && is_empty_row(edit.grid.front()) && !is_empty_row(grid.front());
+  const Grid cells(edit.grid.begin() + (has_two_headers ? 1 : 0), edit.grid.end());
+  const Name& corner = cells[0][0];
   if (loosely(corner.text) != loosely(grid[0][0].text)) {
     throw Mistake(Code::StaleChange, corner.span,
                   "The first column of {} is '{}', and it has to come first here too.", name.text,
                   grid[0][0].text);
   }
-  if (edit.grid.size() < 2 || edit.grid.front().size() < 2) {
+  if (cells.size() < 2 || cells.front().size() < 2) {
     throw Mistake(Code::StaleChange, corner.span,
                   "This needs a header, and under it the cells to put in.");
   }
-  if (edit.how == How::Add) make_room(name, table, edit.grid);
+  if (edit.how == How::Add) make_room(name, table, cells);
   const Headings rows(name, grid, true);
   const Headings columns(name, grid, false);
-  for (size_t row = 1; row < edit.grid.size(); ++row) {
-    for (size_t column = 1; column < edit.grid[row].size(); ++column) {
-      const Name& cell = edit.grid[row][column];
-      touch(cell.span, {loosely(edit.grid[row][0].text), loosely(edit.grid[0][column].text)});
-      grid[rows.demand(edit.grid[row][0])][columns.demand(edit.grid[0][column])] = cell;
+  for (size_t row = 1; row < cells.size(); ++row) {
+    for (size_t column = 1; column < cells[row].size(); ++column) {
+      const Name& cell = cells[row][column];
+      touch(cell.span, {loosely(cells[row][0].text), loosely(cells[0][column].text)});
+      grid[rows.demand(cells[row][0])][columns.demand(cells[0][column])] = cell;
     }
   }
 }

@@ -37,7 +37,7 @@ Mistake Mistake::with_note(Span span, std::string message) && {
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {
-  has_errors_ |= diagnostic.severity == Diagnostic::Severity::Error;
+  errors_ += diagnostic.severity == Diagnostic::Severity::Error ? 1 : 0;
   if (is_full() || std::ranges::count(all_, diagnostic) > 0) return;
   all_.push_back(all_.size() == limits::kDiagnostics ? too_many_problems().diagnostic
                                                      : std::move(diagnostic));

@@ -74,13 +74,14 @@ class Diagnostics {
 
   size_t size() const { return all_.size(); }
   bool is_full() const;
-  bool has_errors() const { return has_errors_; }
+  bool has_errors() const { return errors_ > 0; }
+  size_t errors() const { return errors_; }
   /// In the order of their positions.
   std::vector<Diagnostic> sorted() const;
 
  private:
   std::vector<Diagnostic> all_;
-  bool has_errors_ = false;
+  size_t errors_ = 0;
   size_t failed_attempts_ = 0;
 };
 

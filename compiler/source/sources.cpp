@@ -19,9 +19,10 @@ Sources::Line Sources::File::line_at(size_t to, size_t from, Line line) const {
   return line;
 }
 
-Span Sources::add(std::string name, std::string text) {
+Span Sources::add(std::string name, std::string text, Renames renames) {
   const auto size = static_cast<uint32_t>(text.size());
-  File& file = files_.emplace_back(File{std::move(name), std::move(text), {Line()}});
+  File& file =
+      files_.emplace_back(File{std::move(name), std::move(text), {Line()}, std::move(renames)});
   for (size_t at = kLandmarkBytes; at <= size; at += kLandmarkBytes)
     file.landmarks.push_back(file.line_at(at, at - kLandmarkBytes, file.landmarks.back()));
   return {static_cast<int32_t>(files_.size()) - 1, 0, size};

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/source/renames.h"
 #include "runtime/ir/instruction.h"
 
 namespace muster {
@@ -25,7 +26,9 @@ class Sources {
   };
 
   /// Gives the span of the whole text.
-  Span add(std::string name, std::string text);
+  Span add(std::string name, std::string text, Renames renames = {});
+  /// They go with the text, since its cells and its messages are parsed long after the rest.
+  const Renames& renames(Span span) const { return files_[span.file].renames; }
 
   const std::string& name(Span span) const { return files_[span.file].name; }
   std::string_view text(Span span) const;
@@ -49,6 +52,7 @@ class Sources {
     std::string text;
     /// The line at each of many even steps through the text, so that none is far from a known one.
     std::vector<Line> landmarks;
+    Renames renames;
   };
 
   // A deque, because views into earlier files must outlive the adding of later ones.

@@ -45,6 +45,17 @@ std::string mapped(std::string_view text, int options) {
                     : std::string(reinterpret_cast<const char*>(result), length);
 }
 
+bool is_of_a_word(int32_t character) {
+  const auto category = character == kBadByte ? UTF8PROC_CATEGORY_CN : utf8proc_category(character);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
+}
+
+/// In lower case, and with full-width letters as plain ones.
+std::string folded(std::string_view text) {
+  return is_ascii(text) ? lower_case(text)
+                        : mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
+}
+
 /// Edits between two words, where swapping neighbours counts as one.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> before(b.size() + 1);
@@ -120,8 +131,25 @@ std::string plain_cell(std::string_view text) {
 }
 
 std::string heading_key(std::string_view text) {
-  std::string key = lower_case(text);
-  std::ranges::replace(key, ' ', '_');
+  std::string key;
+  bool follows_sign = false;
+  each_character(folded(text), [&](int32_t character, std::string_view bytes) {
+    if (is_of_a_word(character)) key.append(follows_sign && !key.empty() ? "_" : "").append(bytes);
+    follows_sign = !is_of_a_word(character);
+  });
+  return key;
+}
+
+std::string spelling_key(std::string_view text) {
+  const std::string lower = folded(text);
+  std::string key;
+  for (size_t at = 0; at < lower.size(); ++at) {
+    const bool is_inside = at > 0 && at + 1 < lower.size();
+    const bool parts_words =
+        lower[at] == '_' || (is_inside && (lower[at] == ' ' || lower[at] == '-'));
+    if (!parts_words) key += lower[at];
+    if (parts_words && is_inside && is_digit(lower[at - 1]) && is_digit(lower[at + 1])) key += '_';
+  }
   return key;
 }
 
@@ -145,13 +173,18 @@ std::string_view trimmed(std::string_view text) {
 
 bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
+bool is_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+bool is_among(std::string_view text, std::initializer_list<std::string_view> options) {
+  return std::ranges::count(options, text) > 0;
+}
+
 bool is_word(std::string_view text) {
   bool all_fit = !text.empty() && !is_digit(text.front());
   each_character(text, [&](int32_t character, std::string_view) {
-    const auto category =
-        character == kBadByte ? UTF8PROC_CATEGORY_CN : utf8proc_category(character);
-    all_fit &=
-        character == '_' || (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND);
+    all_fit &= character == '_' || is_of_a_word(character);
   });
   return all_fit;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,13 +24,18 @@ std::string printable(std::string_view text);
 std::string normalised(std::string_view text);
 /// The same for a cell, trimmed and with a word processor's spaces as plain ones.
 std::string plain_cell(std::string_view text);
-/// The same for "Set Time" as for "set_time".
+/// The name that a heading stands for: in lower case, with `_` for each run of other signs within
+/// it.
 std::string heading_key(std::string_view text);
+/// The same for "Heavy Cavalry", "heavy_cavalry" and "HeavyCavalry", but not for "B+" and "B".
+std::string spelling_key(std::string_view text);
 std::string lower_case(std::string_view text);
 /// Removes spaces from both ends, the non-breaking kind included.
 std::string_view trimmed(std::string_view text);
 
 bool is_digit(char character);
+bool is_digits(std::string_view text);
+bool is_among(std::string_view text, std::initializer_list<std::string_view> options);
 /// Whether the text could be a name in a ruleset.
 bool is_word(std::string_view text);
 

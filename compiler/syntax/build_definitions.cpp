@@ -1,4 +1,5 @@
-#include "compiler/syntax/rows.h"
+#include "compiler/grid/inline_rows.h"
+#include "compiler/source/text.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
@@ -47,7 +48,7 @@ std::optional<Declaration> TreeBuilder::define_game(P::DefinitionContext* contex
   if (auto* c = as<P::TurnLengthsContext>(context)) {
     TurnLengths lengths;
     for (auto* period : c->turnLength()) {
-      lengths.periods.push_back({build(period->postfix()), leaf<form::Time>(period->clockTime())});
+      lengths.periods.push_back({build(period->postfix()), leaf<form::Time>(period->statedTime())});
     }
     return Declaration{unnamed, whole, lengths};
   }
@@ -79,7 +80,7 @@ std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* contex
     return Declaration{name(c->name()), whole, TypeAlias{build(c->type())}};
   }
   if (auto* c = as<P::CustomDiceContext>(context)) {
-    return Declaration{name(c->name()), whole, CustomDice{each(c->sum())}};
+    return Declaration{name(c->name()), whole, CustomDice{each(c->faces())}};
   }
   if (auto* c = as<P::TrackContext>(context)) return storage({}, c->storage(), has(c->FACT()));
   if (auto* c = as<P::RosterContext>(context)) {
@@ -91,9 +92,9 @@ std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* contex
     return Declaration{name(c->name()), whole, Room{build(c->primary()), has(c->EACH())}};
   }
   if (auto* c = as<P::DeckContext>(context)) {
-    Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING())};
+    Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING()), has(c->SIDE())};
     for (auto* card : c->card()) {
-      deck.counts.push_back({name(card->name()), build(card->sum()), span(card)});
+      deck.counts.push_back({name(card->cardName()), build(card->sum()), span(card)});
     }
     return Declaration{name(c->name(0)), whole, deck};
   }
@@ -122,9 +123,16 @@ std::optional<Declaration> TreeBuilder::define_behaviour(P::DefinitionContext* c
     return Declaration{name(c->name()), whole, Policy{build(c->policyAnswer())}};
   }
   if (auto* c = as<P::MeasureContext>(context)) {
-    Measure measure{Measure::Timing::AtEnd, name(c->name(1)), build(c->expression())};
+    Measure measure{Measure::Timing::AtEnd, c->name(1) == c->tally ? Name{} : name(c->name(1)),
+                    build(c->expression())};
     if (has(c->FIRST())) measure.timing = Measure::Timing::FirstTurnWhen;
     if (has(c->EACH())) measure.timing = Measure::Timing::EachTurn;
+    if (has(c->tally)) {
+      measure.timing = Measure::Timing::TurnsWhen;
+      if (!is_among(name(c->tally).text, {"count", "number"}))
+        throw Mistake(Code::Syntax, span(c->tally),
+                      "Write 'count of turns when' or 'first turn when'.");
+    }
     return Declaration{name(c->name(0)), whole, measure};
   }
   if (auto* c = as<P::RequirementContext>(context)) {
@@ -151,7 +159,14 @@ Declaration TreeBuilder::define_table(P::TableContext* context) {
   if (has(context->NEEDING())) table.use = Table::Use::Needing;
   if (has(context->MATCH())) table.use = Table::Use::FirstMatch;
   for (auto* key : context->key()) table.keys.push_back({name(key->name()), build(key->type())});
+  for (auto* result : context->result())
+    table.results.push_back({name(result->name()), build(result->type())});
   return {name(context->name()), span(context), table};
+}
+
+Expr TreeBuilder::build(P::FacesContext* context) {
+  if (!has(context->TO())) return build(context->sum(0));
+  return make(form::Numbers{build(context->sum(0)), build(context->sum(1))}, context);
 }
 
 Declaration TreeBuilder::define_rule(P::PlayRuleContext* context) {
@@ -163,7 +178,13 @@ Declaration TreeBuilder::define_rule(P::PlayRuleContext* context) {
     if (has(placement->BEFORE())) rule.place = Rule::Place::Before;
     if (has(placement->AFTER())) rule.place = Rule::Place::After;
     rule.anchor = name(placement->name());
-    rule.happening = build(placement->happening());
+    rule.happenings = each(placement->happening());
+  }
+  if (has(context->timing())) {
+    const Expr is_time = build(context->timing());
+    rule.condition = rule.condition ? Expr{form::And{is_time, rule.condition},
+                                           joined(is_time.span, rule.condition.span)}
+                                    : is_time;
   }
   return {name(context->name(0)), span(context), rule};
 }
@@ -201,16 +222,15 @@ Declaration TreeBuilder::build(P::OccurrenceContext* context) {
   }
   for (auto* schedule : context->schedule()) {
     if (has(schedule->CHANCE())) {
-      assumption.ways = build(schedule->primary(0));
-      assumption.out_of = has(schedule->PERCENT())
-                              ? make(form::Number{}, schedule, {"100", span(schedule)})
-                              : build(schedule->primary(1));
+      const form::Chance chance = build(schedule->likelihood());
+      assumption.ways = chance.ways;
+      assumption.out_of = chance.out_of;
     } else if (has(schedule->sum(0))) {
       assumption.first_turn = build(schedule->sum(0));
       assumption.last_turn =
           build(schedule->sum(has(schedule->ON()) && !has(schedule->TO()) ? 0 : 1));
     }
-    if (has(schedule->moment())) assumption.time = leaf<form::Time>(schedule->moment());
+    if (has(schedule->statedMoment())) assumption.time = leaf<form::Time>(schedule->statedMoment());
     if (has(schedule->name())) assumption.phase = name(schedule->name());
     assumption.each_turn |= has(schedule->EACH());
   }
@@ -224,10 +244,8 @@ Type TreeBuilder::build(P::TypeContext* context) {
             name(base->name(0)), build(base->sum(0)), build(base->sum(1))};
   if (has(base->YES())) type.kind = Type::Kind::YesNo;
   if (has(base->TO())) type.kind = Type::Kind::Numbers;
-  if (has(base->names())) {
-    type.kind = Type::Kind::OneOf;
-    type.words = names(base->names());
-  }
+  if (has(base->ONE())) type.kind = Type::Kind::OneOf;
+  for (auto* word : base->word()) type.words.push_back(name(word));
   if (has(base->name(1))) {
     if (type.name.text != "cards") {
       throw Mistake(Code::Syntax, type.name.span,
@@ -252,7 +270,9 @@ Grid TreeBuilder::grid(const std::vector<antlr4::tree::TerminalNode*>& rows) con
   std::vector<Span> lines;
   lines.reserve(rows.size());
   for (auto* row : rows) lines.push_back(span(row));
-  return read_rows(*sources_, lines);
+  Grid cells = read_rows(*sources_, lines);
+  if (!lines.empty()) rename_cells(sources_->renames(lines.front()), cells);
+  return cells;
 }
 
 }  // namespace muster::syntax

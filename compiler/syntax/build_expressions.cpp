@@ -24,12 +24,35 @@ Span TreeBuilder::span(Node* node) const {
 
 Name TreeBuilder::name(Node* node) const {
   if (node == nullptr) return {};
-  return {normalised(sources_->text(span(node))), span(node)};
+  const std::string text = normalised(sources_->text(span(node)));
+  return {token_type(node) == 0 ? renamed(sources_->renames(span(node)), text) : text, span(node)};
+}
+
+Name TreeBuilder::name(antlr4::Token* token) const {
+  const Span place = (*tokens_)[token->getTokenIndex()].span;
+  return {std::string(sources_->text(place)), place};
+}
+
+std::vector<Name> TreeBuilder::words_of(P::PhraseContext* context) const {
+  std::vector<Name> words;
+  for (Node* word : context->children) words.push_back(name(word));
+  // An import can rename an event of several words, and its subject may stand before those.
+  const Renames& renames = sources_->renames(span(context));
+  std::string ending = words.back().text;
+  for (size_t first = words.size() - 1; first-- > 0 && !renames.empty();) {
+    ending.insert(0, words[first].text + " ");
+    if (const auto found = renames.find(ending); found != renames.end()) {
+      words[first] = {found->second, joined(words[first].span, words.back().span)};
+      words.resize(first + 1);
+      break;
+    }
+  }
+  return words;
 }
 
 Name TreeBuilder::phrase(P::PhraseContext* context) const {
   Name words{"", span(context)};
-  for (Node* word : context->children) words.text += (words ? " " : "") + name(word).text;
+  for (const Name& word : words_of(context)) words.text += (words ? " " : "") + word.text;
   return words;
 }
 
@@ -79,13 +102,18 @@ Expr TreeBuilder::build(P::PolicyAnswerContext* context) {
 }
 
 Expr TreeBuilder::filtered(Node* node, Name member, Expr list, P::FiltersContext* filters) {
-  Expr ranking;
-  if (has(filters->sum())) {
-    ranking = make(form::Ranking{build(filters->sum())}, filters->sum(),
-                   name(has(filters->HIGHEST()) ? filters->HIGHEST() : filters->LOWEST()));
-  }
-  return make(form::Selection{std::move(list), build(filters->logic()), ranking}, node,
-              std::move(member));
+  Expr condition = build(filters->logic(0));
+  if (const Expr second = build(filters->logic(1)))
+    condition = make(form::And{condition, second}, filters);
+  return make(
+      form::Selection{std::move(list), condition, build(filters->best), build(filters->order)},
+      node, std::move(member));
+}
+
+Expr TreeBuilder::build(P::RankingContext* context) {
+  if (context == nullptr) return {};
+  return make(form::Ranking{build(context->sum())}, context->sum(),
+              name(context->children.front()));
 }
 
 Expr TreeBuilder::build(P::SelectionContext* context) {
@@ -119,6 +147,8 @@ Expr TreeBuilder::build(P::NegationContext* context) {
   if (context == nullptr) return {};
   if (has(context->comparison())) return build(context->comparison());
   if (has(context->choice())) return build(context->choice());
+  if (has(context->survey())) return build(context->survey());
+  if (has(context->chance())) return build(context->chance());
   if (has(context->NOT())) return make(form::Not{build(context->negation())}, context);
   Expr any = make(form::Any{build(context->selection())}, context);
   if (has(context->NO())) return make(form::Not{any}, context);
@@ -128,6 +158,15 @@ Expr TreeBuilder::build(P::NegationContext* context) {
 Expr TreeBuilder::build(P::ComparisonContext* context) {
   if (has(context->HOLDS()))
     return make(form::Holds{build(context->sum(0)), build(context->sum(1))}, context);
+  if (has(context->CONTAINS()) || has(context->CONTAIN())) {
+    const Expr test = make(form::Contains{build(context->sum(0)), build(context->sum(1))}, context);
+    return has(context->NOT()) ? make(form::Not{test}, context) : test;
+  }
+  if (has(context->AGAINST()) || has(context->shift)) {
+    Expr key = build(context->sum(0));
+    if (has(context->AGAINST())) key = make(form::Against{key, build(context->sum(1))}, context);
+    return has(context->shift) ? make(form::Shifted{key, build(context->shift)}, context) : key;
+  }
   if (has(context->ORDERING())) {
     Name sign = name(context->ORDERING());
     if (sign.text == "\u2264") sign.text = "<=";
@@ -135,20 +174,23 @@ Expr TreeBuilder::build(P::ComparisonContext* context) {
     return make(form::Compare{build(context->sum(0)), build(context->sum(1))}, context, sign);
   }
   if (!has(context->IS())) return build(context->sum(0));
-  Expr test = matches(context, build(context->sum(0)), context->pattern());
+  Expr test = matches(context, build(context->sum(0)), context->pattern(), "is");
   if (has(context->NOT())) return make(form::Not{test}, context);
   return test;
 }
 
-Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern) {
+Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern,
+                          const std::string& verb) {
+  if (has(pattern->IN()))
+    return make(form::Contains{build(pattern->sum(0)), std::move(value)}, node);
   if (has(pattern->sum(1))) {
     return make(form::Between{std::move(value), build(pattern->sum(0)), build(pattern->sum(1))},
                 node);
   }
-  std::string sign = "is";
-  if (has(pattern->LEAST()) || has(pattern->MORE_WORD())) sign = ">=";
+  std::string sign = verb;
+  if (has(pattern->LEAST()) || has(pattern->MORE_WORD()) || has(pattern->PLUS())) sign = ">=";
   if (has(pattern->MOST()) || has(pattern->LESS()) || has(pattern->UP()) ||
-      has(pattern->WITHIN())) {
+      has(pattern->WITHIN()) || has(pattern->MINUS())) {
     sign = "<=";
   }
   if (has(pattern->OVER())) sign = ">";
@@ -184,9 +226,8 @@ Expr TreeBuilder::build(P::ProductContext* context) {
   for (size_t at = 1; at < factors.size(); ++at) {
     Node* sign = context->children[(2 * at) - 1];
     const Span whole = joined(result.span, factors[at].span);
-    result = {form::Arithmetic{result, factors[at], rounding},
-              whole,
-              {token_type(sign) == P::STAR ? "*" : "/", span(sign)}};
+    result = {form::Arithmetic{result, factors[at], rounding}, whole,
+              token_type(sign) == P::STAR ? Name{"*", span(sign)} : name(sign)};
   }
   return result;
 }
@@ -195,16 +236,14 @@ Expr TreeBuilder::build(P::UnaryContext* context) {
   if (auto* c = as<P::MinusContext>(context)) return make(form::Negate{build(c->unary())}, c);
   if (auto* c = as<P::OneOfContext>(context)) return make(form::OneOf{each(c->sum())}, c);
   if (auto* c = as<P::AggregateContext>(context)) {
-    return make(form::Aggregate{build(c->sum()), build(c->selection())}, c,
-                name(c->children.front()));
+    return make(form::Aggregate{build(c->sum()), build(c->selection())}, c, name(c->how));
   }
-  if (auto* c = as<P::PickContext>(context)) {
-    return make(form::Pick{build(c->selection())}, c, name(c->children.front()));
-  }
+  if (auto* c = as<P::PickContext>(context)) return build_pick(c);
   if (auto* c = as<P::DrawCardContext>(context)) return make(form::Draw{build(c->member())}, c);
   if (auto* c = as<P::RolledContext>(context)) return build(c->roll());
   if (auto* c = as<P::CreatedContext>(context)) return build(c->creation());
   auto* c = as<P::OperandContext>(context);
+  if (c == nullptr) return build_phrase(context);
   if (has(c->OF())) return make(form::Of{build(c->postfix()), build(c->member())}, c);
   if (!has(c->EXCEPT())) return build(c->postfix());
   return make(
@@ -238,7 +277,7 @@ Expr TreeBuilder::build(P::PostfixContext* context) {
 Expr TreeBuilder::build(P::MemberContext* context) {
   if (context == nullptr) return {};
   Expr result = build(context->primary());
-  for (auto* field_name : context->name()) {
+  for (auto* field_name : context->part()) {
     const Span whole = joined(result.span, span(field_name));
     result = {form::Member{result}, whole, name(field_name)};
   }

@@ -53,9 +53,11 @@ void TreeBuilder::add_heading(File& file, P::HeadingContext* context) {
 
 Use TreeBuilder::build(P::UseContext* context) {
   Use use{quoted(context->STRING())};
-  for (size_t at = 0; at < context->name().size(); at += 2) {
-    use.aliases.push_back({name(context->name(at)), name(context->name(at + 1))});
-  }
+  const auto label = [&](size_t at) {
+    return name_or_quoted(context->label(at)->name(), context->label(at)->STRING());
+  };
+  for (size_t at = 0; at < context->label().size(); at += 2)
+    use.aliases.push_back({label(at), label(at + 1)});
   return use;
 }
 
@@ -103,7 +105,8 @@ Declaration TreeBuilder::build(P::EditContext* context) {
     const bool of_entity = has(c->STRING()) || has(c->name(1));
     Amend amend{of_entity ? name(c->name(0)) : Name{}, {}};
     for (auto* change : c->amendment()) {
-      amend.changes.push_back({name(change->name()), build(change->from), build(change->to)});
+      amend.changes.push_back(
+          {name(change->children.front()), build(change->from), build(change->to)});
     }
     return {name_or_quoted(c->name().back(), c->STRING()), whole, amend};
   }

@@ -28,7 +28,8 @@ Statement TreeBuilder::build(P::StatementContext* context) {
                                              : call(c, c->name(), c->arguments())},
             whole};
   }
-  if (has(as<P::EndGameContext>(context))) return {form::EndGame{}, whole};
+  if (auto* c = as<P::EndGameContext>(context)) return {form::EndGame{has(c->ONCE())}, whole};
+  if (has(as<P::LeaveContext>(context))) return {form::Leave{}, whole};
   if (has(as<P::NothingContext>(context))) return {form::Nothing{}, whole};
   return build_control(context);
 }
@@ -49,11 +50,13 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
     return {form::InSecret{build(c->member()), build(c->block())}, whole};
   }
   if (auto* c = as<P::LoopContext>(context)) {
-    Expr list = build(c->expression());
-    if (!list.is<form::Selection>() || list.name)
-      list = make(form::Selection{list}, c->expression());
-    list.name = name(c->name());
-    return {form::Loop{list, build(c->block())}, whole};
+    Expr list = build(c->expression(0));
+    if (has(c->EACH()) && list.is<form::Word>() && list.name.text == "side")
+      list.name.text = "Side";
+    if (!list.is<form::Selection>() || (list.name && has(c->name())))
+      list = make(form::Selection{list}, c->expression(0));
+    if (has(c->name())) list.name = name(c->name());
+    return {form::Loop{list, build(c->expression(1)), build(c->block())}, whole};
   }
   if (auto* c = as<P::RepeatContext>(context)) {
     return {form::Repeat{build(c->sum()), build(c->expression()), build(c->block())}, whole};
@@ -108,8 +111,8 @@ Expr TreeBuilder::build(P::TriggerContext* context) {
 
 Expr TreeBuilder::build(P::TriggerTermContext* context) {
   if (has(context->sum())) return make(form::OnTurn{build(context->sum())}, context);
-  if (has(context->moment())) {
-    return make(form::AtTime{leaf<form::Time>(context->moment())}, context);
+  if (has(context->statedMoment())) {
+    return make(form::AtTime{leaf<form::Time>(context->statedMoment())}, context);
   }
   if (has(context->negation())) return make(form::When{build(context->negation())}, context);
   if (has(context->trigger())) return build(context->trigger());
@@ -120,8 +123,8 @@ Expr TreeBuilder::build(P::TriggerTermContext* context) {
 
 Expr TreeBuilder::build(P::HappeningContext* context) {
   if (context == nullptr) return {};
-  form::Happening happening{{}, build(context->sum()), build(context->negation())};
-  for (Node* each_word : context->phrase()->children) happening.words.push_back(name(each_word));
+  form::Happening happening{words_of(context->phrase()), build(context->sum()),
+                            build(context->negation())};
   return make(std::move(happening), context, phrase(context->phrase()));
 }
 

@@ -134,6 +134,7 @@ struct Deck {
   Name kind;
   Name refill_from;
   bool may_run_out = false;
+  bool for_each_side = false;
 };
 
 struct Event {
@@ -150,6 +151,8 @@ struct Table {
   /// Composition fills it from the file, if there is one.
   Grid grid;
   Name file;
+  /// The types of columns of results. One with no name is for the only column.
+  std::vector<Parameter> results;
 };
 
 struct Function {
@@ -170,7 +173,8 @@ struct Rule {
   Place place = Place::Unsaid;
   /// A phase, or another rule.
   Name anchor;
-  Expr happening;
+  /// Any of these sets it off.
+  std::vector<Expr> happenings;
   Name group;
   Expr condition;
   Block body;
@@ -192,7 +196,7 @@ struct Policy {
 
 struct Measure {
   static constexpr std::string_view kWord = "measure";
-  enum class Timing : uint8_t { AtEnd, FirstTurnWhen, EachTurn };
+  enum class Timing : uint8_t { AtEnd, FirstTurnWhen, EachTurn, TurnsWhen };
   Timing timing = Timing::AtEnd;
   Name kind;
   Expr value;
@@ -317,13 +321,14 @@ struct Test {
 
 /// Another file that this one builds on.
 struct Use {
-  struct PhaseAlias {
+  /// Another name for one of its phases, or for anything else that it declares.
+  struct Alias {
     Name theirs;
     Name ours;
   };
 
   Name path;
-  std::vector<PhaseAlias> aliases;
+  std::vector<Alias> aliases;
   /// A mod's target has to be there already when the mod is applied to another ruleset.
   bool is_target = false;
 };

@@ -54,14 +54,14 @@ struct Negate {
   Expr value;
   auto tied() const { return std::tie(value); }
 };
-/// Named for its sign. A division's rounding is the word "up" or "down".
+/// Named for its sign, or "mod". A division's rounding is the word "up", "down" or "nearest".
 struct Arithmetic {
   Expr left;
   Expr right;
   Expr rounding;
   auto tied() const { return std::tie(left, right, rounding); }
 };
-/// Named "is", "<", "<=", ">" or ">=".
+/// Named "is", "are", "<", "<=", ">" or ">=".
 struct Compare {
   Expr left;
   Expr right;
@@ -78,6 +78,38 @@ struct Holds {
   Expr cards;
   auto tied() const { return std::tie(pile, cards); }
 };
+struct Contains {
+  Expr list;
+  Expr value;
+  auto tied() const { return std::tie(list, value); }
+};
+
+/// The odds of an attack.
+struct Against {
+  Expr attack;
+  Expr defence;
+  auto tied() const { return std::tie(attack, defence); }
+};
+
+/// A table's key, some columns further on.
+struct Shifted {
+  Expr key;
+  Expr columns;
+  auto tied() const { return std::tie(key, columns); }
+};
+
+struct Chance {
+  Expr ways;
+  Expr out_of;
+  auto tied() const { return std::tie(ways, out_of); }
+};
+
+/// Named "next" or "previous".
+struct Neighbour {
+  Expr word;
+  auto tied() const { return std::tie(word); }
+};
+
 struct And {
   Expr left;
   Expr right;
@@ -122,7 +154,8 @@ struct Selection {
   Expr list;
   Expr condition;
   Expr ranking;
-  auto tied() const { return std::tie(list, condition, ranking); }
+  Expr order;
+  auto tied() const { return std::tie(list, condition, ranking, order); }
 };
 /// Named "highest" or "lowest".
 struct Ranking {
@@ -144,6 +177,15 @@ struct Pick {
   Expr list;
   auto tied() const { return std::tie(list); }
 };
+/// Named "random" or "first".
+struct Few {
+  Expr count;
+  Expr list;
+  /// `first 2 Unit` is spelt as the first of two dice would be. If it is that, it is this `Pick`.
+  Expr of_dice;
+  auto tied() const { return std::tie(count, list); }
+};
+
 /// Named for the table.
 struct RollOn {
   Expr dice;
@@ -236,11 +278,12 @@ struct Match {
   std::vector<Arm> arms;
   auto tied() const { return std::tie(value, arms); }
 };
-/// The list is a `Selection`, which names the member.
+/// The list is a `Selection`. If that has no name for the member, the body is about the member.
 struct Loop {
   Expr list;
+  Expr until;
   Block body;
-  auto tied() const { return std::tie(list, body); }
+  auto tied() const { return std::tie(list, until, body); }
 };
 struct Repeat {
   Expr count;
@@ -295,7 +338,10 @@ struct Require {
   Expr message;
   auto tied() const { return std::tie(condition, message); }
 };
-struct EndGame {};
+struct EndGame {
+  bool at_once = false;
+};
+struct Leave {};
 struct Nothing {};
 struct MovesFirst {
   Expr side;
@@ -317,17 +363,19 @@ struct ExprForms {
   std::variant<form::Number, form::Dice, form::Time, form::Truth, form::None, form::Word,
                form::Cell, form::Prose, form::This, form::Text, form::Quantity, form::Member,
                form::Call, form::Negate, form::Arithmetic, form::Compare, form::Between,
-               form::Holds, form::And, form::Or, form::Not, form::Conditional, form::Otherwise,
-               form::Of, form::Numbers, form::OneOf, form::Selection, form::Ranking, form::Any,
-               form::Aggregate, form::Pick, form::RollOn, form::Except, form::Draw, form::Choice,
-               form::New, form::Happening, form::OnTurn, form::AtTime, form::When, form::Delayed>
+               form::Holds, form::Contains, form::Against, form::Shifted, form::Chance,
+               form::Neighbour, form::Few, form::And, form::Or, form::Not, form::Conditional,
+               form::Otherwise, form::Of, form::Numbers, form::OneOf, form::Selection,
+               form::Ranking, form::Any, form::Aggregate, form::Pick, form::RollOn, form::Except,
+               form::Draw, form::Choice, form::New, form::Happening, form::OnTurn, form::AtTime,
+               form::When, form::Delayed>
       held;
 };
 
 struct StatementForms {
   std::variant<form::Let, form::Assign, form::Branch, form::Match, form::Loop, form::Repeat,
                form::Tell, form::InSecret, form::Reveal, form::DrawCards, form::MoveCards,
-               form::Report, form::Later, form::Require, form::EndGame, form::Nothing,
+               form::Report, form::Later, form::Require, form::EndGame, form::Leave, form::Nothing,
                form::MovesFirst, form::Perform>
       held;
 };

@@ -5,13 +5,14 @@
 #include <span>
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/line_patterns.h"
 #include "compiler/syntax/parse_run.h"
 
 namespace muster::syntax {
 namespace {
 
-/// With more possibilities than this, listing them helps nobody.
-constexpr size_t kMostAlternatives = 7;
+/// With more possibilities than this, a line to copy helps more than a list of them.
+constexpr size_t kMostAlternatives = 2;
 
 /// The tokens up to the end of the line where the parser stuck. Of the earlier lines between each
 /// pair of braces only the last stays, since the rest have no bearing on what can come next.
@@ -74,31 +75,44 @@ class Explainer {
     if (stuck_at_ == line_end_) {
       const Span last = (*tokens_)[stuck_at_ - 1].span;
       const Span after{last.file, last.end, last.end};
-      if (!can_list) return {Code::Syntax, after, "This line stops too soon."};
+      if (!can_list) return {Code::Syntax, after, "This line stops too soon.{}", pattern()};
       return {Code::Syntax, after, "This line needs {} after '{}'.", listed(wanted),
               text(stuck_at_ - 1)};
     }
     const Token& token = (*tokens_)[stuck_at_];
     if (token.type == P::TABLE_ROW) {
-      if (!can_list || stuck_at_ == 0) {
+      if (stuck_at_ == 0 || pattern().empty() ||
+          !is_among(text(line_start_), {"table", "roster", "change"})) {
         return {Code::Syntax, token.span, "This row has no 'table' or 'roster' line above it."};
       }
       const Span last = (*tokens_)[stuck_at_ - 1].span;
-      return {Code::Syntax, last, "This needs to be followed by {}, but a table row comes next.",
-              listed(wanted)};
+      return {Code::Syntax, last, "This line is not finished, but a table row comes next.{}",
+              pattern()};
     }
     const bool is_reserved = token.type <= P::YES && fits(P::WORD) && !fits(P::NUMBER);
     if (is_reserved) {
       return {Code::Syntax, token.span, "'{}' is a reserved word, so it cannot be a name.",
               text(stuck_at_)};
     }
-    if (!can_list) return {Code::Syntax, token.span, "'{}' does not belong here.", text(stuck_at_)};
+    if (!can_list)
+      return {Code::Syntax, token.span, "'{}' does not belong here.{}", text(stuck_at_), pattern()};
     return {Code::Syntax, token.span, "This should be {}, not '{}'.", listed(wanted),
             text(stuck_at_)};
   }
 
  private:
   std::string_view text(size_t token) const { return sources_->text((*tokens_)[token].span); }
+
+  std::string pattern() const {
+    // A block can be on one line with its statement.
+    size_t start = std::min(stuck_at_, line_end_ - 1);
+    while (start > line_start_ &&
+           (start == stuck_at_ || (*tokens_)[start - 1].type != P::OPEN_BRACE))
+      --start;
+    const std::string_view line =
+        goal_ == Goal::Declaration && start < tokens_->size() ? pattern_for(text(start)) : "";
+    return line.empty() ? "" : fmt::format(" Such a line is like: {}", line);
+  }
 
   /// Whether the parser gets through the first `count` of the tokens.
   bool gets_through(Tokens tokens, size_t count) const {
@@ -134,6 +148,10 @@ class Explainer {
   }
 
   std::optional<Mistake> habit_from_elsewhere() const {
+    if (stuck_at_ > 0 && (*tokens_)[stuck_at_ - 1].type == P::PERCENT && fits(P::CHANCE)) {
+      return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span,
+                     "As a condition, this is written 'chance 25%'.");
+    }
     if (stuck_at_ == line_end_) return std::nullopt;
     const Token& token = (*tokens_)[stuck_at_];
     const std::string_view written = text(stuck_at_);
@@ -150,9 +168,21 @@ class Explainer {
     if (token.type == P::THEN && fits(P::OPEN_BRACE)) {
       return Mistake(Code::Syntax, token.span, "What an 'if' does goes in braces, with no 'then'.");
     }
-    if (previous == "+" && token.type == P::OPEN_BRACE) {
-      return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span,
-                     "Outside a table, write 'or more' for '+'.");
+    if (is_on_line("divided"))
+      return Mistake(Code::Syntax, token.span, "To divide, write 'a / b' and how it is rounded.");
+    if (is_on_line("shifted")) {
+      return Mistake(
+          Code::Syntax, token.span,
+          "A shift is written 'shifted by 1' for a column up, and 'shifted by -1' for one down.");
+    }
+    if (previous == "of" && stuck_at_ > 1 && text(stuck_at_ - 2) == "order") {
+      return Mistake(Code::Syntax, token.span,
+                     "Say which comes first, with 'in order of highest' or 'in order of lowest'.");
+    }
+    if (token.type == P::COLON && stuck_at_ > 0 && (*tokens_)[stuck_at_ - 1].type == P::NUMBER &&
+        fits(P::STAR)) {
+      return Mistake(Code::Syntax, token.span,
+                     "Outside a table, odds are written '3 against 1', and a time like 3:00.");
     }
     if (is_on_line("than")) {
       return Mistake(Code::Syntax, token.span,
@@ -161,10 +191,10 @@ class Explainer {
     if (previous == "x" && fits(P::STAR)) {
       return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span, "To multiply, write '*'.");
     }
-    if (token.type == P::PERCENT) {
-      return Mistake(Code::Syntax, token.span,
-                     "Here a chance is written with dice, as in 'd100 is at most 50'.");
-    }
+    if (token.type == P::PERCENT)
+      return Mistake(
+          Code::Syntax, token.span,
+          "A share is written 'a * 25 / 100' and how it is rounded, and a chance 'chance 25%'.");
     if (token.type == P::STAR && is_on_line("rounded")) {
       return Mistake(Code::Syntax, token.span,
                      "To go on after 'rounded', put the division in brackets.");
@@ -190,11 +220,12 @@ class Explainer {
     if (takes_name && !after_value) return {fits(P::NUMBER) ? "a value" : "a name"};
 
     std::vector<std::string> wanted;
-    const std::vector<std::string> operators{".",  "(",  "+",  "/",  "and",   "or",
-                                             "is", "of", "to", "in", "where", "with"};
+    const auto closes_value = [](const std::string& spelling) {
+      return is_among(spelling, {")", "{", "=", ":", "then", "else", "times", "into", "among"});
+    };
     for (const auto& [spelling, type] : spellings()) {
       const bool could_be_name = takes_name && type > P::YES && type < P::MERIDIEM;
-      if (could_be_name || (after_value && std::ranges::count(operators, spelling) > 0)) continue;
+      if (could_be_name || (after_value && !closes_value(spelling))) continue;
       if (fits(type)) wanted.push_back("'" + spelling + "'");
     }
     if (fits(P::NUMBER)) wanted.emplace_back("a number");

@@ -6,10 +6,10 @@
 #include <bit>
 #include <optional>
 
+#include "compiler/grid/inline_rows.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
-#include "compiler/syntax/rows.h"
 
 namespace muster::syntax {
 namespace {
@@ -121,6 +121,16 @@ size_t next_fresh_start(const Tokens& all, size_t from, Span place) {
   return all.size();
 }
 
+/// Whether a line such as `-1: nothing` starts here. It is a result or a card, and ends no sum.
+bool starts_signed_label(const Tokens& all, size_t start) {
+  const auto end =
+      std::find_if(all.begin() + static_cast<ptrdiff_t>(start), all.end(), [&](const Token& token) {
+        return is_among(token.type, {L::COLON, L::NEWLINE, L::OPEN_BRACE}) ||
+               (token.type == L::COMMA && all[start].type == L::PLUS);
+      });
+  return end != all.end() && end->type == L::COLON;
+}
+
 /// Its length in bytes, and what the lexer is to see of it. The text is valid UTF-8.
 std::pair<size_t, std::string_view> first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
@@ -150,10 +160,11 @@ bool goes_on(size_t last_type, const Tokens& all, size_t next) {
                            L::ELSE, L::WHERE}))
     return true;
   if (next == all.size()) return false;
+  if (is_among(all[next].type, {L::PLUS, L::MINUS})) return !starts_signed_label(all, next);
   if (all[next].type == L::OTHERWISE)
     return next + 1 < all.size() && all[next + 1].type != L::COLON;
   return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::STRING, L::COMMA, L::AND, L::OR,
-                                   L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN, L::PLUS});
+                                   L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN});
 }
 
 Tokens lex(const Sources& sources, Span span) {
@@ -175,8 +186,8 @@ Tokens lex(const Sources& sources, Span span) {
       part.remove_prefix(length);
     }
   };
-  // To the lexer, a row with tabs is one bar.
-  for (const std::string_view row : find_tabbed_rows(text)) {
+  // To the lexer, a row that no bar starts is one bar.
+  for (const std::string_view row : find_unmarked_rows(text)) {
     show(text.substr(0, row.data() - text.data()));
     shown += '|';
     offsets.push_back(sources.span_of(span, row).begin);

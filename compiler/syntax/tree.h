@@ -9,16 +9,12 @@
 #include <variant>
 #include <vector>
 
-#include "compiler/source/sources.h"
+#include "compiler/grid/grid.h"
 
 namespace muster::syntax {
 
-struct Name {
-  std::string text;
-  Span span;
-
-  explicit operator bool() const { return !text.empty(); }
-};
+using muster::Grid;
+using muster::Name;
 
 /// An expression or a statement, or with no form an optional part that was left out. Its form, from
 /// forms.h, holds its parts by name. Those never change, and so copies share them.
@@ -100,8 +96,5 @@ struct Type {
 
   explicit operator bool() const { return kind != Kind::Absent; }
 };
-
-/// Rows of cells, of which the first is the header.
-using Grid = std::vector<std::vector<Name>>;
 
 }  // namespace muster::syntax

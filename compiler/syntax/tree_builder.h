@@ -23,7 +23,9 @@ class TreeBuilder {
   // build_expressions.cpp
   Span span(Node* node) const;
   Name name(Node* node) const;
+  Name name(antlr4::Token* token) const;
   Name phrase(P::PhraseContext* context) const;
+  std::vector<Name> words_of(P::PhraseContext* context) const;
   /// The contents of a quoted text with no values in it.
   Name quoted(Node* string) const;
   std::vector<Name> names(P::NamesContext* context) const;
@@ -42,8 +44,10 @@ class TreeBuilder {
   Expr build(P::LogicContext* context);
   Expr build(P::NegationContext* context);
   Expr build(P::ChoiceContext* context);
+  Expr build(P::RankingContext* context);
   Expr build(P::ComparisonContext* context);
-  Expr matches(Node* node, Expr value, P::PatternContext* pattern);
+  /// `verb` is "is" or "are".
+  Expr matches(Node* node, Expr value, P::PatternContext* pattern, const std::string& verb);
   Expr build(P::SumContext* context);
   Expr build(P::ProductContext* context);
   Expr build(P::UnaryContext* context);
@@ -56,6 +60,16 @@ class TreeBuilder {
   Expr build(P::AmountContext* context);
   Expr build(P::TextContext* context);
   Expr call(Node* node, P::NameContext* callee, P::ArgumentsContext* arguments);
+
+  // build_phrases.cpp
+  Expr build(P::SurveyContext* context);
+  Expr build(P::ChanceContext* context);
+  form::Chance build(P::LikelihoodContext* context);
+  Expr build_pick(P::PickContext* context);
+
+  Expr build_phrase(P::UnaryContext* context);
+  /// The condition that it is that turn or time.
+  Expr build(P::TimingContext* context);
 
   // build_statements.cpp
   Block build(P::BlockContext* context);
@@ -93,6 +107,7 @@ class TreeBuilder {
   void add_line(Test& test, P::TestLineContext* context);
   Test::Expectation expectation(P::ExpectContext* context);
   Name name_or_quoted(P::NameContext* plain, Node* string) const;
+  Expr build(P::FacesContext* context);
 
   template <class Context>
   auto each(const std::vector<Context*>& contexts) {

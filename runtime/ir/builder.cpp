@@ -248,12 +248,16 @@ Value Builder::guarded(Value condition, const std::function<Value()>& compute) {
 }
 
 void Builder::discarding(const Body& body) {
-  const int32_t start = function_.size();
-  const int32_t outer = std::exchange(discarding_from_, start);
+  const Mark start = mark();
+  discarding_from_ = start.size;
   body();
-  discarding_from_ = outer;
-  forget_from(start);
-  function_.code.resize(start);
+  go_back(start);
+}
+
+void Builder::go_back(Mark mark) {
+  discarding_from_ = mark.discarding_from;
+  forget_from(mark.size);
+  function_.code.resize(mark.size);
 }
 
 void Builder::forget_from(int32_t index) {

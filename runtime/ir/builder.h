@@ -67,6 +67,14 @@ class Builder {
   void discarding(const Body& body);
   bool is_discarding() const { return discarding_from_ >= 0; }
 
+  /// A point to go back to, which throws away all that has been written since, open blocks too.
+  struct Mark {
+    int32_t size;
+    int32_t discarding_from;
+  };
+  Mark mark() const { return {function_.size(), discarding_from_}; }
+  void go_back(Mark mark);
+
   Range range(Value value) const { return function_[value].range; }
   std::optional<int32_t> known(Value value) const;
   const Function& function() const { return function_; }

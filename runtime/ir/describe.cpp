@@ -13,7 +13,7 @@ namespace {
 constexpr int32_t kMinutesPerDay = 24 * 60;
 
 std::string describe_number(const Format& format, int32_t value) {
-  if (format.unit.empty()) return std::to_string(value);
+  if (format.unit.empty()) return fmt::format("{:0{}}", value, std::max(format.digits, 1));
   // Abbreviations such as cm follow the number directly.
   const std::string_view gap = format.unit.size() > 2 ? " " : "";
   return fmt::format("{:.10g}{}{}", static_cast<double>(value) / format.scale, gap, format.unit);
@@ -82,13 +82,16 @@ std::string describe_time(const Calendar& calendar, int32_t minutes) {
   const int32_t hour = of_day / 60;
   const std::string clock =
       fmt::format("{}:{:02} {}", ((hour + 11) % 12) + 1, of_day % 60, hour < 12 ? "AM" : "PM");
-  if (!calendar.first_day) return fmt::format("{}, day {}", clock, day + 1);
+  const bool is_date = calendar.is_by_days && of_day == 0;
+  if (!calendar.first_day) return fmt::format("{}day {}", is_date ? "" : clock + ", ", day + 1);
   const Calendar::Date& first = *calendar.first_day;
   const std::chrono::year_month_day date{
       std::chrono::sys_days{std::chrono::year(first.year) / first.month / first.day} +
       std::chrono::days{day}};
-  return fmt::format("{}, {} {}", clock, static_cast<unsigned>(date.day()),
-                     kMonths.at(static_cast<unsigned>(date.month()) - 1));
+  const std::string in_year = fmt::format("{} {}", static_cast<unsigned>(date.day()),
+                                          kMonths.at(static_cast<unsigned>(date.month()) - 1));
+  return is_date ? fmt::format("{} {}", in_year, static_cast<int>(date.year()))
+                 : clock + ", " + in_year;
 }
 
 std::string describe_turn(const Program& program, int32_t turn) {

@@ -36,6 +36,8 @@ struct Format {
   std::string unit;
   /// The kind of an entity, or the dice of a throw.
   int32_t subject = kNoId;
+  /// A number such as the hex 0412 is filled out to this many with zeros.
+  int32_t digits = 0;
 
   bool operator==(const Format&) const = default;
 };
@@ -195,6 +197,8 @@ struct Calendar {
   std::optional<Date> first_day;
   /// When each turn starts, from turn 1. It is empty if turns have no fixed times.
   std::vector<int32_t> turn_starts;
+  /// Whether the start of a day is shown as its date alone.
+  bool is_by_days = false;
 };
 
 struct Program {

@@ -13,6 +13,8 @@ inline constexpr int32_t kNone = std::numeric_limits<int32_t>::min();
 /// be checked after it is made.
 inline constexpr int32_t kNumberLimit = 1'000'000'000;
 
+inline constexpr int32_t kMostDigits = 10;
+
 /// The words of a type such as `cm or endless` are numbered from here, above every number.
 inline constexpr int32_t kFirstWord = kNumberLimit + 1;
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/grid/inline_rows.h"
+#include "compiler/grid/markdown.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
-#include "compiler/syntax/rows.h"
 #include "runtime/ir/program.h"
 
 namespace muster {
@@ -27,12 +28,8 @@ struct Line {
   bool is_blank() const { return words.empty() && comment.empty(); }
 };
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 std::vector<Line> lines_of(const Sources& sources, Span text) {
-  const Words tabbed = syntax::find_tabbed_rows(sources.text(text));
+  const Words unmarked = find_unmarked_rows(sources.text(text));
   std::vector<Line> lines(1);
   uint32_t read = text.begin;
   const auto take_gap = [&](uint32_t end) {
@@ -52,9 +49,9 @@ std::vector<Line> lines_of(const Sources& sources, Span text) {
       lines.emplace_back();
       continue;
     }
-    const bool is_tabbed = std::ranges::binary_search(
-        tabbed, word.data(), {}, [](std::string_view row) { return row.data(); });
-    lines.back().is_row = lines.back().words.empty() && (word.starts_with('|') || is_tabbed);
+    const bool is_unmarked = std::ranges::binary_search(
+        unmarked, word.data(), {}, [](std::string_view row) { return row.data(); });
+    lines.back().is_row = lines.back().words.empty() && (word.starts_with('|') || is_unmarked);
     lines.back().continues |= continues;
     lines.back().words.push_back(word);
   }
@@ -83,15 +80,15 @@ std::string joined_words(const Line& line) {
 }
 
 std::vector<std::string> aligned(const Words& lines, size_t indent) {
-  const std::vector<Words> rows = syntax::split_rows(lines);
-  const auto is_rule = [&](size_t at) { return at == 1 && syntax::is_rule_line(rows[at]); };
+  const std::vector<Row> rows = split_rows(lines);
+  const auto is_rule = [&](size_t at) { return at == 1 && is_rule_line(rows[at]); };
   std::vector<size_t> widths;
   for (size_t at = 0; at < rows.size(); ++at) {
-    widths.resize(std::max(widths.size(), rows[at].size()), 1);
-    for (size_t column = 0; column < rows[at].size(); ++column) {
-      const std::string_view cell = rows[at][column];
+    widths.resize(std::max(widths.size(), rows[at].cells.size()), 1);
+    for (size_t column = 0; column < rows[at].cells.size(); ++column) {
+      const std::string_view cell = rows[at].cells[column].written;
       // Between bars, such a cell would be two.
-      if (cell.find('|') != std::string_view::npos) return {lines.begin(), lines.end()};
+      if (find_bar(cell) != std::string_view::npos) return {lines.begin(), lines.end()};
       const size_t width = is_rule(at) ? 2 : display_width(cell);
       if (width <= kWidestColumn) widths[column] = std::max(widths[column], width);
     }
@@ -99,9 +96,9 @@ std::vector<std::string> aligned(const Words& lines, size_t indent) {
   std::vector<std::string> written;
   for (size_t at = 0; at < rows.size(); ++at) {
     std::string& text = written.emplace_back(std::string(indent, ' ') + "|");
-    for (size_t column = 0; column < rows[at].size(); ++column) {
-      const std::string cell =
-          is_rule(at) ? std::string(widths[column], '-') : std::string(rows[at][column]);
+    for (size_t column = 0; column < rows[at].cells.size(); ++column) {
+      const std::string cell = is_rule(at) ? std::string(widths[column], '-')
+                                           : std::string(rows[at].cells[column].written);
       text += " " + cell +
               std::string(widths[column] - std::min(widths[column], display_width(cell)), ' ') +
               " |";
@@ -193,8 +190,9 @@ std::vector<std::string> essence_of(const std::vector<Line>& lines) {
   std::vector<std::string> essence;
   Words rows;
   const auto end_table = [&] {
-    for (const Words& row : syntax::split_rows(std::exchange(rows, {}))) {
-      if (!syntax::is_rule_line(row)) essence.insert(essence.end(), row.begin(), row.end());
+    for (const Row& row : split_rows(std::exchange(rows, {}))) {
+      if (is_rule_line(row)) continue;
+      for (const Row::Cell& cell : row.cells) essence.emplace_back(cell.written);
     }
   };
   for (const Line& line : lines) {

@@ -67,13 +67,15 @@ std::string wrapped(std::string_view first, std::string_view paragraph) {
   return text + "\n";
 }
 
-std::string csv_text(std::string_view text) {
+std::string csv_text(std::string_view text) { return csv_text_between(text, ','); }
+
+std::string csv_text_between(std::string_view text, char separator) {
   std::string cell = printable(text);
   if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ') && !trimmed(cell).empty() &&
       cell != "-") {
     cell.insert(0, "'");
   }
-  if (cell.find_first_of(",\";") == std::string::npos) return cell;
+  if (cell.find_first_of(std::string{'"', ';', separator}) == std::string::npos) return cell;
   std::string quoted = "\"";
   for (const char byte : cell) quoted += byte == '"' ? std::string("\"\"") : std::string(1, byte);
   return quoted + '"';

@@ -24,5 +24,7 @@ std::string wrapped(std::string_view first, std::string_view paragraph);
 
 /// A cell of users' text, which a spreadsheet will not take for a formula.
 std::string csv_text(std::string_view text);
+/// The same between semicolons or tabs, where a comma needs no quotation marks.
+std::string csv_text_between(std::string_view text, char separator);
 
 }  // namespace muster

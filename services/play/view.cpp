@@ -76,7 +76,17 @@ std::optional<Reading> read_measure(const Session& session, const std::string& p
   const ir::Program& program = session.program();
   for (const ir::Measure& measure : program.measures) {
     if (measure.timing == ir::Measure::Timing::EachTurn) continue;
-    if (const auto subject = subject_in(session, path, measure.name, measure.kind)) {
+    std::optional<int32_t> subject;
+    try {
+      subject = subject_in(session, path, measure.name, measure.kind);
+    } catch (const Mistake&) {
+      // The entity may be of another kind that has a measure of this name.
+      const auto is_later_namesake = [&](const ir::Measure& other) {
+        return &other > &measure && other.name == measure.name && other.kind != ir::kNoId;
+      };
+      if (std::ranges::none_of(program.measures, is_later_namesake)) throw;
+    }
+    if (subject) {
       if (viewer) return Reading{Sight::Hidden, program.formats[measure.format]};
       return Reading{Sight::Plain, program.formats[measure.format],
                      session.game().slots(measure.variable)[*subject]};

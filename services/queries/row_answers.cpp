@@ -3,25 +3,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <set>
 #include <span>
 
+#include "compiler/check/slips.h"
 #include "compiler/source/text.h"
+#include "runtime/ir/describe.h"
 #include "services/formats/layout.h"
+#include "services/queries/row_writer.h"
 #include "services/results/results_json.h"
 #include "services/results/write.h"
 
 namespace muster {
 namespace {
-
-/// A number as spreadsheets and programs write one.
-std::optional<double> plain_number(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() && std::isfinite(number) ? std::optional(number)
-                                                                            : std::nullopt;
-}
 
 /// A name that nothing else in the row has.
 std::string free_name(std::string name, const std::vector<std::string>& taken) {
@@ -29,11 +24,42 @@ std::string free_name(std::string name, const std::vector<std::string>& taken) {
   return name;
 }
 
+/// Headings match in any case and with any signs, as a roster's do, unless another matches exactly.
+std::vector<std::string> as_inputs(const Outline::Query& query, std::vector<std::string> names) {
+  std::vector<std::string> keys;
+  keys.reserve(names.size());
+  for (const std::string& name : names) keys.push_back(spelling_key(heading_key(name)));
+  std::set<std::string> inputs;
+  for (const Outline::Form& form : query.forms) {
+    for (const Outline::Input& input : form.inputs) inputs.insert(input.name);
+  }
+  for (const std::string& input : inputs) {
+    if (std::ranges::count(names, input) > 0) continue;
+    const std::string key = spelling_key(heading_key(input));
+    for (size_t at = 0; at < names.size(); ++at) {
+      if (keys[at] == key && !inputs.contains(names[at])) names[at] = input;
+    }
+  }
+  return names;
+}
+
+/// Whether any of the names is an input's, or is so near one that it is no title.
+bool names_an_input(const Outline::Query& query, const std::vector<std::string>& names) {
+  const std::vector<std::string> spelt = as_inputs(query, names);
+  return std::ranges::any_of(query.forms, [&](const Outline::Form& form) {
+    return std::ranges::all_of(
+               form.inputs, [](const Outline::Input& input) { return input.usual.has_value(); }) ||
+           std::ranges::any_of(form.inputs, [&](const Outline::Input& input) {
+             return std::ranges::count(spelt, input.name) > 0 || closest(input.name, spelt);
+           });
+  });
+}
+
 std::vector<std::string> column_names(const InputRow& first) {
   if (!first.problem.empty()) throw Mistake(Code::BadInput, {}, "{}", first.problem);
   std::vector<std::string> names;
   names.reserve(first.cells.size());
-  for (const std::string& cell : first.cells) names.push_back(normalised(trimmed(cell)));
+  for (const std::string& cell : first.cells) names.push_back(plain_cell(cell));
   for (const auto& [key, value] : first.object.items()) names.push_back(key);
   return names;
 }
@@ -48,17 +74,19 @@ class RowAnswers::Evaluation {
       : request_(&request),
         splitter_(&splitter),
         names_(std::move(names)),
-        form_(&Query::form_for(Query::find(*rules, request.query), names_)),
+        inputs_named_(as_inputs(Query::find(*rules, request.query), names_)),
+        form_(&Query::form_for(Query::find(*rules, request.query), inputs_named_)),
+        writer_(request.format == OutputFormat::AsText ? splitter.form() : RowsForm{}),
         query_(open_query(rules)),
         writes_json_(request.format == OutputFormat::AsText
-                         ? splitter.is_json()
+                         ? splitter.form().is_json
                          : request.format == OutputFormat::AsJson),
         next_row_(request.first.number) {
     for (const Outline::Input& input : form_->inputs) {
-      places_.push_back(std::ranges::find(names_, input.name) - names_.begin());
-      if (std::ranges::count(names_, input.name) > 1)
+      places_.push_back(std::ranges::find(inputs_named_, input.name) - inputs_named_.begin());
+      if (std::ranges::count(inputs_named_, input.name) > 1)
         throw Mistake(Code::BadInput, {}, "There are two columns '{}'.", input.name);
-      const auto near = closest(input.name, names_);
+      const auto near = closest(input.name, inputs_named_);
       if (places_.back() == names_.size() && near &&
           std::ranges::count(form_->inputs, *near, &Outline::Input::name) == 0) {
         throw Mistake(
@@ -76,10 +104,9 @@ class RowAnswers::Evaluation {
 
   std::string header() const {
     if (writes_json_) return "";
-    std::vector<std::string> cells;
-    for (const auto* list : {&names_, &titles_})
-      std::ranges::transform(*list, std::back_inserter(cells), csv_text);
-    return fmt::format("{}\n", fmt::join(cells, ","));
+    std::vector<std::string> all = names_;
+    all.insert(all.end(), titles_.begin(), titles_.end());
+    return writer_.header(all);
   }
 
   Block answer(std::span<InputRow> rows) {
@@ -116,7 +143,7 @@ class RowAnswers::Evaluation {
         given.problem =
             listed(query_.evaluator().explain(batch, row, {ir::Message::Channel::Refused}), "and");
       }
-      block.text += writes_json_ ? as_json(given, results) : as_csv(given, results);
+      block.text += writes_json_ ? as_json(given, results) : as_cells(given, results);
     }
     return block;
   }
@@ -131,7 +158,7 @@ class RowAnswers::Evaluation {
   }
 
   void read_row(InputRow& row, std::vector<std::vector<double>>& inputs, size_t index) const {
-    if (!splitter_->is_json() && row.problem.empty() && row.cells.size() != names_.size()) {
+    if (!splitter_->form().is_json && row.problem.empty() && row.cells.size() != names_.size()) {
       row.problem = fmt::format("It has {} cell{}, but the header has {}.", row.cells.size(),
                                 row.cells.size() == 1 ? "" : "s", names_.size());
     }
@@ -146,13 +173,14 @@ class RowAnswers::Evaluation {
 
   /// Nothing if the row leaves the input out.
   std::optional<std::string> text_of(const InputRow& row, size_t input) const {
-    if (!splitter_->is_json()) {
+    if (!splitter_->form().is_json) {
       const bool has_any =
           places_[input] < names_.size() && !trimmed(row.cells[places_[input]]).empty();
       return has_any ? std::optional(std::string(trimmed(row.cells[places_[input]])))
                      : std::nullopt;
     }
-    const auto found = row.object.find(form_->inputs[input].name);
+    const auto found = row.object.find(places_[input] < names_.size() ? names_[places_[input]]
+                                                                      : form_->inputs[input].name);
     if (found == row.object.end()) return std::nullopt;
     return found->is_null() ? "none" : as_words(*found);
   }
@@ -168,8 +196,14 @@ class RowAnswers::Evaluation {
       return as_cell(*input.usual, query_.evaluator().shape().inputs[number].scale);
     if (!text) return query_.encode(number, "");
     if (input.type.base == Type::Base::Number || input.type.base == Type::Base::Distance) {
-      if (splitter_->has_decimal_commas()) std::ranges::replace(*text, ',', '.');
-      const auto plain = plain_number(*text);
+      std::string digits = *text;
+      const bool has_decimal_commas = splitter_->form().has_decimal_commas();
+      if (has_decimal_commas) std::ranges::replace(digits, ',', '.');
+      // Where commas part decimals, a point parts thousands. The rosters' reader refuses both.
+      const bool is_doubtful =
+          has_decimal_commas &&
+          may_part_thousands(std::string_view(digits).substr(digits.starts_with('-') ? 1 : 0));
+      const auto plain = is_doubtful ? std::nullopt : plain_number(digits);
       if (plain && *plain <= ir::kNumberLimit) return *plain;
     }
     if (input.type.base == Type::Base::Duration && plain_number(*text)) *text += " minutes";
@@ -187,24 +221,30 @@ class RowAnswers::Evaluation {
     return json_line(line) + "\n";
   }
 
-  std::string as_csv(const InputRow& row, const std::vector<int32_t>& results) const {
-    std::string text;
+  std::string as_cells(const InputRow& row, const std::vector<int32_t>& results) const {
+    std::vector<std::string> cells;
     for (size_t at = 0; at < names_.size(); ++at) {
-      std::string cell = at < row.cells.size() ? row.cells[at] : "";
-      if (row.object.contains(names_[at]) && !row.object[names_[at]].is_null())
-        cell = as_words(row.object[names_[at]]);
-      text += (plain_number(cell) ? cell : csv_text(cell)) + ",";
+      const bool has_value = row.object.contains(names_[at]) && !row.object[names_[at]].is_null();
+      cells.push_back(has_value ? writer_.as_given({.cells = {as_words(row.object[names_[at]])}}, 0)
+                                : writer_.as_given(row, at));
     }
+    const ir::Program& program = query_.rules().program();
     for (size_t at = 0; at < results.size(); ++at) {
-      text += value_as_csv(query_.rules().program(), formats_[at], results[at]) + ",";
+      const bool is_words = results[at] != ir::kNone && !is_plain_number(formats_[at], results[at]);
+      cells.push_back(is_words ? writer_.text(ir::describe(program, formats_[at], results[at]))
+                               : writer_.number(value_as_csv(program, formats_[at], results[at])));
     }
-    return text + (row.problem.empty() ? "" : csv_text(row.problem)) + "\n";
+    cells.push_back(writer_.text(row.problem));
+    return writer_.line(cells);
   }
 
   const RowRequest* request_;
   const RowSplitter* splitter_;
   std::vector<std::string> names_;
+  /// The same, with those that mean inputs spelt as the inputs are.
+  std::vector<std::string> inputs_named_;
   const Outline::Form* form_;
+  RowWriter writer_;
   Query query_;
   bool writes_json_;
   /// Each input's place among the names, which is past their end if it has none.
@@ -216,7 +256,11 @@ class RowAnswers::Evaluation {
 };
 
 RowAnswers::RowAnswers(SharedRules rules, RowRequest request)
-    : rules_(std::move(rules)), request_(std::move(request)), splitter_(request_.input_name) {}
+    : rules_(std::move(rules)),
+      request_(std::move(request)),
+      splitter_(request_.input_name, [this](const std::vector<std::string>& cells) {
+        return names_an_input(Query::find(*rules_, request_.query), column_names({.cells = cells}));
+      }) {}
 
 RowAnswers::~RowAnswers() = default;
 
@@ -235,7 +279,7 @@ RowAnswers::Block RowAnswers::take(std::string_view text) {
   } catch (const Mistake& mistake) {
     throw BadHeader(mistake, rows.front().line);
   }
-  Block block = evaluation_->answer(std::span(rows).subspan(splitter_.is_json() ? 0 : 1));
+  Block block = evaluation_->answer(std::span(rows).subspan(splitter_.form().is_json ? 0 : 1));
   block.text.insert(0, evaluation_->header());
   return block;
 }

@@ -34,7 +34,7 @@ class BadHeader : public Mistake {
   uint64_t line;
 };
 
-/// Answers a query for each row of CSV or JSON Lines, as the text arrives.
+/// Answers a query for each row of CSV, Markdown or JSON Lines, as the text arrives.
 class RowAnswers {
  public:
   struct Problem {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compiler/source/text.h"
+#include "runtime/ir/describe.h"
 #include "runtime/rows/columns.h"
 #include "services/formats/html.h"
 #include "services/formats/layout.h"
@@ -150,7 +151,7 @@ class Report {
   }
 
   Markup curves(const Group& group) const {
-    const std::string title = as_title(group.front()->measure->name);
+    const std::string title = as_title(results_.heading_of(*group.front()->measure));
     Markup markup;
     for (const auto& [side, own] : by_side(group))
       markup += charts(side.empty() ? title : side, distinct_curves(own), true);
@@ -161,12 +162,14 @@ class Report {
   Markup strength(int32_t measure) const {
     const auto found = findings_.strength.find(measure);
     if (found == findings_.strength.end()) return "";
-    const std::string& name = program_.measures[measure].name;
+    const std::string name = results_.heading_of(program_.measures[measure]);
     Markup markup = charts(before_ ? "With the mods" : "Each side", found->second, false);
     if (before_) {
       for (const auto& [number, series] : before_->strength) {
         const ir::Program& earlier = *before_->results.program;
-        if (earlier.measures[number].name != name || series.size() > kMostSeries) continue;
+        if (before_->results.heading_of(earlier.measures[number]) != name ||
+            series.size() > kMostSeries)
+          continue;
         markup += line_chart(earlier, "Without the mods", series, false);
       }
     }
@@ -193,13 +196,32 @@ class Report {
                          turn_label(program_, each->quantile(0.5)));
       }
     }
-    return heading(as_title(group.front()->measure->name) + ", one by one",
+    return heading(as_title(results_.heading_of(*group.front()->measure)) + ", one by one",
                    "The darker the strip, the likelier that it has happened by then. " + basis()) +
            markup;
   }
 
+  Markup words_over_time(const Group& group) const {
+    const ir::Format& format = results_.format_of(*group.front());
+    const std::string title = as_title(results_.heading_of(*group.front()->measure));
+    Markup markup;
+    for (size_t first = 0; first < group.size(); first += program_.turns) {
+      const std::span<const Distribution> turns(group[first], program_.turns);
+      std::vector<Series> series;
+      for (const int32_t value : values_in(turns)) {
+        series.push_back({ir::describe(program_, format, value)});
+        for (const Distribution& turn : turns)
+          series.back().values.push_back(turn.chance_of(value));
+      }
+      markup += charts(results_.subject_of(turns.front()).value_or(title), series, true);
+    }
+    return heading(title + " over time", "The chance of each at the end of the turn. " + basis()) +
+           side_by_side(markup);
+  }
+
   Markup over_time(const Group& group) const {
     const ir::Format& format = results_.format_of(*group.front());
+    if (is_of_words(format)) return words_over_time(group);
     const bool of_chances = format.style == ir::Format::Style::YesNo;
     if (!of_chances && !has_mean(format)) return "";
     std::vector<Series> series;
@@ -213,7 +235,7 @@ class Report {
       series.back().highs.push_back(
           playing == 0 ? NAN : as_cell(each->quantile(0.9 * playing), format.scale));
     }
-    const std::string title = as_title(group.front()->measure->name);
+    const std::string title = as_title(results_.heading_of(*group.front()->measure));
     return heading(title + " over time",
                    (of_chances ? "The chance that it is so. "
                                : "The line is the mean, and the band holds 8 games in 10. ") +

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "services/rules/digest.h"
 
@@ -164,6 +165,27 @@ Results::Results(const CompiledRules& rules, const Odds& odds)
     }
   }
   take_resumption(rules.resumption());
+}
+
+std::vector<int32_t> values_in(std::span<const Distribution> distributions) {
+  std::set<int32_t> found;
+  for (const Distribution& distribution : distributions) {
+    for (const Outcome& outcome : distribution.outcomes) found.insert(outcome.value);
+  }
+  std::vector<int32_t> values(found.begin(), found.end());
+  if (found.contains(ir::kNone)) std::ranges::rotate(values, values.begin() + 1);
+  return values;
+}
+
+bool is_of_words(const ir::Format& format) {
+  return format.style == ir::Format::Style::Label || format.style == ir::Format::Style::Entity;
+}
+
+std::string Results::heading_of(const ir::Measure& measure) const {
+  const bool is_shared =
+      measure.kind != ir::kNoId && !program->kinds[measure.kind].name.empty() &&
+      std::ranges::count(program->measures, measure.name, &ir::Measure::name) > 1;
+  return is_shared ? measure.name + " of " + program->kinds[measure.kind].name : measure.name;
 }
 
 std::string Results::title_of(const Distribution& distribution) const {

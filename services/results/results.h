@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,12 @@ struct Distribution {
   std::optional<mpq_class> exact_mean() const;
   double standard_deviation() const;
 };
+
+/// Every value that any of them has, in the order of their outcomes.
+std::vector<int32_t> values_in(std::span<const Distribution> distributions);
+
+/// Whether its values are words or names, which have chances but no mean or percentiles.
+bool is_of_words(const ir::Format& format);
 
 /// What shards have to share, to be parts of one simulation.
 struct Origin {
@@ -79,6 +86,8 @@ struct Results {
   /// For each outcome, the chance of it or an earlier one.
   std::vector<double> running_totals(const Distribution& distribution) const;
 
+  /// Its name, with its kind if another measure has the name too.
+  std::string heading_of(const ir::Measure& measure) const;
   /// Such as "arrival of Guards, turn 3".
   std::string title_of(const Distribution& distribution) const;
 

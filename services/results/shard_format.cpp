@@ -116,6 +116,7 @@ class ShardReader {
     }
     demand(program.calendar.turn_starts.empty() ||
            std::ssize(program.calendar.turn_starts) == program.turns);
+    program.calendar.is_by_days = shard.value("by_days", false);
     const Json& date = shard.at("first_day");
     if (date.is_null()) return;
     program.calendar.first_day = {within(date.at(0), -30'000, 30'000), within(date.at(1), 1, 12),
@@ -124,9 +125,12 @@ class ShardReader {
 
   void read_measure(const Json& described) {
     ir::Program& program = shard_.program;
-    const ir::Format format{named<Style>(kStyles, described.at("style")), described.at("words"),
+    const ir::Format format{named<Style>(kStyles, described.at("style")),
+                            described.at("words"),
                             within(described.at("scale"), 1, ir::kNumberLimit),
-                            described.at("unit")};
+                            described.at("unit"),
+                            ir::kNoId,
+                            within(described.value("digits", Json(0)), 0, ir::kMostDigits)};
     ir::Measure measure{described.at("name"),
                         named<Timing>(kMeasureTimings, described.at("timing"))};
     demand(measure.timing != Timing::FirstTurnWhen || format.style == Style::Turn);
@@ -212,6 +216,7 @@ Json shard_as_json(const Results& results) {
   if (const auto& date = program.calendar.first_day) {
     shard["first_day"] = {date->year, date->month, date->day};
   }
+  if (program.calendar.is_by_days) shard["by_days"] = true;
   for (const ir::Measure& measure : std::span(program.measures).first(program.result_count())) {
     const ir::Format& format = program.formats[measure.format];
     shard["measures"].push_back(
@@ -224,6 +229,7 @@ Json shard_as_json(const Results& results) {
           format.style == Style::Entity ? program.kinds[format.subject].entities : format.labels},
          {"scale", format.scale},
          {"unit", format.unit}});
+    if (format.digits > 0) shard["measures"].back()["digits"] = format.digits;
   }
   return shard;
 }

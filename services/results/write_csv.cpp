@@ -42,6 +42,7 @@ std::string lines_of(const Results& results, const Distribution& distribution,
 std::string value_as_csv(const ir::Program& program, const ir::Format& format, int32_t value) {
   if (value == ir::kNone) return "";
   if (!is_plain_number(format, value)) return csv_text(ir::describe(program, format, value));
+  if (format.digits > 0) return ir::describe(program, format, value);
   if (format.scale == 1) return std::to_string(value);
   return fmt::format("{:.10g}", static_cast<double>(value) / format.scale);
 }

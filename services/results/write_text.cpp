@@ -57,7 +57,10 @@ class TextWriter {
   std::string write_measure(Group group) {
     const ir::Measure& measure = *group.front().measure;
     if (group.front().outcomes.front().fraction) return write_fractions(group);
-    if (measure.timing == ir::Measure::Timing::EachTurn) return write_turn_by_turn(group);
+    if (measure.timing == ir::Measure::Timing::EachTurn) {
+      return is_of_words(results_->format_of(group.front())) ? write_words_by_turn(group)
+                                                             : write_turn_by_turn(group);
+    }
     if (measure.timing == ir::Measure::Timing::AtEnd) return write_final_values(group);
     if (!program_->calendar.turn_starts.empty() ||
         std::cmp_greater(program_->turns, kMostColumns)) {
@@ -104,27 +107,22 @@ class TextWriter {
   }
 
   std::string write_final_values(Group group) {
-    std::set<std::pair<bool, int32_t>> values;
-    for (const Distribution& distribution : group) {
-      for (const Outcome& outcome : distribution.outcomes) {
-        values.emplace(outcome.value == ir::kNone, outcome.value);
-      }
-    }
+    const std::vector<int32_t> values = values_in(group);
     const ir::Format& format = results_->format_of(group.front());
     const bool has_order = format.style == Style::Number || format.style == Style::Time ||
                            format.style == Style::Duration;
     if (has_order && values.size() > kMostColumns) {
-      return write_percentiles(group, values.rbegin()->first ? "none" : "");
+      return write_percentiles(group, values.back() == ir::kNone ? "none" : "");
     }
 
     Cells header{""};
-    for (const auto& [is_none, value] : values) {
+    for (const int32_t value : values) {
       header.push_back(ir::describe(*program_, format, value));
     }
     if (format.style == Style::Number) header.emplace_back("mean");
     const auto cells_of = [&](const Distribution& distribution) {
       Cells cells;
-      for (const auto& [is_none, value] : values) {
+      for (const int32_t value : values) {
         cells.push_back(percent(distribution.chance_of(value)));
       }
       if (format.style == Style::Number) cells.push_back(mean_of(distribution));
@@ -165,6 +163,41 @@ class TextWriter {
     });
   }
 
+  /// The turns that get a row, which always take in the last.
+  std::vector<int32_t> shown_turns() const {
+    const int32_t stride = (program_->turns + kMostTurnRows - 1) / kMostTurnRows;
+    std::vector<int32_t> turns;
+    for (int32_t turn = ((program_->turns - 1) % stride) + 1; turn <= program_->turns;
+         turn += stride)
+      turns.push_back(turn);
+    return turns;
+  }
+
+  std::string write_words_by_turn(Group group) const {
+    const ir::Format& format = results_->format_of(group.front());
+    std::string text;
+    for (; !group.empty(); group = group.subspan(program_->turns)) {
+      const std::vector<int32_t> values = values_in(group.first(program_->turns));
+      const bool has_columns = values.size() <= kMostColumns;
+      TextTable table;
+      table.add_heading(results_->title_of({group.front().measure, group.front().subject, 0, {}}));
+      Cells header{""};
+      for (const int32_t value : values) header.push_back(ir::describe(*program_, format, value));
+      if (has_columns) table.add(header);
+      for (const int32_t turn : shown_turns()) {
+        Cells cells{"  " + ir::describe_turn(*program_, turn)};
+        for (const int32_t value : values)
+          cells.push_back(percent(group[turn - 1].chance_of(value)));
+        table.add(has_columns ? cells : Cells{cells.front()});
+        for (size_t at = 1; at < cells.size() && !has_columns; ++at) {
+          if (cells[at] != percent(0)) table.add({"    " + header[at], cells[at]});
+        }
+      }
+      text += table.text();
+    }
+    return text;
+  }
+
   std::string write_turn_by_turn(Group group) {
     const int32_t turns = program_->turns;
     const Style style = results_->format_of(group.front()).style;
@@ -174,8 +207,7 @@ class TextWriter {
       table.add(style == Style::YesNo ? Cells{"", "yes"}
                                       : Cells{"", "10th percentile", "median", "90th percentile",
                                               style == Style::Number ? "mean" : ""});
-      const int32_t stride = (turns + kMostTurnRows - 1) / kMostTurnRows;
-      for (int32_t turn = ((turns - 1) % stride) + 1; turn <= turns; turn += stride) {
+      for (const int32_t turn : shown_turns()) {
         Distribution playing = group[first + turn - 1];
         const double over = playing.chance_of(ir::kNone);
         if (over >= 1) continue;
@@ -206,7 +238,8 @@ class TextWriter {
     }
 
     TextTable table;
-    header.front() = measure.name + (header.front().empty() ? "" : " " + header.front());
+    header.front() =
+        results_->heading_of(measure) + (header.front().empty() ? "" : " " + header.front());
     table.add(header);
     std::optional<std::string> side;
     for (const Distribution* row : rows) {

@@ -82,8 +82,8 @@ TEST_F(Eval, RollsTheSameForARowHoweverTheInputIsCut) {
 }
 
 TEST_F(Eval, RefusesColumnsThatItWouldMisread) {
-  EXPECT_THAT(eval("arrival_roll", "Speed,turn\n").err,
-              StartsWith("rows:1:1: error: There is no column 'speed', only 'Speed'."));
+  EXPECT_THAT(eval("arrival_roll", "sped,turn\n").err,
+              StartsWith("rows:1:1: error: There is no column 'speed', only 'sped'."));
   EXPECT_THAT(eval("speed_given", "speed,flier\n").err,
               HasSubstr("'flier' looks like a slip for 'flyer'"));
   EXPECT_THAT(eval("arrival_rol", "speed\n").err, HasSubstr("Did you mean 'arrival_roll'?"));

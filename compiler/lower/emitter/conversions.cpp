@@ -22,6 +22,13 @@ bool can_meet(const Vocabulary& vocabulary, const Type& from, const Type& to) {
       from.words, [&](const std::string& word) { return to.find_word(word).has_value(); });
 }
 
+std::string advice_on_text(const Type& given, const Type& wanted) {
+  if (given.base != Base::Text || (wanted.base != Base::Number && wanted.base != Base::Time))
+    return "";
+  return fmt::format(" If the text is from a table, give its column a type, as in ', giving {}'.",
+                     wanted.base == Base::Time ? "time" : "number");
+}
+
 /// Renumbers the value's words as the other type does.
 Value with_words_of(Emitter& emitter, const Typed& value, const Type& type, int32_t missing) {
   const Type& from = value.type;
@@ -71,11 +78,24 @@ Value is_among(Emitter& emitter, Value value, const std::vector<ir::Range>& rang
   return found;
 }
 
-Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
+Typed respelt(const Emitter& emitter, Typed value, const Type& type) {
+  if (type.words.empty()) return value;
+  for (std::string& word : value.type.words) {
+    if (type.find_word(word)) continue;
+    emitter.model.effort.budget.spend_on_values(8 * std::ssize(type.words), emitter.ir.span());
+    const auto found = emitter.model.vocabulary.find_loosely(type, word);
+    if (found && !value.type.find_word(type.words[*found - type.first_word()]))
+      word = type.words[*found - type.first_word()];
+  }
+  return value;
+}
+
+Typed convert(Emitter& emitter, const Typed& given, const Type& type, Span span,
               std::string_view what) {
+  const Typed value = respelt(emitter, given, type);
   const Vocabulary& vocabulary = emitter.model.vocabulary;
   if (!can_meet(vocabulary, value.type, type)) {
-    std::string hint;
+    std::string hint = advice_on_text(value.type, type);
     if (value.type.base == Base::Number && type.base == Base::Distance) hint = " Give it its unit.";
     if (value.type.base == Base::Distance && type.base == Base::Distance) {
       hint = " The two mix only if the ruleset gives a 'rate' between them.";
@@ -163,7 +183,7 @@ std::pair<Typed, Typed> unify(Emitter& emitter, const Typed& a, const Typed& b, 
                      (other.base == Base::Word && is_number_or_words(type)) ||
                      vocabulary.same_sort(type, other);
   if (!joins || type.base == Base::Pile) {
-    std::string hint;
+    std::string hint = advice_on_text(type, other) + advice_on_text(other, type);
     if (type.base == Base::Distance && other.base == Base::Distance) {
       hint = " They mix only if the ruleset gives a 'rate' between them.";
     }

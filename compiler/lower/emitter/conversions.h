@@ -10,8 +10,10 @@
 
 namespace muster {
 
-Typed convert(Emitter& emitter, const Typed& value, const Type& type, Span span,
+Typed convert(Emitter& emitter, const Typed& given, const Type& type, Span span,
               std::string_view what);
+/// With its words spelt as the type spells them, where only case or spaces differ.
+Typed respelt(const Emitter& emitter, Typed value, const Type& type);
 /// With a fault if it is none, or a word where a quantity is needed.
 Typed demand_value(Emitter& emitter, const Typed& value, Span span, bool words_allowed = true);
 /// Brings two values to one type that holds both.

@@ -121,6 +121,14 @@ Value Emitter::guarded(Value condition, const std::function<Value()>& compute) {
   return result;
 }
 
+void Emitter::unless_left(const std::function<void()>& body) {
+  if (scope.loop) {
+    ir.when(ir.get(scope.loop->going), body);
+  } else {
+    body();
+  }
+}
+
 ir::Function Emitter::finish(std::vector<Value> results) {
   ir::Function function = ir.finish_with(std::move(results));
   ir::remove_dead_code(function);

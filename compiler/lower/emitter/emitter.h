@@ -79,6 +79,23 @@ class Emitter {
   void enclosing(const std::function<void()>& body);
   ir::Value guarded(ir::Value condition, const std::function<ir::Value()>& compute);
 
+  /// Runs `body` for as long as the loop in hand has not been left, if there is one.
+  void unless_left(const std::function<void()>& body);
+
+  /// What `work` gives, or nothing, with none of its code left, if it throws a `Refusal`.
+  template <class Refusal>
+  std::optional<Typed> unless_refused(const std::function<Typed()>& work) {
+    const ir::Builder::Mark start = ir.mark();
+    const size_t secrets_before = secrets.size();
+    try {
+      return work();
+    } catch (const Refusal&) {
+      ir.go_back(start);
+      secrets.resize(secrets_before);
+      return std::nullopt;
+    }
+  }
+
   /// The function, with its results and without dead code.
   ir::Function finish(std::vector<ir::Value> results);
 
@@ -114,6 +131,8 @@ class Emitter {
   /// The name of the rule or the query that is being written.
   std::string rule;
   bool is_query = false;
+  /// Whether it is inside a loop that nothing stops early.
+  bool is_in_full_loop = false;
   /// Only for rules: the steps, and the one that the rule is in, if it is in one.
   Steps* steps = nullptr;
   int32_t step = ir::kNoId;

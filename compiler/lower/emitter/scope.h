@@ -42,6 +42,24 @@ struct Secret {
   std::string through;
 };
 
+/// A list whose members were noted down at one moment.
+struct KeptList {
+  Type member;
+  int64_t most = 0;
+  int32_t domain = 0;
+  int32_t variable = ir::kNoId;
+  /// If this is set, the variable has that many members in order. If not, it has the copies of each
+  /// value of the domain.
+  ir::Value size;
+};
+
+/// The odds of an attack, which mean nothing until a table puts them in one of its columns.
+struct AttackOdds {
+  ir::Value attack;
+  ir::Value defence;
+  ir::Value shift;
+};
+
 struct Binding {
   std::shared_ptr<const Binding> outer;
   /// Empty for a subject that has no name.
@@ -56,6 +74,9 @@ struct Binding {
   std::vector<Secret> secrets;
   /// Where the author named it.
   Span declared;
+  /// What it stands for in place of a value. A throw is a list as well as a total.
+  std::optional<KeptList> list;
+  std::optional<AttackOdds> odds;
 };
 
 /// What names mean at one point in the rules. Extending a scope leaves the original as it was.
@@ -66,6 +87,15 @@ struct Scope {
   /// Whom the account of a roll is about.
   std::optional<Typed> actor;
   int32_t size = 0;
+
+  /// A loop that can be left early.
+  struct Loop {
+    /// A local, which is 1 until it is left.
+    ir::Value going;
+    /// Who knew that it had begun.
+    ir::Value knower;
+  };
+  std::optional<Loop> loop;
 
   Scope with(Binding binding) const {
     Scope longer = *this;

@@ -46,6 +46,13 @@ void note_secret(Emitter& emitter, std::string name, Value knower) {
       {std::move(name), nullptr, {}, knower ? emitter.ir.known(knower) : std::nullopt, knower});
 }
 
+void note_binding(Emitter& emitter, const Binding& binding) {
+  for (Secret secret : binding.secrets) {
+    secret.through = binding.name;
+    emitter.secrets.push_back(std::move(secret));
+  }
+}
+
 Value who_knows(Emitter& emitter) {
   ir::Builder& ir = emitter.ir;
   Value audience;
@@ -75,6 +82,12 @@ void demand_may_know(Emitter& emitter, Value side, Span span, std::string_view d
     }
     emitter.check(same, ir::Range::exactly(1), span, message);
   }
+}
+
+void demand_audience_may_know(Emitter& emitter, Value audience, Span span, std::string_view doing) {
+  const std::optional<int32_t> known = emitter.ir.known(audience);
+  if (known != ir::kUmpireOnly)
+    demand_may_know(emitter, known == ir::kEveryone ? Value{} : audience, span, doing);
 }
 
 }  // namespace muster

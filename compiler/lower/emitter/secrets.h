@@ -16,11 +16,17 @@ void note_read(Emitter& emitter, const Field& field, ir::Value entity);
 /// Notes a secret that `knower` has, or with no value one that no single side has.
 void note_secret(Emitter& emitter, std::string name, ir::Value knower);
 
+/// Notes that a name from `let` or `for` has been read.
+void note_binding(Emitter& emitter, const Binding& binding);
+
 /// The audience for something that depends on all that has been read.
 ir::Value who_knows(Emitter& emitter);
 
 /// Throws `Mistake` if the side, or with no value everyone, would learn a secret by `doing` this.
 /// Where that depends on the game, it is checked in play.
 void demand_may_know(Emitter& emitter, ir::Value side, Span span, std::string_view doing);
+/// The same for an audience that `who_knows` gave.
+void demand_audience_may_know(Emitter& emitter, ir::Value audience, Span span,
+                              std::string_view doing);
 
 }  // namespace muster

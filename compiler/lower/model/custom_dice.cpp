@@ -24,7 +24,19 @@ const Die& CustomDice::of(const Declaration& declaration) {
       made.type = Type::one_of(words);
     }
     for (const Expr& face : faces) {
-      made.faces.push_back(model_.constant(face, &made.type, "This face").value);
+      const auto* run = face.as<form::Numbers>();
+      const int32_t low =
+          model_.constant(run == nullptr ? face : run->low, &made.type, "This face").value;
+      const int32_t high =
+          run == nullptr ? low : model_.constant(run->high, &made.type, "This face").value;
+      if (low > high)
+        throw Mistake(Code::BadValue, face.span,
+                      "This range runs backwards. Put the lower end first.");
+      if (std::ssize(made.faces) + high - low >= ir::kMostThrows) {
+        throw Mistake(Code::Limit, face.span, "A die has from 1 to {} faces.", ir::kMostThrows);
+      }
+      model_.effort.budget.spend_on_values(high - low, face.span);
+      for (int32_t value = low; value <= high; ++value) made.faces.push_back(value);
     }
     return made;
   });

@@ -15,11 +15,15 @@ struct Model;
 struct Deck {
   const syntax::Declaration* declaration = nullptr;
   Type card;
+  /// For cards that are numbers, the value of each type. Any other card's value is its place.
+  std::vector<int32_t> values;
+  /// Of each type, and if each side has a deck then of the first side's before the second's.
   std::vector<int32_t> counts;
+  int32_t types = 0;
   int32_t cards = ir::kNoId;
   int32_t discards = ir::kNoId;
 
-  int32_t types() const { return static_cast<int32_t>(counts.size()); }
+  int32_t value_at(int32_t place) const { return values.empty() ? place : values[place]; }
   const syntax::Deck& syntax() const { return *declaration->as<syntax::Deck>(); }
 };
 
@@ -33,6 +37,8 @@ class Decks {
 
  private:
   Deck build(const syntax::Declaration& declaration);
+  void count_entities(Deck& deck, int32_t copies_of_deck);
+  void count_listed(Deck& deck, int32_t copies_of_deck);
 
   Model& model_;
   std::deque<Deck> decks_;

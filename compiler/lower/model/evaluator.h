@@ -33,6 +33,8 @@ class Evaluator {
   virtual std::function<int32_t(int32_t)> per_entity(Model& model, int32_t kind,
                                                      const syntax::Expr& expr, const Type& type,
                                                      const std::string& what) const = 0;
+  /// The type of such an expression.
+  virtual Type type_for_entity(Model& model, int32_t kind, const syntax::Expr& expr) const = 0;
   virtual Rolls rolls_of(Model& model, const syntax::Expr& dice) const = 0;
 };
 

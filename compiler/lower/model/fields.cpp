@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/check/cells.h"
 #include "compiler/lower/model/model.h"
 #include "compiler/source/text.h"
 
@@ -41,6 +42,8 @@ void Fields::check_rosters() {
         if (name.text == "name" || std::ranges::count(known, name.text) > 0) continue;
         std::string hint = suggestion(name.text, known);
         if (hint.empty() && !known.empty()) hint = fmt::format(" It has {}.", listed(known, "and"));
+        if (binding.value.is<form::Cell>())
+          hint += " To have the column passed over, give it a heading unlike any field's.";
         model_.diagnostics.add(Mistake(Code::UnknownName, name.span,
                                        "{} has no field '{}' that a roster can set.{}",
                                        model_.program.kinds[kind].name, name.text, hint));
@@ -119,8 +122,9 @@ Field Fields::build(const Declaration& declaration) {
   }
   if (made.is_derived()) return made;
   made.type = written.type ? model_.types.resolve(written.type)
-                           : model_.types.declared_like(model_.constant(written.value).type,
-                                                        written.value.span);
+                           : model_.types.declared_like(
+                                 model_.evaluator.type_for_entity(model_, made.kind, written.value),
+                                 written.value.span);
   const std::string name = (written.kind ? written.kind.text + "." : "") + made.name();
   const int32_t entities = written.kind ? std::max(model_.program.kinds[made.kind].size(), 1) : 1;
 
@@ -130,6 +134,13 @@ Field Fields::build(const Declaration& declaration) {
   // This comes first, so that a mistake in the secret's owner hides none in the field's own cells.
   std::vector<int32_t> initial;
   if (made.type.base != Type::Base::Pile) initial = initial_values(made);
+  if (made.type.base == Type::Base::Number && made.kind != ir::kNoId) {
+    for (const Declaration* line : model_.kinds[made.kind].lines) {
+      const Expr* given = given_value(line, made.name());
+      if (given != nullptr)
+        made.type.digits = std::max(made.type.digits, padded_width(given->name.text));
+    }
+  }
   if (written.known_to) {
     const Type truth = Type::yes_no();
     const auto knower = model_.evaluator.per_entity(model_, made.kind, written.known_to,
@@ -152,10 +163,10 @@ Field Fields::build(const Declaration& declaration) {
                     "A pile starts empty. Deal into it with a rule in setup.");
     }
     const Deck& deck = model_.decks[made.type.subject];
-    variable.width = deck.types();
+    variable.width = deck.types;
     variable.range = model_.program.variables[deck.cards].range;
     variable.index_format = model_.program.variables[deck.cards].index_format;
-    variable.initial.resize(std::min(int64_t{entities} * deck.types(), limits::kSlots + 1));
+    variable.initial.resize(std::min(int64_t{entities} * deck.types, limits::kSlots + 1));
   } else {
     variable.initial = std::move(initial);
   }

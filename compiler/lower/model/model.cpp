@@ -18,6 +18,7 @@ Model::Model(const Ruleset& composed, const Sources& texts, Diagnostics& problem
   kinds.declare_all();
   diagnostics.attempt([&] { start_clock(); });
   if (usage.ends_game) program.over = storage.add_flag("over", ruleset.start);
+  if (usage.ends_at_once) halted = storage.add_flag("ended at once", ruleset.start);
   if (usage.reorders_sides) {
     program.first_side = storage.add_variable({.name = "first side",
                                                .range = vocabulary.entity_type(ir::kSideKind).range,

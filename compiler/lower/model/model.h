@@ -62,6 +62,10 @@ struct Model {
   /// The variable that holds the time, if rules advance it.
   int32_t clock = ir::kNoId;
 
+  /// The variable that is 1 from `end the game at once` until the finish, if a rule says that.
+  int32_t halted = ir::kNoId;
+  /// The variable of each measure that counts turns.
+  std::map<const syntax::Declaration*, int32_t> tallies;
   /// Every choice that has been met, including those in code that never runs.
   std::set<std::string> choices;
   /// The actions that have been checked where they are used.

@@ -32,6 +32,10 @@ Table Tables::build(const Declaration& declaration) {
                        &model_.vocabulary,
                        &model_.diagnostics,
                        [&](const syntax::Type& type) { return model_.types.resolve(type); },
+                       [&](const std::string& name) {
+                         const Declaration* named = model_.globals.find(name);
+                         return named != nullptr && named->as<syntax::CustomDice>() != nullptr;
+                       },
                        {}};
   std::optional<ir::Spread> totals;
   if (const Expr& rolled = declaration.as<syntax::Table>()->dice) {

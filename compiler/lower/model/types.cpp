@@ -102,7 +102,7 @@ Type Types::resolve_named(const Name& name) {
 }
 
 Type Types::declared_like(const Type& type, Span span) const {
-  if (type.base == Type::Base::None || type.base == Type::Base::Word) {
+  if (type.base == Type::Base::None || (type.base == Type::Base::Word && type.words.size() == 1)) {
     throw Mistake(Code::Incomplete, span,
                   "This value does not show what else it could be. Give a type, as in 'weather: "
                   "one of (dry, wet) = dry'.");

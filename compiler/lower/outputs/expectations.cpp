@@ -4,6 +4,7 @@
 
 #include "compiler/lower/outputs/measures.h"
 #include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/messages.h"
 
 namespace muster {
@@ -19,12 +20,23 @@ std::optional<std::pair<int32_t, int32_t>> named_measure(Model& model, const Exp
   const auto* owned = expr.as<form::Of>();
   const Expr& name = owned == nullptr ? expr : owned->kind;
   const auto& measures = model.program.measures;
-  const auto found = std::ranges::find(measures, name.name.text, &ir::Measure::name);
-  if (!name.is<form::Word>() || found == measures.end() ||
-      found->timing == ir::Measure::Timing::EachTurn) {
-    return std::nullopt;
+  const auto fits = [&](const ir::Measure& measure) {
+    return measure.name == name.name.text && measure.timing != ir::Measure::Timing::EachTurn &&
+           (measure.kind == ir::kNoId) == (owned == nullptr);
+  };
+  auto found = std::ranges::find_if(measures, fits);
+  if (!name.is<form::Word>() || found == measures.end()) return std::nullopt;
+  if (owned != nullptr && std::ranges::count_if(measures, fits) > 1) {
+    const Expr& owner = owned->owner;
+    const syntax::Name subject{owner.is<form::Text>()
+                                   ? owner.parts<form::Text>().pieces.front().name.text
+                                   : owner.name.text,
+                               owner.span};
+    const auto own = std::find_if(found, measures.end(), [&](const ir::Measure& measure) {
+      return fits(measure) && model.vocabulary.find_entity(measure.kind, subject);
+    });
+    if (own != measures.end()) found = own;
   }
-  if ((found->kind == ir::kNoId) == (owned != nullptr)) return std::nullopt;
   for (const auto& [declaration, measure] : model.ruleset.all<syntax::Measure>()) {
     if (declaration->name.text == name.name.text)
       model.references.note(name.span, declaration->name.span);
@@ -58,7 +70,9 @@ void show_compared(Emitter& emitter, const Expr& expr) {
   }
   if (const auto* negation = expr.as<form::Not>()) show_compared(emitter, negation->condition);
   const Expr* value = expr.is<form::Holds>() ? &expr.parts<form::Holds>().pile : compared_in(expr);
-  if (value == nullptr) return;
+  if (value == nullptr ||
+      !emitter.unless_refused<NotOneValue>([&] { return lower(emitter, *value); }))
+    return;
   const Expr words{form::Prose{},
                    expr.span,
                    {std::string(emitter.model.sources.text(value->span)) + " is ", {}}};

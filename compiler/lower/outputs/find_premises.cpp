@@ -154,9 +154,12 @@ void add_unfired_events(Model& model, const Schedule& schedule, std::vector<Prem
                     gate.declaration->name.text, side ? " for " + side.text : ""));
   });
   for (const PlacedRule& rule : schedule.rules()) {
-    if (rule.placement().place == syntax::Rule::Place::When) {
-      add(Happening(model, rule.placement().happening), std::nullopt,
-          fmt::format("the rule {} never runs", rule.declaration->name.text));
+    const std::vector<Expr>& causes = rule.placement().happenings;
+    for (const Expr& cause : causes) {
+      add(Happening(model, cause), std::nullopt,
+          fmt::format(fmt::runtime(causes.size() == 1 ? "the rule {} never runs"
+                                                      : "it never sets off the rule {}"),
+                      rule.declaration->name.text));
     }
   }
 }

@@ -32,6 +32,15 @@ void lower_measure(Model& model, const Declaration& declaration) {
     measure.format = model.program.intern({.style = ir::Format::Style::Turn});
     measure.function = emitter.finish({lower_condition(emitter, written.value)});
     model.outline.measures.push_back(Type::number({1, model.program.turns, true}));
+  } else if (written.timing == syntax::Measure::Timing::TurnsWhen) {
+    const auto tally = model.tallies.find(&declaration);
+    if (tally == model.tallies.end()) throw Mistake::already_reported();
+    const Value subject =
+        written.kind ? emitter.parameter(0, model.vocabulary.entity_type(measure.kind)).value
+                     : emitter.ir.constant(0);
+    measure.format = model.vocabulary.format_of(Type::number());
+    measure.function = emitter.finish({emitter.ir.load(tally->second, subject)});
+    model.outline.measures.push_back(Type::number().or_none());
   } else {
     const Typed value = lower(emitter, written.value);
     if (value.type.base == Base::Pile || value.type.base == Base::Row) {

@@ -36,11 +36,12 @@ void add_fields(Model& model, Outline& outline) {
   for (int32_t deck = 0; deck < std::ssize(model.decks); ++deck) {
     for (const char* part : {"", ".discards"}) {
       const std::string name = model.decks[deck].declaration->name.text + part;
-      outline.fields.push_back({{name, {Type::Base::Pile, deck, {}, {}}},
-                                ir::kNoId,
-                                *part == '\0' ? FieldRole::Deck : FieldRole::Changing,
-                                {},
-                                find_variable(program, name)});
+      outline.fields.push_back(
+          {{name, {Type::Base::Pile, deck, {}, {}}},
+           model.decks[deck].syntax().for_each_side ? ir::kSideKind : ir::kNoId,
+           *part == '\0' ? FieldRole::Deck : FieldRole::Changing,
+           {},
+           find_variable(program, name)});
     }
   }
   if (model.clock != ir::kNoId) {

@@ -4,10 +4,12 @@
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/statements/statements.h"
+#include "compiler/lower/values/cards.h"
 #include "compiler/lower/values/constants.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/messages.h"
+#include "compiler/lower/values/odds.h"
 #include "compiler/lower/values/table_uses.h"
 #include "compiler/source/text.h"
 
@@ -33,9 +35,10 @@ class FormWriter {
   Typed add_parameter(const std::string& name, const Type& type) {
     if (type.base == Base::Pile) {
       is_callable_ = false;
-      return {type, emitter.ir.constant(0), {}, emitter.model.decks[type.subject].discards};
+      return discards_of(emitter, deck_pile(emitter, type.subject, {}, emitter.ir.constant(0)));
     }
-    if (type.base != Base::Entity || type.range.optional || std::exchange(has_entity, true) ||
+    has_second_form |= type.base == Base::Entity && !type.range.optional;
+    if (type.base != Base::Entity || type.range.optional || std::exchange(has_entity_, true) ||
         !by_fields_) {
       return emitter.parameter(add_input(name, type, std::nullopt), type);
     }
@@ -59,14 +62,34 @@ class FormWriter {
     emitter.scope.side = emitter.parameter(side_in_hand_, side);
   }
 
+  /// Odds are given by their heading, or in a second form by the two strengths and a shift.
+  Typed add_key(const Table& table, const Table::Key& key) {
+    has_second_form |= !key.odds.empty();
+    if (key.odds.empty() || !by_fields_ || has_odds_) return add_parameter(key.name, key.type);
+    has_odds_ = true;
+    const auto input = [&](const std::string& name, const Type& type,
+                           std::optional<int32_t> usual) {
+      return emitter
+          .parameter(add_input(is_taken(name) ? key.name + "." + name : name, type, usual), type)
+          .value;
+    };
+    const AttackOdds odds{input("attack", strength_type(), std::nullopt),
+                          input("defence", strength_type(), std::nullopt),
+                          input("shift", shift_type(), 0)};
+    return column_for(emitter, table, key, odds, table.declaration->name.span);
+  }
+
   /// A list can be checked, but a tool cannot be given one.
   void give_value_of(const std::string& name, const Expr& value) {
-    try {
-      give(name, lower(emitter, value), value.span);
-    } catch (const ListForValue&) {
-      emitter.ir.discarding(
-          [&] { lower_list(emitter, value).visit_each([](const Typed&, Value) {}); });
+    if (const auto one =
+            emitter.unless_refused<NotOneValue>([&] { return lower(emitter, value); })) {
+      give(name, *one, value.span);
+      return;
     }
+    emitter.ir.discarding([&] {
+      if (!lower_if_odds(emitter, value))
+        lower_list(emitter, value).visit_each([](const Typed&, Value) {});
+    });
   }
 
   /// A row of a table gives all of its columns.
@@ -86,7 +109,7 @@ class FormWriter {
   std::optional<Outline::Form> finish() {
     Model& model = emitter.model;
     if (!is_callable_ || values_.empty() || emitter.ir.was_used() ||
-        model.diagnostics.has_errors() || (by_fields_ && fields_.empty())) {
+        model.diagnostics.has_errors() || (by_fields_ && fields_.empty() && !has_odds_)) {
       return std::nullopt;
     }
     emitter.say(ir::Message::Channel::Asked, who_knows(emitter), emitter.saying(), {});
@@ -104,7 +127,7 @@ class FormWriter {
 
   Emitter emitter;
   std::vector<Outline::Named> results;
-  bool has_entity = false;
+  bool has_second_form = false;
 
  private:
   bool is_taken(const std::string& name) const {
@@ -129,6 +152,8 @@ class FormWriter {
 
   bool by_fields_;
   bool is_callable_ = true;
+  bool has_entity_ = false;
+  bool has_odds_ = false;
   int32_t side_in_hand_ = ir::kNoId;
   std::vector<Outline::Input> inputs_;
   std::map<const Field*, int32_t> fields_;
@@ -184,7 +209,7 @@ class QueryWriter {
     const auto first = declared.finish();
     if (!first) return;
     Outline::Query query{name, sort, {*first}, declared.results};
-    if (declared.has_entity) {
+    if (declared.has_second_form) {
       FormWriter by_fields(*steps_, name, true);
       write_form(by_fields);
       if (const auto second = by_fields.finish()) {
@@ -239,8 +264,7 @@ class QueryWriter {
     const auto keys_of = [&](FormWriter& form) {
       std::vector<Typed> keys;
       keys.reserve(table.keys.size());
-      for (const Table::Key& key : table.keys)
-        keys.push_back(form.add_parameter(key.name, key.type));
+      for (const Table::Key& key : table.keys) keys.push_back(form.add_key(table, key));
       return keys;
     };
     const auto give = [&](FormWriter& form, const std::vector<Typed>& keys, const Expr& use) {

@@ -29,6 +29,11 @@ Typed new_value(Emitter& emitter, const Statement& statement, const Type& type,
 
 void assign_local(Emitter& emitter, const Statement& statement, const Binding& binding) {
   const auto& parts = statement.parts<form::Assign>();
+  if (!binding.typed && (binding.list || binding.odds)) {
+    throw Mistake(Code::NotSettable, parts.target.span,
+                  "'{}' names {}, which cannot be set again. Use another 'let'.", binding.name,
+                  binding.list ? "a list" : "odds");
+  }
   if (!binding.typed) throw Mistake::already_reported();
   if (!binding.is_mutable) {
     throw Mistake(Code::NotSettable, parts.target.span,
@@ -42,10 +47,8 @@ void assign_local(Emitter& emitter, const Statement& statement, const Binding& b
     const Restore its_own(emitter.secrets, binding.secrets);
     knower = who_knows(emitter);
   }
-  if (emitter.ir.known(knower) != ir::kUmpireOnly) {
-    demand_may_know(emitter, emitter.ir.known(knower) == ir::kEveryone ? Value{} : knower,
-                    statement.span, fmt::format("Setting '{}'", binding.name));
-  }
+  demand_audience_may_know(emitter, knower, statement.span,
+                           fmt::format("Setting '{}'", binding.name));
   emitter.ir.set(binding.typed->value, value.value);
 }
 

@@ -54,7 +54,7 @@ void lower_move_cards(Emitter& emitter, const syntax::Statement& statement) {
                             {ir.apply(Op::Subtract, {ir.get(left), count}), ir.constant(0)}));
     }
     ir.at(statement.span);
-    transfer(emitter, from, into, card.value, count);
+    transfer(emitter, from, into, emitter.surely(place_of(emitter, from, card.value)), count);
     Saying account = emitter.saying() << Typed{Type::number(), count} << " " << card << " from ";
     name_pile(emitter, account, from);
     name_pile(emitter, account << " to ", into);

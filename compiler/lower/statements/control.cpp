@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/lower/statements/leaving.h"
+#include "compiler/lower/statements/naming.h"
 #include "compiler/lower/statements/statements.h"
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/dice.h"
@@ -18,43 +20,7 @@ using ir::Value;
 using syntax::Expr;
 using syntax::Statement;
 
-/// A name that is used again starts out unrevealed.
-void forget_reveal(Emitter& emitter, const std::string& name) {
-  std::erase_if(emitter.revealed,
-                [&](const Secret& shown) { return shown.field == nullptr && shown.name == name; });
-}
-
 }  // namespace
-
-void lower_let(Emitter& emitter, const Statement& statement, std::span<const Statement> rest) {
-  const auto& parts = statement.parts<form::Let>();
-  if (emitter.scope.size >= limits::kNamesInForce) {
-    throw Mistake(Code::Limit, statement.name.span,
-                  "At most {} names can be in force at once. Put some of this in an action.",
-                  limits::kNamesInForce);
-  }
-  const auto first_own = static_cast<ptrdiff_t>(emitter.secrets.size());
-  Binding binding{.name = statement.name.text,
-                  .is_mutable = assigns(rest, statement.name.text),
-                  .declared = statement.name.span};
-  emitter.model.diagnostics.attempt([&] {
-    Typed value = lower(emitter, parts.value);
-    if (binding.is_mutable) {
-      const Type type = value.type.base == Type::Base::Word
-                            ? value.type
-                            : emitter.model.types.declared_like(value.type, parts.value.span);
-      const Value first = convert(emitter, value, type, parts.value.span, "This").value;
-      value = {type, emitter.ir.local(type.storage().low, type.storage())};
-      emitter.ir.set(value.value, first);
-    }
-    binding.typed = value;
-    // What is set again has to keep the secrets of the conditions that it was declared under.
-    binding.secrets.assign(emitter.secrets.begin() + (binding.is_mutable ? 0 : first_own),
-                           emitter.secrets.end());
-  });
-  forget_reveal(emitter, binding.name);
-  emitter.scope = emitter.scope.with(std::move(binding));
-}
 
 void lower_branch(Emitter& emitter, const Statement& statement) {
   ir::Builder& ir = emitter.ir;
@@ -111,9 +77,14 @@ void lower_loop(Emitter& emitter, const Statement& statement) {
   const auto& parts = statement.parts<form::Loop>();
   const size_t first_own = emitter.secrets.size();
   const List list = lower_list(emitter, parts.list);
+  const LoopExit exit(emitter, statement, parts.until, list.most);
   list.visit_each([&](const Typed& member, Value copies) {
     // Revealing the member reveals whatever put it on the list.
-    Binding binding{.name = list.name.text, .typed = member, .declared = list.name.span};
+    Binding binding{.name = list.name.text,
+                    .typed = member,
+                    .lends_fields = !list.name,
+                    .is_this = !list.name,
+                    .declared = list.name.span};
     for (size_t at = first_own; at < emitter.secrets.size(); ++at) {
       emitter.secrets[at].through = list.name.text;
       binding.secrets.push_back(emitter.secrets[at]);
@@ -122,7 +93,9 @@ void lower_loop(Emitter& emitter, const Statement& statement) {
     forget_reveal(emitter, list.name.text);
     const Restore scope(emitter.scope, emitter.scope.with(std::move(binding)));
     if (member.type.base == Type::Base::Entity) emitter.scope.actor = member;
-    emitter.ir.repeat(copies, [&](Value) { lower_block(emitter, parts.body); });
+    if (!list.name && member.type.is_entity(ir::kSideKind)) emitter.scope.side = member;
+    emitter.ir.repeat(copies,
+                      [&](Value) { exit.go_round([&] { lower_block(emitter, parts.body); }); });
   });
 }
 
@@ -132,16 +105,8 @@ void lower_repeat(Emitter& emitter, const Statement& statement) {
   const Value count =
       lower_as(emitter, parts.count, Type::number({0, limits::kRepeats}), "The number of times")
           .value;
-  const Value going = ir.local(1, ir::Range::yes_or_no());
-  ir.repeat(count, [&](Value) {
-    if (parts.until) {
-      ir.when(ir.get(going), [&] {
-        emitter.enclosing([&] { ir.set(going, ir.negate(lower_condition(emitter, parts.until))); });
-      });
-    }
-    ir.when(parts.until ? ir.get(going) : ir.constant(1),
-            [&] { lower_block(emitter, parts.body); });
-  });
+  const LoopExit exit(emitter, statement, parts.until, ir.range(count).high);
+  ir.repeat(count, [&](Value) { exit.go_round([&] { lower_block(emitter, parts.body); }); });
 }
 
 void lower_perform(Emitter& emitter, const Expr& expr) {
@@ -154,6 +119,11 @@ void lower_perform(Emitter& emitter, const Expr& expr) {
   if (action == nullptr) {
     std::vector<std::string> known = emitter.model.ruleset.names_of<syntax::Action>();
     known.emplace_back("nothing");
+    if (is_among(expr.name.text, {"break", "stop", "exit", "leave"})) {
+      throw Mistake(Code::UnknownName, expr.name.span,
+                    "There is no action '{}'. Write 'leave the loop', or 'end the game at once'.",
+                    expr.name.text);
+    }
     throw Mistake(Code::UnknownName, expr.name.span, "There is no action '{}'.{}", expr.name.text,
                   suggestion(expr.name.text, known));
   }

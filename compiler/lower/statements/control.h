@@ -1,4 +1,4 @@
-// Names, branches, loops and actions.
+// Branches, loops and actions.
 #pragma once
 
 #include <span>
@@ -7,9 +7,6 @@
 
 namespace muster {
 
-/// `rest` is the statements after it, which show whether the name is ever set again.
-void lower_let(Emitter& emitter, const syntax::Statement& statement,
-               std::span<const syntax::Statement> rest);
 void lower_branch(Emitter& emitter, const syntax::Statement& statement);
 void lower_match(Emitter& emitter, const syntax::Statement& statement);
 void lower_loop(Emitter& emitter, const syntax::Statement& statement);

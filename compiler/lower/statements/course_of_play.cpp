@@ -55,6 +55,14 @@ void lower_end(Emitter& emitter, const Statement& statement) {
   emitter.demand_rule(statement.span, "end the game");
   demand_may_know(emitter, {}, statement.span, "Ending the game");
   emitter.store(emitter.model.program.over, emitter.ir.constant(1));
+  if (statement.parts<form::EndGame>().at_once) {
+    emitter.store(emitter.model.halted, emitter.ir.constant(1));
+  } else if (emitter.is_in_full_loop &&
+             emitter.model.ruleset.own_files.contains(statement.span.file)) {
+    emitter.model.diagnostics.warn(Code::PlaysOn, statement.span,
+                                   "The loop around this goes on to its end before the game does. "
+                                   "To stop here, write 'end the game at once'.");
+  }
   emitter.explain(emitter.saying() << "the game ends", statement.span);
 }
 

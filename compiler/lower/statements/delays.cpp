@@ -7,11 +7,13 @@
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/emitter/steps.h"
+#include "compiler/lower/statements/leaving.h"
 #include "compiler/lower/statements/statements.h"
 #include "compiler/lower/values/arithmetic.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/names.h"
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 #include "compiler/syntax/walk.h"
 
 namespace muster {
@@ -63,6 +65,12 @@ class Delay {
     if (emitter.scope.side) side_ = keep(emitter, *emitter.scope.side);
     for (const std::string& name : names_in(parts_->body)) {
       if (const Binding* binding = emitter.scope.find(name)) {
+        if (!binding->typed && (binding->list || binding->odds)) {
+          throw Mistake(Code::OutOfPlace, statement.span,
+                        "'{}' is more than one value, so it cannot be kept for later. Put the "
+                        "'after' inside a 'for', or the 'let' inside the 'after'.",
+                        name);
+        }
         names_[name] = {keep(emitter, lower(emitter, {form::Word{}, statement.span, {name, {}}})),
                         binding->declared};
       }
@@ -191,7 +199,7 @@ class Delay {
     if (is_secret_) {
       note_secret(emitter, "what set this delay off", side_ ? values[*side_].value : Value{});
     }
-    lower_block(emitter, parts_->body);
+    unless_halted(emitter, [&] { lower_block(emitter, parts_->body); });
   }
 
   Model* model_;
@@ -254,7 +262,8 @@ void lower_later(Emitter& emitter, const Statement& statement) {
 }
 
 bool is_in_turns(const Expr& delay) {
-  return delay.is<form::Quantity>() && (delay.name.text == "turn" || delay.name.text == "turns");
+  return delay.is<form::Quantity>() &&
+         is_among(delay.name.text, {"turn", "turns", "round", "rounds"});
 }
 
 Value now_for(Emitter& emitter, const Expr& delay) {

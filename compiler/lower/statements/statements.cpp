@@ -9,6 +9,8 @@
 #include "compiler/lower/statements/control.h"
 #include "compiler/lower/statements/course_of_play.h"
 #include "compiler/lower/statements/delays.h"
+#include "compiler/lower/statements/leaving.h"
+#include "compiler/lower/statements/naming.h"
 #include "compiler/lower/statements/telling.h"
 
 namespace muster {
@@ -30,6 +32,7 @@ void lower_statement(Emitter& emitter, const Statement& statement) {
                   [&](const form::Report&) { lower_report(emitter, statement); },
                   [&](const form::Later&) { lower_later(emitter, statement); },
                   [&](const form::EndGame&) { lower_end(emitter, statement); },
+                  [&](const form::Leave&) { lower_leave(emitter, statement); },
                   [&](const form::MovesFirst&) { lower_moves_first(emitter, statement); },
                   [&](const form::Require& parts) {
                     lower_requirement(emitter, parts.condition, parts.message, statement.span);
@@ -38,21 +41,29 @@ void lower_statement(Emitter& emitter, const Statement& statement) {
                   [](const form::Among<form::Let, form::Nothing> auto&) {});
 }
 
-}  // namespace
-
-void lower_block(Emitter& emitter, const syntax::Block& block) {
+void lower_statements(Emitter& emitter, std::span<const Statement> rest) {
   Model& model = emitter.model;
-  const Restore scope(emitter.scope);
-  const Restore revealed(emitter.revealed);
   const auto nesting = model.effort.nest();
-  for (size_t at = 0; at < block.size(); ++at) {
-    const Statement& statement = block[at];
+  ir::Value goes_on;
+  while (!rest.empty() && !goes_on) {
+    const Statement& statement = rest.front();
+    rest = rest.subspan(1);
     model.effort.count_part(statement.span);
     const Restore secrets(emitter.secrets);
     emitter.ir.at(statement.span);
-    if (statement.is<form::Let>()) lower_let(emitter, statement, std::span(block).subspan(at + 1));
+    if (statement.is<form::Let>()) lower_let(emitter, statement, rest);
     model.diagnostics.attempt([&] { lower_statement(emitter, statement); });
+    if (!rest.empty()) goes_on = goes_on_after(emitter, statement);
   }
+  if (goes_on) emitter.ir.when(goes_on, [&] { lower_statements(emitter, rest); });
+}
+
+}  // namespace
+
+void lower_block(Emitter& emitter, const syntax::Block& block) {
+  const Restore scope(emitter.scope);
+  const Restore revealed(emitter.revealed);
+  lower_statements(emitter, block);
 }
 
 }  // namespace muster

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compiler/check/moments.h"
 #include "compiler/lower/statements/statements.h"
 #include "compiler/lower/turns/schedule.h"
+#include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
 #include "runtime/ir/describe.h"
 
@@ -13,14 +15,6 @@ namespace {
 using ir::Op;
 using ir::Value;
 using syntax::Expr;
-
-int64_t hundredths_of(Model& model, const Expr& expr) {
-  const Type number = Type::number();
-  if (!expr.is<form::Number>()) return int64_t{model.constant(expr, &number).value} * 100;
-  if (const auto hundredths = read_hundredths(expr.name.text)) return *hundredths;
-  throw Mistake(Code::BadValue, expr.span,
-                "This has to be a number, with at most two decimal places.");
-}
 
 Value comes_up(Emitter& emitter, const syntax::Assumption& assumption) {
   const int64_t ways = hundredths_of(emitter.model, assumption.ways);
@@ -51,7 +45,12 @@ int32_t turn_at(Model& model, const Expr& moment) {
   const Type time = Type::time();
   const int32_t minutes = model.constant(moment, &time).value;
   const auto& starts = model.program.calendar.turn_starts;
-  const auto found = std::ranges::find(starts, minutes);
+  // A date with no time means its first turn.
+  const std::optional<Moment> written =
+      moment.is<form::Time, form::Cell>() ? Moment::read(moment.name) : std::nullopt;
+  const int32_t length = written && !written->has_time ? kMinutesPerDay : 1;
+  const auto found = std::ranges::find_if(
+      starts, [&](int32_t start) { return start >= minutes && start - minutes < length; });
   if (found == starts.end()) {
     throw Mistake(Code::BadTime, moment.span, "No turn of this game starts at {}.",
                   ir::describe_time(model.program.calendar, minutes));

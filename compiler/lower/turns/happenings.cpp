@@ -40,7 +40,7 @@ Happening::Happening(Model& model, const Expr& phrase) : written(&phrase) {
   }
   event = &model.globals.event(joined_words(words.subspan(first)));
   if (first == 0) return;
-  subject = word(words.front());
+  subject = syntax::word(words.front());
   if (!subject_parameter()) {
     throw Mistake(
         Code::OutOfPlace, subject.span,

@@ -45,7 +45,9 @@ std::vector<int32_t> Schedule::steps_of(const PlacedRule& rule) const {
 
 bool Schedule::has_side(const PlacedRule& rule) const {
   if (rule.placement().place == Placed::When) {
-    return Happening(*model_, rule.placement().happening).is_about_a_side();
+    return std::ranges::all_of(rule.placement().happenings, [&](const syntax::Expr& cause) {
+      return Happening(*model_, cause).is_about_a_side();
+    });
   }
   const int32_t step = steps_of(rule).front();
   return step >= 0 && model_->program.steps[step].place != ir::kNoId;
@@ -81,10 +83,11 @@ void Schedule::add_requirements() {
       }
 
       model_->kinds.id_of(requirement.kind);
-      lower_list(emitter, word(requirement.kind)).visit_each([&](const Typed& subject, Value) {
-        const Restore scope(emitter.scope, emitter.scope.about(subject));
-        demand();
-      });
+      lower_list(emitter, syntax::word(requirement.kind))
+          .visit_each([&](const Typed& subject, Value) {
+            const Restore scope(emitter.scope, emitter.scope.about(subject));
+            demand();
+          });
     };
     if (requirement.phase) {
       model_->diagnostics.attempt(
@@ -102,6 +105,10 @@ void Schedule::lower() {
   refresh_ = refresher.ir.finish();
   ir::remove_dead_code(refresh_);
 
+  if (model_->halted != ir::kNoId) {
+    add_piece(Steps::kFinish, Purpose::Rule,
+              [&](Emitter& emitter) { emitter.store(model_->halted, emitter.ir.constant(0)); });
+  }
   for (const auto& assumption : model_->ruleset.all<syntax::Assumption>()) {
     diagnostics.attempt([&] { add_assumption(*assumption.second); });
   }
@@ -115,6 +122,7 @@ void Schedule::lower() {
     });
   }
   add_requirements();
+  add_tallies();
   for (const auto& event : model_->ruleset.all<syntax::Event>()) {
     diagnostics.attempt([&] { handler(*event.first); });
   }
@@ -189,14 +197,18 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     if (rule.placement().place != Placed::When) continue;
     add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
       model_->effort.count_part(rule.declaration->name.span);
-      const Happening happening(*model_, rule.placement().happening);
-      if (happening.event != &event) return;
-      const Value matches = happening.matches(emitter, arguments);
-      emitter.scope = with_arguments({}, event, arguments);
-      if (happening.is_about_a_side()) {
-        emitter.scope.side = emitter.scope.actor =
-            arguments[happening.subject_parameter().value_or(0)];
+      Value matches;
+      std::optional<Typed> subject;
+      for (const syntax::Expr& cause : rule.placement().happenings) {
+        const Happening happening(*model_, cause);
+        if (happening.event != &event) continue;
+        const Value fits = happening.matches(emitter, arguments);
+        matches = matches ? emitter.ir.apply(Op::Or, {matches, fits}) : fits;
+        if (has_side(rule)) subject = arguments[happening.subject_parameter().value_or(0)];
       }
+      if (!matches) return;
+      emitter.scope = with_arguments({}, event, arguments);
+      emitter.scope.side = emitter.scope.actor = subject;
       emitter.ir.when(matches, [&] { lower_rule(emitter, rule); });
     });
   }

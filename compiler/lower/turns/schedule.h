@@ -40,6 +40,11 @@ class Schedule {
   ir::Function build_handler(const syntax::Declaration& event);
   ir::Function join(std::string name, const Pieces& pieces, bool opens_turn);
 
+  // tallies.cpp
+  /// Gives each `count of turns when` its variable, and the pieces that add to it.
+  void add_tallies();
+  void add_tally(const syntax::Declaration& declaration);
+
   // assumptions.cpp
   void add_assumption(const syntax::Assumption& assumption);
   /// A fact keeps the last value that it was given, so 'from turn 5 to 6' does not end with turn 6.

@@ -53,6 +53,13 @@ Typed total_of(Emitter& emitter, const List& list, const MemberValue& value, Spa
   return {type, ir.get(sum)};
 }
 
+void demand_rank(const Emitter& emitter, const Type& type, Span span) {
+  if (!type.is_quantity() && type.base != Type::Base::Word && type.base != Type::Base::YesNo) {
+    throw Mistake(Code::WrongType, span, "This is {}, which has no highest or lowest.",
+                  emitter.model.vocabulary.describe(type));
+  }
+}
+
 Typed extreme_of(Emitter& emitter, const List& list, const MemberValue& value, bool highest,
                  Span span) {
   ir::Builder& ir = emitter.ir;
@@ -67,10 +74,7 @@ Typed extreme_of(Emitter& emitter, const List& list, const MemberValue& value, b
   list.visit_each([&](const Typed& member, Value) {
     const Typed each = value(member);
     type = each.type;
-    if (!type.is_quantity() && type.base != Type::Base::Word && type.base != Type::Base::YesNo) {
-      throw Mistake(Code::WrongType, span, "This is {}, which has no highest or lowest.",
-                    emitter.model.vocabulary.describe(type));
-    }
+    demand_rank(emitter, type, span);
     ir.fold(Op::Maximum, best, turned(each.value));
   });
   return {type.or_none(), turned(ir.get(best))};

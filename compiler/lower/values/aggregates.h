@@ -17,6 +17,8 @@ Typed total_of(Emitter& emitter, const List& list, const MemberValue& value, Spa
 /// It passes over members whose value is none, and is none if no others are left.
 Typed extreme_of(Emitter& emitter, const List& list, const MemberValue& value, bool highest,
                  Span span);
+/// Throws `Mistake` unless values of the type have an order.
+void demand_rank(const Emitter& emitter, const Type& type, Span span);
 Typed lower_aggregate(Emitter& emitter, const syntax::Expr& expr);
 /// The member that a `Pick` takes, or none if there are none.
 Typed pick(Emitter& emitter, const List& list, const syntax::Expr& how);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lower/values/descriptions.h"
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/names.h"
@@ -26,6 +27,7 @@ Typed demand_quantity(Emitter& emitter, const Typed& value, Span span) {
 
 Typed quantity(Emitter& emitter, Type type, Value value, Span span) {
   type.range = ir::Range::any_number();
+  type.digits = 0;
   return {type, within_limit(emitter, value, span)};
 }
 
@@ -62,9 +64,11 @@ Typed multiply(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& 
 
 Typed divide(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b) {
   const auto& parts = expr.parts<form::Arithmetic>();
-  if (!parts.rounding) {
+  const bool is_remainder = expr.name.text == "mod";
+  if (!parts.rounding && !is_remainder) {
     throw Mistake(Code::Rounding, expr.name.span,
-                  "Say how this division rounds, by adding 'rounded up' or 'rounded down'.");
+                  "Say how this division rounds, by adding 'rounded up', 'rounded down' or "
+                  "'rounded to nearest'.");
   }
   if (a.type.base == Base::Time) {
     throw Mistake(Code::WrongType, expr.span, "A time cannot be divided. A length of time can.");
@@ -74,15 +78,27 @@ Typed divide(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b)
     throw Mistake(Code::BadValue, parts.right.span, "Nothing can be divided by zero.");
   }
   ir::Builder& ir = emitter.ir;
-  const bool up = parts.rounding.name.text == "up";
+  const std::string& way = parts.rounding.name.text;
   const auto rounded = [&](Value dividend, Value divisor) {
-    return up ? negated(emitter, ir.apply(Op::Divide, {negated(emitter, dividend), divisor}))
-              : ir.apply(Op::Divide, {dividend, divisor});
+    if (way == "up")
+      return negated(emitter, ir.apply(Op::Divide, {negated(emitter, dividend), divisor}));
+    const Value down = ir.apply(Op::Divide, {dividend, divisor});
+    if (way == "down") return down;
+    const Value left = remainder_of(emitter, dividend, divisor);
+    return ir.apply(Op::Add, {down, ir.at_least(left, ir.apply(Op::Subtract, {divisor, left}))});
   };
   const Vocabulary& vocabulary = emitter.model.vocabulary;
+  const Value divisor = emitter.check(b.value, {1, ir::kNumberLimit}, parts.right.span,
+                                      "This divides by ", vocabulary.format_of(b.type), ".");
+  if (is_remainder) {
+    unify(emitter, a, b, expr.span);
+    return quantity(emitter, a.type, remainder_of(emitter, a.value, divisor), expr.span);
+  }
+  // Rounding to the nearest twice could take a distance past the half.
+  const bool rounds_again =
+      way == "nearest" && a.type.base == Base::Distance && b.type.base == Base::Number;
   const Value result =
-      rounded(a.value, emitter.check(b.value, {1, ir::kNumberLimit}, parts.right.span,
-                                     "This divides by ", vocabulary.format_of(b.type), "."));
+      rounds_again ? ir.apply(Op::Divide, {a.value, divisor}) : rounded(a.value, divisor);
   if (b.type.base != Base::Number) return quantity(emitter, Type::number(), result, expr.span);
   if (a.type.base != Base::Distance) return quantity(emitter, a.type, result, expr.span);
   // A distance rounds to whole units, not to the steps that it is stored in.
@@ -91,57 +107,26 @@ Typed divide(Emitter& emitter, const Expr& expr, const Typed& a, const Typed& b)
                   expr.span);
 }
 
-Value equal(Emitter& emitter, const Typed& a, const Expr& other, Span span) {
-  const Typed b = lower(emitter, other, &a.type);
-  const Typed& words = b.type.base == Base::Word ? b : a;
-  const Typed& holder = b.type.base == Base::Word ? a : b;
-  if (words.type.base == Base::Word && holder.type.base != Base::None &&
-      std::ranges::none_of(words.type.words, [&](const std::string& word) {
-        return holder.type.find_word(word).has_value();
-      })) {
-    const Vocabulary& vocabulary = emitter.model.vocabulary;
-    throw Mistake(Code::WrongType, other.span, "This is never so: it compares {} with {}.",
-                  vocabulary.describe(a.type), vocabulary.describe(b.type));
-  }
-  const auto [left, right] = unify(emitter, a, b, span);
-  return emitter.ir.apply(Op::Equal, {left.value, right.value});
-}
-
-std::pair<Typed, Typed> in_order(Emitter& emitter, const Typed& a, Span a_span, const Expr& other) {
-  const Typed b = demand_value(emitter, lower(emitter, other, &a.type), other.span);
-  const Typed present = demand_value(emitter, a, a_span);
-  // The longer list of words is the one that has their order.
-  const bool swapped = b.type.words.size() > a.type.words.size();
-  auto [first, second] =
-      unify(emitter, swapped ? b : present, swapped ? present : b, joined(a_span, other.span));
-  if (!first.type.is_quantity() &&
-      (first.type.base != Base::Word ||
-       first.type.words.size() > std::max(a.type.words.size(), b.type.words.size()))) {
-    throw Mistake(Code::WrongType, joined(a_span, other.span),
-                  "Only numbers, distances, times and the words of one list have an order.");
-  }
-  if (swapped) std::swap(first, second);
-  return {first, second};
-}
-
-void warn_of_early_times(Model& model, const Expr& subject,
-                         std::initializer_list<const Expr*> others) {
-  if (!subject.is<form::Word>() || subject.name.text != "time") return;
-  for (const Expr* other : others) {
-    if (other->is<form::Time>()) warn_if_before_play(model, *other);
-  }
-}
-
-Value compare(Emitter& emitter, const Typed& a, Span a_span, std::string_view sign,
-              const Expr& other) {
-  const auto [left, right] = in_order(emitter, a, a_span, other);
-  const bool flipped = sign == ">" || sign == "<=";
-  const Value less = emitter.ir.apply(
-      Op::Less, {flipped ? right.value : left.value, flipped ? left.value : right.value});
-  return sign.ends_with('=') ? emitter.ir.negate(less) : less;
-}
-
 }  // namespace
+
+Value remainder_of(Emitter& emitter, Value a, Value b) {
+  ir::Builder& ir = emitter.ir;
+  // These bounds never bite. They are how the verifier sees that nothing overflows.
+  const auto between = [&](Value value, int32_t low, int32_t high) {
+    return ir.apply(Op::Minimum,
+                    {ir.apply(Op::Maximum, {value, ir.constant(low)}), ir.constant(high)});
+  };
+  const int32_t largest = ir.range(b).high;
+  // For a negative number, count back from the multiple above it, so that the product stays small.
+  const Value is_negative = ir.apply(Op::Less, {a, ir.constant(0)});
+  const Value size = between(
+      ir.select(is_negative, ir.apply(Op::Subtract, {ir.constant(-1), a}), a), 0, ir::kNumberLimit);
+  const Value whole =
+      between(ir.apply(Op::Multiply, {ir.apply(Op::Divide, {size, b}), b}), 0, ir::kNumberLimit);
+  const Value left = between(ir.apply(Op::Subtract, {size, whole}), 0, largest - 1);
+  const Value back = ir.apply(Op::Subtract, {ir.apply(Op::Subtract, {b, ir.constant(1)}), left});
+  return between(ir.select(is_negative, back, left), 0, largest - 1);
+}
 
 Value within_limit(Emitter& emitter, Value value, Span span) {
   return emitter.check(
@@ -149,29 +134,50 @@ Value within_limit(Emitter& emitter, Value value, Span span) {
       fmt::format("This overflows: the result is larger than {}.", ir::kNumberLimit));
 }
 
-Typed lower_quantity(Emitter& emitter, const Expr& expr) {
+Typed lower_quantity(Emitter& emitter, const Expr& expr, const Type* hint) {
   const auto& parts = expr.parts<form::Quantity>();
   const Vocabulary& vocabulary = emitter.model.vocabulary;
   const std::string& word = expr.name.text;
   if (names_dice(emitter.model, word)) return lower_pool(emitter, expr);
   if (word == "turn" || word == "turns") return lower_number(emitter, parts.amount);
   const auto unit = vocabulary.units.find(word);
-  const auto minutes = minutes_in(word);
+  const auto minutes = unit ? std::nullopt : minutes_in_any(word);
+  if (!unit && is_among(word, {"round", "rounds"})) return lower_number(emitter, parts.amount);
+  if (parts.amount.is<form::Word>() && is_among(parts.amount.name.text, {"next", "previous"}) &&
+      !is_declared(emitter, parts.amount.name)) {
+    return lower_neighbour(emitter, parts.amount.name, syntax::word(expr.name));
+  }
+  // Such as `2 July`, and `1300 hours` where a time is wanted.
+  if (!unit && parts.amount.is<form::Number>() &&
+      (!minutes || (hint != nullptr && hint->base == Base::Time))) {
+    if (const auto time = read_minutes(vocabulary, {parts.amount.name.text + " " + word, expr.span},
+                                       Base::Time)) {
+      return emitter.literal({Type::time(), *time});
+    }
+  }
+  if (!unit && is_among(word, {"month", "months", "year", "years"})) {
+    throw Mistake(Code::BadValue, expr.span,
+                  "Months differ in length, so only 'turns last' can use them. Count this in "
+                  "turns, weeks or days.");
+  }
   if (unit) emitter.model.globals.note_unit(expr.name);
   if (!unit && !minutes) {
-    std::string hint = suggestion(word, vocabulary.units.all_spellings());
-    if (hint.empty() && parts.amount.is<form::Number>()) {
-      hint = fmt::format(" If it is a distance, declare it with 'unit {}'.", word);
+    std::string advice = suggestion(word, vocabulary.units.all_spellings());
+    if (advice.empty() && parts.amount.is<form::Number>()) {
+      advice = fmt::format(" If it is a distance, declare it with 'unit {}'.", word);
     }
-    if (hint.empty()) {
+    if (advice.empty()) {
       throw Mistake(Code::Syntax, expr.name.span, "'{}' does not belong after '{}'.", word,
                     emitter.model.sources.text(parts.amount.span));
     }
-    throw Mistake(Code::UnknownName, expr.name.span, "There is no unit '{}'.{}", word, hint);
+    throw Mistake(Code::UnknownName, expr.name.span, "There is no unit '{}'.{}", word, advice);
   }
   if (parts.amount.is<form::Number>()) {
-    if (const auto literal = read_literal(vocabulary, {parts.amount.name.text + word, expr.span})) {
-      return emitter.literal(*literal);
+    const syntax::Name written{parts.amount.name.text + word, expr.span};
+    if (const auto literal = read_literal(vocabulary, written)) return emitter.literal(*literal);
+    if (const auto length =
+            unit ? std::nullopt : read_minutes(vocabulary, written, Base::Duration)) {
+      return emitter.literal({Type::duration(), *length});
     }
     throw Mistake(Code::BadValue, expr.span, "This is finer than {}.",
                   unit ? "a hundredth" : "a minute");
@@ -194,57 +200,8 @@ Typed lower_arithmetic(Emitter& emitter, const Expr& expr, const Typed& a, const
   const Typed left = demand_quantity(emitter, a, parts.left.span);
   const Typed right = demand_quantity(emitter, b, parts.right.span);
   if (expr.name.text == "*") return multiply(emitter, expr, left, right);
-  return expr.name.text == "/" ? divide(emitter, expr, left, right)
-                               : add(emitter, expr, left, right);
-}
-
-Typed lower_between(Emitter& emitter, const form::Between& parts) {
-  warn_of_early_times(emitter.model, parts.value, {&parts.low, &parts.high});
-  const Typed value = lower(emitter, parts.value);
-  const Value from_low = compare(emitter, value, parts.value.span, ">=", parts.low);
-  return {Type::yes_no(),
-          emitter.ir.apply(
-              Op::And, {from_low, compare(emitter, value, parts.value.span, "<=", parts.high)})};
-}
-
-Typed lower_comparison(Emitter& emitter, const Expr& expr) {
-  ir::Builder& ir = emitter.ir;
-  const auto& parts = expr.parts<form::Compare>();
-  const Expr& other = parts.right;
-  warn_of_early_times(emitter.model, parts.left, {&other});
-  const Typed value = lower(emitter, parts.left);
-  if (expr.name.text != "is")
-    return {Type::yes_no(), compare(emitter, value, parts.left.span, expr.name.text, other)};
-  const auto* sum = other.as<form::Arithmetic>();
-  if (sum != nullptr && other.name.text == "-" && sum->left.is<form::Number>() &&
-      sum->right.is<form::Number>()) {
-    throw Mistake(Code::Syntax, other.span,
-                  "Outside a table, this would subtract. For a range, write '{} to {}'.",
-                  sum->left.name.text, sum->right.name.text);
-  }
-  if (!other.is<form::OneOf>()) return {Type::yes_no(), equal(emitter, value, other, expr.span)};
-  Value found = ir.constant(0);
-  for (const Expr& option : other.parts<form::OneOf>().options) {
-    found = ir.apply(Op::Or, {found, equal(emitter, value, option, expr.span)});
-  }
-  return {Type::yes_no(), found};
-}
-
-Typed lower_extreme(Emitter& emitter, const Expr& call) {
-  const std::span<const Expr> values = arguments_of(call);
-  if (values.size() < 2) {
-    throw Mistake(Code::Arguments, call.span,
-                  "'{}' takes two values or more. For a list, write 'lowest ... among' or 'highest "
-                  "... among'.",
-                  call.name.text);
-  }
-  Typed result = lower(emitter, values.front());
-  for (const Expr& other : values.subspan(1)) {
-    const auto [a, b] = in_order(emitter, result, values.front().span, other);
-    result = {a.type, emitter.ir.apply(call.name.text == "min" ? Op::Minimum : Op::Maximum,
-                                       {a.value, b.value})};
-  }
-  return result;
+  return expr.name.text == "/" || expr.name.text == "mod" ? divide(emitter, expr, left, right)
+                                                          : add(emitter, expr, left, right);
 }
 
 }  // namespace muster

@@ -4,6 +4,8 @@
 
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/arithmetic.h"
+#include "compiler/lower/values/comparisons.h"
+#include "compiler/lower/values/descriptions.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/table_uses.h"
@@ -47,6 +49,10 @@ Typed lower_call(Emitter& emitter, const Expr& expr, const Type* hint) {
     return count_of(emitter, lower_list(emitter, arguments_of(expr).front()), expr.span);
   }
   const Declaration* declaration = emitter.model.globals.find(expr.name);
+  if (declaration == nullptr && is_among(name, {"next", "previous"}) &&
+      arguments_of(expr).size() == 1) {
+    return lower_neighbour(emitter, expr.name, arguments_of(expr).front());
+  }
   if (declaration == nullptr) {
     std::vector<std::string> known = emitter.model.globals.names();
     known.insert(known.end(), {"count", "min", "max"});
@@ -54,7 +60,7 @@ Typed lower_call(Emitter& emitter, const Expr& expr, const Type* hint) {
                   name, suggestion(name, known));
   }
   if (declaration->as<syntax::Table>() != nullptr) {
-    return lower_look_up(emitter, expr, *declaration);
+    return lower_look_up(emitter, expr, *declaration, hint);
   }
   if (const auto* function = declaration->as<syntax::Function>()) {
     const Expansion inside(emitter, *declaration,

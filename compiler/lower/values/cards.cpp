@@ -6,6 +6,7 @@
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/names.h"
 
 namespace muster {
 namespace {
@@ -32,6 +33,28 @@ Value count_in(Emitter& emitter, const Typed& pile, Value card) {
   return emitter.ir.load(pile.variable, emitter.ir.apply(Op::Add, {pile.value, card}));
 }
 
+Typed card_at(Emitter& emitter, const Deck& deck, Value place) {
+  if (deck.values.empty()) return {deck.card, place};
+  return {deck.card, emitter.ir.lookup(emitter.model.storage.column(
+                                           deck.declaration->name.text + " values", deck.values),
+                                       place)};
+}
+
+/// The side whose discards a card goes to from a pile that is no deck's own.
+Value owner_of(Emitter& emitter, const Typed& hand) {
+  const int32_t kind = hand.field->kind;
+  if (kind == ir::kSideKind) return hand.entity;
+  const Span span = emitter.ir.span();
+  const Type side = emitter.model.vocabulary.entity_type(ir::kSideKind);
+  const Field* link = kind == ir::kNoId ? nullptr : emitter.model.fields.find(kind, "side");
+  if (link == nullptr) return this_side(emitter, span).value;
+  return convert(emitter,
+                 read_field(emitter, *link,
+                            {emitter.model.vocabulary.entity_type(kind), hand.entity}, span),
+                 side, span, "The owner of these cards")
+      .value;
+}
+
 /// Cards are only ever moved, so a count cannot leave its range. The clamp shows the verifier that.
 void change_count(Emitter& emitter, const Typed& pile, Value card, Op change, Value count) {
   ir::Builder& ir = emitter.ir;
@@ -52,7 +75,12 @@ const Deck& deck_of(const Emitter& emitter, const Typed& pile) {
 }
 
 Typed discards_of(Emitter& emitter, const Typed& pile) {
-  return {pile.type, emitter.ir.constant(0), {}, deck_of(emitter, pile).discards};
+  Value side;
+  if (deck_of(emitter, pile).syntax().for_each_side)
+    side = pile.field == nullptr ? pile.entity : owner_of(emitter, pile);
+  Typed discards = deck_pile(emitter, pile.type.subject, emitter.ir.span(), side);
+  discards.variable = deck_of(emitter, pile).discards;
+  return discards;
 }
 
 Typed lower_pile(Emitter& emitter, const Expr& expr, const Typed* same_deck_as) {
@@ -74,9 +102,23 @@ Value pile_knower(Emitter& emitter, const Typed& pile) {
   return pile.field == nullptr ? Value{} : knower_of(emitter, *pile.field, pile.entity);
 }
 
-void transfer(Emitter& emitter, const Typed& from, const Typed& into, Value card, Value count) {
-  change_count(emitter, from, card, Op::Subtract, count);
-  change_count(emitter, into, card, Op::Add, count);
+Value place_of(Emitter& emitter, const Typed& pile, Value card) {
+  const Deck& deck = deck_of(emitter, pile);
+  if (deck.values.empty()) return card;
+  std::map<int32_t, int32_t> places{{ir::kNone, ir::kNone}};
+  for (int32_t place = 0; place < deck.types; ++place) {
+    places[deck.values[place]] = place;
+    places.try_emplace(deck.values[place] + 1, ir::kNone);
+  }
+  std::vector<ir::Bands::Band> bands;
+  bands.reserve(places.size());
+  for (const auto& [from, place] : places) bands.push_back({from, place});
+  return band(emitter, deck.declaration->name.text + " places", bands, card);
+}
+
+void transfer(Emitter& emitter, const Typed& from, const Typed& into, Value place, Value count) {
+  change_count(emitter, from, place, Op::Subtract, count);
+  change_count(emitter, into, place, Op::Add, count);
 }
 
 void name_pile(Emitter& emitter, Saying& message, const Typed& pile) {
@@ -84,6 +126,8 @@ void name_pile(Emitter& emitter, Saying& message, const Typed& pile) {
     message << Typed{emitter.model.vocabulary.entity_type(pile.field->kind), pile.entity} << "'s "
             << pile.field->name();
   } else {
+    if (pile.field == nullptr && pile.entity)
+      message << Typed{emitter.model.vocabulary.entity_type(ir::kSideKind), pile.entity} << "'s ";
     message << emitter.model.program.variables[pile.variable].name;
   }
 }
@@ -99,7 +143,8 @@ void refill_if_empty(Emitter& emitter, const Typed& pile, Span span) {
   emitter.ir.when(emitter.ir.negate(any_of(emitter, cards_in(emitter, pile, false))), [&] {
     const Typed discards = discards_of(emitter, pile);
     cards_in(emitter, discards, false).visit_each([&](const Typed& card, Value copies) {
-      transfer(emitter, discards, pile, card.value, copies);
+      transfer(emitter, discards, pile, emitter.surely(place_of(emitter, pile, card.value)),
+               copies);
     });
     Saying account = emitter.saying();
     name_pile(emitter, account, pile);
@@ -120,33 +165,44 @@ Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span
   Value card = ir.emit({.op = Op::Draw,
                         .operands = {from.value},
                         .subject = from.variable,
-                        .detail = deck.types(),
+                        .detail = deck.types,
                         .stream = emitter.stream,
-                        .range = ir::Range::indices(deck.types()).or_none()});
+                        .range = ir::Range::indices(deck.types).or_none()});
   if (!deck.syntax().may_run_out) {
     const std::string advice =
         deck.syntax().refill_from ? "" : " Say what happens then, with 'when empty' on the deck.";
-    card = emitter.check(card, ir::Range::indices(deck.types()), span,
+    card = emitter.check(card, ir::Range::indices(deck.types), span,
                          fmt::format("There is no card left to draw from {}.{}",
                                      emitter.model.program.variables[from.variable].name, advice));
   }
   ir.when(ir.negate(ir.equals(card, ir::kNone)), [&] {
-    const Typed drawn{deck.card, emitter.surely(card)};
-    transfer(emitter, from, into, drawn.value, ir.constant(1));
+    const Typed drawn = card_at(emitter, deck, emitter.surely(card));
+    transfer(emitter, from, into, emitter.surely(card), ir.constant(1));
     Saying account = emitter.account() << "draws " << drawn << " from ";
     name_pile(emitter, account, from);
     emitter.say(ir::Message::Channel::Explained, owner ? owner : ir.constant(ir::kEveryone),
                 account, span);
   });
+  if (!deck.values.empty())
+    card = ir.select(ir.equals(card, ir::kNone), ir.constant(ir::kNone),
+                     card_at(emitter, deck, emitter.surely(card)).value);
   return {deck.card.or_none(deck.syntax().may_run_out), card};
 }
 
-Typed deck_pile(Emitter& emitter, int32_t deck, Span span) {
-  emitter.demand_game(span, emitter.model.decks[deck].declaration->name.text);
-  return {{Type::Base::Pile, deck, {}, {}},
-          emitter.ir.constant(0),
-          {},
-          emitter.model.decks[deck].cards};
+Typed deck_pile(Emitter& emitter, int32_t deck, Span span, Value side) {
+  const Deck& cards = emitter.model.decks[deck];
+  const std::string& name = cards.declaration->name.text;
+  emitter.demand_game(span, name);
+  Typed pile{{Type::Base::Pile, deck, {}, {}}, emitter.ir.constant(0), {}, cards.cards};
+  if (!cards.syntax().for_each_side) return pile;
+  if (!side && !emitter.scope.side) {
+    throw Mistake(Code::Ambiguous, span,
+                  "Each side has its own {0}. Say whose this is, as in '{1}.{0}'.", name,
+                  emitter.model.program.kinds[ir::kSideKind].entities.front());
+  }
+  pile.entity = side ? side : this_side(emitter, span).value;
+  pile.value = emitter.ir.apply(Op::Multiply, {pile.entity, emitter.ir.constant(cards.types)});
+  return pile;
 }
 
 Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part) {
@@ -162,13 +218,19 @@ Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part) {
 List cards_in(Emitter& emitter, const Typed& pile, bool is_looking) {
   const Deck& deck = deck_of(emitter, pile);
   if (is_looking) note_look(emitter, pile);
-  List list = all_values(emitter, deck.card, deck.types());
+  List list = all_values(emitter, deck.card, deck.types);
+  if (!deck.values.empty()) {
+    const ir::Range numbers = deck.card.storage();
+    list.domain = numbers.low >= 0 && numbers.high < limits::kRepeats ? numbers.high + 1 : 0;
+  }
+  list.has_copies = true;
   list.most = std::reduce(deck.counts.begin(), deck.counts.end());
   list.visit_each = [&emitter, types = list.visit_each, pile](const List::Visit& visit) {
-    types([&](const Typed& card, Value) {
-      const Value copies = count_in(emitter, pile, card.value);
-      emitter.ir.when(emitter.ir.negate(emitter.ir.equals(copies, 0)),
-                      [&] { visit(card, copies); });
+    types([&](const Typed& place, Value) {
+      const Value copies = count_in(emitter, pile, place.value);
+      emitter.ir.when(emitter.ir.negate(emitter.ir.equals(copies, 0)), [&] {
+        visit(card_at(emitter, deck_of(emitter, pile), place.value), copies);
+      });
     });
   };
   return list;
@@ -176,10 +238,11 @@ List cards_in(Emitter& emitter, const Typed& pile, bool is_looking) {
 
 void list_cards(Emitter& emitter, Saying& message, const Typed& pile) {
   const Deck& deck = deck_of(emitter, pile);
-  for (int32_t card = 0; card < deck.types(); ++card) {
+  for (int32_t card = 0; card < deck.types; ++card) {
     message << (card == 0 ? "" : ", ")
-            << Typed{Type::number(), count_in(emitter, pile, emitter.ir.constant(card))} << " "
-            << emitter.model.vocabulary.describe(Constant{deck.card, card});
+            << Typed{Type::number(), count_in(emitter, pile, emitter.ir.constant(card))}
+            << (deck.values.empty() ? " " : " of ")
+            << emitter.model.vocabulary.describe(Constant{deck.card, deck.value_at(card)});
   }
 }
 
@@ -201,8 +264,12 @@ Typed lower_holds(Emitter& emitter, const Expr& expr) {
   }
 
   const Value card =
-      lower_as(emitter, has_count ? word(wanted.name) : wanted, cards, "The card").value;
-  return {Type::yes_no(), emitter.ir.at_least(count_in(emitter, pile, card), needed)};
+      lower_as(emitter, has_count ? syntax::word(wanted.name) : wanted, cards, "The card").value;
+  ir::Builder& ir = emitter.ir;
+  const Value place = place_of(emitter, pile, card);
+  const Value held = ir.select(ir.equals(place, ir::kNone), ir.constant(0),
+                               count_in(emitter, pile, emitter.surely(place)));
+  return {Type::yes_no(), ir.at_least(held, needed)};
 }
 
 Typed lower_draw(Emitter& emitter, const Expr& expr) {

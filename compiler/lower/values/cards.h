@@ -5,7 +5,8 @@
 
 namespace muster {
 
-Typed deck_pile(Emitter& emitter, int32_t deck, Span span);
+/// If each side has its own, that of `side`, or else of the side in hand.
+Typed deck_pile(Emitter& emitter, int32_t deck, Span span, ir::Value side = {});
 /// `deck.discards`.
 Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part);
 
@@ -24,7 +25,9 @@ Typed lower_pile(Emitter& emitter, const syntax::Expr& expr, const Typed* same_d
 /// The side that alone may look at it, or no value if it is no secret.
 ir::Value pile_knower(Emitter& emitter, const Typed& pile);
 void name_pile(Emitter& emitter, Saying& message, const Typed& pile);
-void transfer(Emitter& emitter, const Typed& from, const Typed& into, ir::Value card,
+/// Which of a pile's counts is that of a card. It is none for a number that no card has.
+ir::Value place_of(Emitter& emitter, const Typed& pile, ir::Value card);
+void transfer(Emitter& emitter, const Typed& from, const Typed& into, ir::Value place,
               ir::Value count);
 Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span);
 

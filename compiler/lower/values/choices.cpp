@@ -121,7 +121,7 @@ Typed lower_chooser(Emitter& emitter, const Expr& choice) {
 
 Typed lower_choice(Emitter& emitter, const Expr& expr) {
   const auto& parts = expr.parts<form::Choice>();
-  if (parts.count) throw ListForValue(expr.span);
+  if (parts.count) throw list_for_value(emitter, expr.span, nullptr);
   const Typed side = lower_chooser(emitter, expr);
   return choose_one(
       emitter, expr, side,
@@ -142,6 +142,7 @@ List lower_several_choices(Emitter& emitter, const Expr& expr) {
 
   List chosen = options;
   chosen.name = {};
+  chosen.is_reordered = true;
   chosen.visit_each = [&emitter, &expr, side, count, options,
                        scope = emitter.scope](const List::Visit& visit) {
     ir::Builder& ir = emitter.ir;
@@ -164,8 +165,10 @@ List lower_several_choices(Emitter& emitter, const Expr& expr) {
         visit({options.member, option}, ir.constant(1));
       });
     };
-    emitter.enclosing(
-        [&] { ir.repeat(count, [&](Value) { ir.when(ir.get(going), choose_next); }); });
+    emitter.enclosing([&] {
+      ir.repeat(count,
+                [&](Value) { emitter.unless_left([&] { ir.when(ir.get(going), choose_next); }); });
+    });
     clear_marks(emitter, options, taken);
   };
   return chosen;

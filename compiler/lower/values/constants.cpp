@@ -12,6 +12,14 @@ namespace {
 
 using syntax::Expr;
 
+/// Its function takes an entity of the kind, if there is one.
+Emitter emitter_about(Model& model, int32_t kind) {
+  Emitter emitter(model, "constant", Purpose::Constant);
+  if (kind != ir::kNoId)
+    emitter.scope = emitter.scope.about(emitter.parameter(0, model.vocabulary.entity_type(kind)));
+  return emitter;
+}
+
 class ConstantEvaluator final : public Evaluator {
  public:
   Constant constant(Model& model, const Expr& expr, const Type* wanted,
@@ -29,10 +37,7 @@ class ConstantEvaluator final : public Evaluator {
   std::function<int32_t(int32_t)> per_entity(Model& model, int32_t of, const Expr& expr,
                                              const Type& type,
                                              const std::string& what) const override {
-    Emitter emitter(model, "constant", Purpose::Constant);
-    if (of != ir::kNoId) {
-      emitter.scope = emitter.scope.about(emitter.parameter(0, model.vocabulary.entity_type(of)));
-    }
+    Emitter emitter = emitter_about(model, of);
     const ir::Value result = lower_as(emitter, expr, type, what).value;
     if (emitter.ir.known(result)) {
       return [value = emitter.demand_known(result, expr.span)](int32_t) { return value; };
@@ -42,6 +47,11 @@ class ConstantEvaluator final : public Evaluator {
       return one.demand_known(ir::copy_into(one.ir, function, std::array{one.ir.constant(entity)}),
                               span);
     };
+  }
+
+  Type type_for_entity(Model& model, int32_t of, const Expr& expr) const override {
+    Emitter emitter = emitter_about(model, of);
+    return lower(emitter, expr).type;
   }
 
   Rolls rolls_of(Model& model, const Expr& dice) const override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compiler/grid/headings.h"
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
@@ -89,10 +90,11 @@ Handful without_totals(Emitter& emitter, const Expr& expr, const std::vector<Han
 bool names_dice(const Model& model, const std::string& word) {
   const syntax::Declaration* declared = model.globals.find(word);
   if (declared != nullptr) return declared->as<syntax::CustomDice>() != nullptr;
-  const size_t letter = word.find_first_not_of("0123456789");
-  return letter != std::string::npos && (word[letter] == 'd' || word[letter] == 'D') &&
-         is_digit(word[letter + 1]) &&
-         word.find_first_not_of("0123456789", letter + 1) == std::string::npos;
+  return !word.empty() && leading_dice(word) == word.size();
+}
+
+bool is_pool(const Emitter& emitter, const Expr& expr) {
+  return expr.is<form::Quantity>() && names_dice(emitter.model, expr.name.text);
 }
 
 bool is_plain_dice(const Emitter& emitter, const Expr& expr) {
@@ -173,8 +175,9 @@ Value pool_size(Emitter& emitter, const Expr& expr) {
 Expr die_of_pool(const Expr& expr) { return {form::Dice{}, expr.name.span, expr.name}; }
 
 Typed lower_pool(Emitter& emitter, const Expr& expr) {
-  return total_of(
-      emitter, lower_list(emitter, expr), [](const Typed& face) { return face; }, expr.span);
+  const List faces = lower_list(emitter, expr);
+  if (!faces.member.is_quantity()) throw list_for_value(emitter, expr.span, nullptr);
+  return total_of(emitter, faces, [](const Typed& face) { return face; }, expr.span);
 }
 
 std::vector<Value> faces_of(Emitter& emitter, const Typed& total) {
@@ -235,6 +238,40 @@ std::vector<ir::Range> possible_values(const Emitter& emitter, const Typed& valu
     runs.back().high = total;
   }
   return runs;
+}
+
+int64_t hundredths_of(Model& model, const Expr& expr) {
+  const Type number = Type::number();
+  if (!expr.is<form::Number>()) return int64_t{model.constant(expr, &number).value} * 100;
+  if (const auto hundredths = read_hundredths(expr.name.text)) return *hundredths;
+  throw Mistake(Code::BadValue, expr.span,
+                "This has to be a number, with at most two decimal places.");
+}
+
+Typed lower_chance(Emitter& emitter, const Expr& expr) {
+  const auto& parts = expr.parts<form::Chance>();
+  const int64_t out_of = hundredths_of(emitter.model, parts.out_of);
+  const std::optional<int64_t> fixed = parts.ways.is<form::Number>()
+                                           ? std::optional(hundredths_of(emitter.model, parts.ways))
+                                           : std::nullopt;
+  if (out_of <= 0 || fixed > out_of)
+    throw Mistake(Code::BadValue, expr.span, "A chance lies between never and always.");
+  // The die is the one that the words name, unless a fraction needs more faces. A d66 has only 36.
+  int64_t hundredths_to_a_face = std::gcd(std::gcd(fixed.value_or(0), out_of), int64_t{100});
+  if (out_of / hundredths_to_a_face == 66) hundredths_to_a_face /= 2;
+  if (hundredths_to_a_face == 0 || out_of / hundredths_to_a_face > ir::kMostThrows) {
+    throw Mistake(Code::Limit, parts.out_of.span, "A chance can be no finer than 1 in {}.",
+                  ir::kMostThrows);
+  }
+  ir::Builder& ir = emitter.ir;
+  const Value ways =
+      fixed
+          ? ir.constant(static_cast<int32_t>(*fixed / hundredths_to_a_face))
+          : ir.apply(Op::Multiply, {lower_number(emitter, parts.ways).value,
+                                    ir.constant(static_cast<int32_t>(100 / hundredths_to_a_face))});
+  const Expr die{
+      form::Dice{}, expr.span, {fmt::format("d{}", out_of / hundredths_to_a_face), expr.span}};
+  return {Type::yes_no(), ir.at_least(ways, lower_dice(emitter, die, true).value)};
 }
 
 }  // namespace muster

@@ -14,10 +14,17 @@ Typed lower_dice(Emitter& emitter, const syntax::Expr& expr, bool explained);
 
 /// `(count) d6`, whose dice are thrown one at a time. This gives their total.
 Typed lower_pool(Emitter& emitter, const syntax::Expr& expr);
+/// Whether the expression is such a pool.
+bool is_pool(const Emitter& emitter, const syntax::Expr& expr);
 /// The number of dice in such a pool.
 ir::Value pool_size(Emitter& emitter, const syntax::Expr& expr);
 /// One die of such a pool.
 syntax::Expr die_of_pool(const syntax::Expr& expr);
+
+/// `chance 1 in 4`, which rolls a d4 as players would.
+Typed lower_chance(Emitter& emitter, const syntax::Expr& expr);
+/// A part of a chance that is fixed before play. It can have two decimal places.
+int64_t hundredths_of(Model& model, const syntax::Expr& expr);
 
 std::vector<ir::Value> faces_of(Emitter& emitter, const Typed& total);
 /// `first`, `second`, `third`, `highest`, `lowest` or `doubles`.

@@ -5,9 +5,13 @@
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/cards.h"
 #include "compiler/lower/values/choices.h"
+#include "compiler/lower/values/comparisons.h"
+#include "compiler/lower/values/descriptions.h"
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/names.h"
+#include "compiler/lower/values/odds.h"
+#include "compiler/lower/values/ordering.h"
 #include "compiler/lower/values/setting_fields.h"
 #include "compiler/lower/values/table_uses.h"
 
@@ -24,7 +28,19 @@ Typed lower_literal(Emitter& emitter, const Expr& expr, const Type* hint) {
   if (expr.is<form::Cell>() && hint != nullptr) {
     return emitter.literal({*hint, read_value(vocabulary, expr.name, *hint, "This")});
   }
-  if (const auto literal = read_literal(vocabulary, expr.name)) return emitter.literal(*literal);
+  const auto literal = read_literal(vocabulary, expr.name);
+  const bool may_be_time = expr.is<form::Time>() ? !literal
+                                                 : expr.is<form::Number>() && hint != nullptr &&
+                                                       hint->base == Type::Base::Time;
+  if (const auto time =
+          may_be_time ? read_minutes(vocabulary, expr.name, Type::Base::Time) : std::nullopt) {
+    return emitter.literal({Type::time(), *time});
+  }
+  if (literal && expr.is<form::Time>() && literal->type.base != Type::Base::Distance) {
+    // Where only a time can stand, '0600' is no number and '1300 hours' no length of time.
+    return emitter.literal({Type::time(), read_value(vocabulary, expr.name, Type::time(), "This")});
+  }
+  if (literal) return emitter.literal(*literal);
   if (expr.is<form::Number>()) {
     throw Mistake(Code::BadValue, expr.span,
                   "Only a distance or a length of time can have a fraction, to two places.");
@@ -40,7 +56,9 @@ Typed lower_text(Emitter& emitter, const Expr& expr, const Type* hint) {
   }
   const syntax::Name words{pieces.front().name.text, expr.span};
   // A quoted name is the way to mention a roster line that has no id.
-  const Type type = hint != nullptr && hint->base == Type::Base::Entity ? *hint : Type::text();
+  const bool is_value = hint != nullptr && (hint->base == Type::Base::Entity ||
+                                            !hint->words.empty() || hint->digits > 0);
+  const Type type = is_value ? *hint : Type::text();
   return emitter.literal({type, read_value(emitter.model.vocabulary, words, type, "This")});
 }
 
@@ -102,11 +120,31 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
         return lower_literal(emitter, expr, hint);
       },
       [&](const form::Text&) { return lower_text(emitter, expr, hint); },
-      [&](const Among<form::Dice, form::Except> auto&) { return lower_dice(emitter, expr, true); },
-      [&](const form::Quantity&) { return lower_quantity(emitter, expr); },
+      [&](const form::Dice&) {
+        // Beside a result that can be the code D2, that is what it means.
+        const std::string& code = expr.name.text;
+        const Vocabulary& vocabulary = emitter.model.vocabulary;
+        const bool is_code =
+            hint != nullptr && (hint->find_word(code) ||
+                                (hint->base == Type::Base::Text && vocabulary.knows_text(code)));
+        return is_code ? lower_name(emitter, syntax::word(expr.name), hint)
+                       : lower_dice(emitter, expr, true);
+      },
+      [&](const form::Except&) { return lower_dice(emitter, expr, true); },
+      [&](const form::Chance&) { return lower_chance(emitter, expr); },
+      [&](const form::Contains& parts) { return lower_contains(emitter, parts, expr.span); },
+      [&](const form::Neighbour& parts) { return lower_neighbour(emitter, expr.name, parts.word); },
+      [&](const Among<form::Against, form::Shifted> auto&) -> Typed {
+        throw odds_for_value(expr.span);
+      },
+      [&](const form::Few& parts) {
+        if (!picks_one_die(emitter, expr)) throw list_for_value(emitter, expr.span, hint);
+        return lower(emitter, parts.of_dice, hint);
+      },
+      [&](const form::Quantity&) { return lower_quantity(emitter, expr, hint); },
       [&](const form::Word&) { return lower_name(emitter, expr, hint); },
       [&](const form::This&) { return lower_this(emitter, expr); },
-      [&](const form::Member&) { return lower_member(emitter, expr); },
+      [&](const form::Member&) { return lower_member(emitter, expr, hint); },
       [&](const form::Call&) { return lower_call(emitter, expr, hint); },
       [&](const form::Negate&) { return lower_negation(emitter, expr); },
       [&](const form::Arithmetic& parts) {
@@ -130,12 +168,12 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
       },
       [&](const form::Aggregate&) { return lower_aggregate(emitter, expr); },
       [&](const form::Pick& parts) { return pick(emitter, lower_list(emitter, parts.list), expr); },
-      [&](const form::RollOn&) { return lower_roll_on(emitter, expr); },
+      [&](const form::RollOn&) { return lower_roll_on(emitter, expr, hint); },
       [&](const form::Draw&) { return lower_draw(emitter, expr); },
       [&](const form::Choice&) { return lower_choice(emitter, expr); },
       [&](const form::New&) { return lower_creation(emitter, expr); },
       [&](const Among<form::Of, form::Numbers, form::OneOf, form::Selection> auto&) -> Typed {
-        throw ListForValue(expr.span);
+        throw list_for_value(emitter, expr.span, hint);
       },
       [](const Among<form::Prose, form::Ranking, form::Happening, form::OnTurn, form::AtTime,
                      form::When, form::Delayed> auto&) -> Typed {

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/cards.h"
 #include "compiler/lower/values/choices.h"
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/kept_lists.h"
 #include "compiler/lower/values/names.h"
+#include "compiler/lower/values/ordering.h"
 #include "compiler/source/limits.h"
 
 namespace muster {
@@ -49,6 +52,10 @@ List entities_of(Emitter& emitter, int32_t kind) {
 List lower_owned(Emitter& emitter, const Expr& expr) {
   const auto& parts = expr.parts<form::Of>();
   Model& model = emitter.model;
+  if (parts.kind.name.text == "order" && model.globals.find("order") == nullptr) {
+    throw Mistake(Code::Ambiguous, expr.span,
+                  "Say which comes first, with 'in order of highest' or 'in order of lowest'.");
+  }
   if (!parts.kind.is<form::Word>())
     throw Mistake(Code::Syntax, parts.kind.span, "Before 'of' comes the name of a kind.");
   const int32_t kind = model.kinds.id_of(parts.kind.name);
@@ -178,28 +185,6 @@ List lower_pool_faces(Emitter& emitter, const Expr& expr) {
   return list;
 }
 
-/// A throw is a list of its faces, a pile of its cards, and anything else of itself unless it is
-/// none.
-List list_of_value(Emitter& emitter, const Typed& value, Span span) {
-  if (value.type.base == Base::Pile) return cards_in(emitter, value, true);
-  if (!value.throws.empty()) return list_of_values(emitter, value.type, faces_of(emitter, value));
-  if (value.type.base == Base::None || value.type.base == Base::YesNo ||
-      (value.type.is_quantity() && !value.type.range.optional &&
-       !emitter.ir.range(value.value).optional)) {
-    throw Mistake(Code::WrongType, span, "This is {}, where a list is needed.",
-                  emitter.model.vocabulary.describe(value.type));
-  }
-  List list{value.type.or_none(false), 1, value.type.is_quantity() ? 0 : value.type.range.high + 1};
-  list.visit_each = [&emitter, type = list.member, single = value.value](const List::Visit& visit) {
-    ir::Builder& ir = emitter.ir;
-    emitter.enclosing([&] {
-      ir.when(ir.negate(ir.equals(single, ir::kNone)),
-              [&] { visit({type, emitter.surely(single)}, ir.constant(1)); });
-    });
-  };
-  return list;
-}
-
 /// Runs later with the definitions that are open now, so that one that uses itself is still caught.
 List within_definition(Emitter& emitter, List list) {
   list.visit_each = [&emitter, inner = list.visit_each,
@@ -227,6 +212,7 @@ std::optional<List> lower_named_list(Emitter& emitter, const Expr& expr) {
                            expr.span);
     return within_definition(emitter, lower_list(emitter, place->field->syntax().value));
   }
+  if (const Binding* kept = find_kept_list(emitter, expr)) return members_of(emitter, *kept);
   if (expr.is<form::Member>() || emitter.scope.find(expr.name.text) != nullptr) return std::nullopt;
   if (const auto kind = expr.is<form::Word>() ? model.kinds.find(expr.name) : std::nullopt) {
     return entities_of(emitter, *kind);
@@ -272,6 +258,28 @@ List ranked(Emitter& emitter, const List& list, const Expr& ranking) {
 
 }  // namespace
 
+NotOneValue list_for_value(const Emitter& emitter, Span list, const Type* wanted) {
+  constexpr size_t kLongestQuoted = 40;
+  std::string_view text = emitter.model.sources.text(list);
+  if (text.size() > kLongestQuoted || text.find('\n') != std::string_view::npos) text = "...";
+  const Base base = wanted == nullptr ? Base::None : wanted->base;
+  std::string advice = fmt::format(
+      "Write 'count({0})' for how many, 'first {0}' or 'random {0}' for one, or 'for name in {0}' "
+      "to go through them.",
+      text);
+  if (base == Base::YesNo)
+    advice = fmt::format(
+        "Write 'any {0}' to ask whether there is one, or 'no {0}' to ask whether there is none.",
+        text);
+  if (base == Base::Number)
+    advice = fmt::format(
+        "Write 'count({0})' for how many there are, or 'total' and a value 'among {0}'.", text);
+  if (base == Base::Entity || base == Base::Word)
+    advice = fmt::format("Write 'first {0}' or 'random {0}' to take one.", text);
+  return NotOneValue(
+      {Code::WrongType, list, "One value is needed here, and this can be several. {}", advice});
+}
+
 Scope scope_for(const Scope& outer, const List& list, const Typed& member) {
   Scope scope = outer.with(
       {.name = list.name.text, .typed = member, .lends_fields = true, .declared = list.name.span});
@@ -308,12 +316,15 @@ List selected(Emitter& emitter, List list, const Expr& selection) {
     list.visit_each = [&emitter, inner = list, &condition,
                        outer = emitter.scope](const List::Visit& visit) {
       inner.visit_each([&](const Typed& member, Value copies) {
-        when_holds(emitter, condition, scope_for(outer, inner, member),
-                   [&] { visit(member, copies); });
+        emitter.unless_left([&] {
+          when_holds(emitter, condition, scope_for(outer, inner, member),
+                     [&] { visit(member, copies); });
+        });
       });
     };
   }
-  return parts.ranking ? ranked(emitter, list, parts.ranking) : list;
+  if (parts.ranking) list = ranked(emitter, list, parts.ranking);
+  return parts.order ? in_order_of(emitter, list, parts.order) : list;
 }
 
 List lower_list(Emitter& emitter, const Expr& expr) {
@@ -322,6 +333,7 @@ List lower_list(Emitter& emitter, const Expr& expr) {
   if (const auto* selection = expr.as<form::Selection>())
     return selected(emitter, lower_list(emitter, selection->list), expr);
   if (expr.is<form::Of>()) return lower_owned(emitter, expr);
+  if (expr.is<form::Few>() && !picks_one_die(emitter, expr)) return lower_few(emitter, expr);
   if (expr.is<form::Numbers>()) return lower_numbers(emitter, expr);
   if (expr.is<form::OneOf>()) return lower_one_of(emitter, expr);
   if (expr.is<form::Arithmetic>()) {
@@ -329,14 +341,33 @@ List lower_list(Emitter& emitter, const Expr& expr) {
         Code::Syntax, expr.span,
         "A list cannot be added to. To calculate with a count or a total, put that in brackets.");
   }
-  if (expr.is<form::Quantity>() && names_dice(emitter.model, expr.name.text))
-    return lower_pool_faces(emitter, expr);
+  if (is_pool(emitter, expr)) return lower_pool_faces(emitter, expr);
   if (expr.is<form::Choice>() && expr.parts<form::Choice>().count)
     return lower_several_choices(emitter, expr);
   if (expr.is<form::Word, form::Member, form::Call>()) {
     if (auto list = lower_named_list(emitter, expr)) return *list;
   }
   return list_of_value(emitter, lower(emitter, expr), expr.span);
+}
+
+List list_of_value(Emitter& emitter, const Typed& value, Span span) {
+  if (value.type.base == Base::Pile) return cards_in(emitter, value, true);
+  if (!value.throws.empty()) return list_of_values(emitter, value.type, faces_of(emitter, value));
+  if (value.type.base == Base::None || value.type.base == Base::YesNo ||
+      (value.type.is_quantity() && !value.type.range.optional &&
+       !emitter.ir.range(value.value).optional)) {
+    throw Mistake(Code::WrongType, span, "This is {}, where a list is needed.",
+                  emitter.model.vocabulary.describe(value.type));
+  }
+  List list{value.type.or_none(false), 1, value.type.is_quantity() ? 0 : value.type.range.high + 1};
+  list.visit_each = [&emitter, type = list.member, single = value.value](const List::Visit& visit) {
+    ir::Builder& ir = emitter.ir;
+    emitter.enclosing([&] {
+      ir.when(ir.negate(ir.equals(single, ir::kNone)),
+              [&] { visit({type, emitter.surely(single)}, ir.constant(1)); });
+    });
+  };
+  return list;
 }
 
 }  // namespace muster

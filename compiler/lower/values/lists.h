@@ -21,18 +21,27 @@ struct List {
   std::function<void(const Visit&)> visit_each;
   /// What the author calls a member.
   syntax::Name name;
+  /// Whether its members come in an order of its own.
+  bool is_reordered = false;
+  /// Whether a member can be in it more than once.
+  bool has_copies = false;
 };
 
-class ListForValue : public Mistake {
+/// Something that is sound stands where one value is needed.
+class NotOneValue : public Mistake {
  public:
-  explicit ListForValue(Span span)
-      : Mistake(Code::WrongType, span,
-                "This is a list, where one value is needed. Go through it with 'for', or use "
-                "'count', 'any', 'first' or 'random'.") {}
+  explicit NotOneValue(Mistake why) : Mistake(std::move(why)) {}
 };
+
+/// It says what to write to get a value of the wanted type, if there is one.
+NotOneValue list_for_value(const Emitter& emitter, Span list, const Type* wanted);
 
 List lower_list(Emitter& emitter, const syntax::Expr& expr);
-/// Applies the name, the `where` and the `with highest` of a selection.
+/// A throw is a list of its faces, a pile of its cards, and anything else of itself unless it is
+/// none.
+List list_of_value(Emitter& emitter, const Typed& value, Span span);
+
+/// Applies the name, the `where`, the `with highest` and the order of a selection.
 List selected(Emitter& emitter, List list, const syntax::Expr& selection);
 /// Every value of a type that has a fixed number of them.
 List all_values(Emitter& emitter, const Type& type, int32_t count);

@@ -8,7 +8,9 @@
 #include "compiler/lower/values/cards.h"
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/kept_lists.h"
 #include "compiler/lower/values/lists.h"
+#include "compiler/lower/values/odds.h"
 #include "compiler/lower/values/table_uses.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
@@ -71,10 +73,7 @@ const Binding* lender_of(const Emitter& emitter, const Name& name) {
 
 Typed read_binding(Emitter& emitter, const Binding& binding) {
   if (!binding.typed) throw Mistake::already_reported();
-  for (Secret secret : binding.secrets) {
-    secret.through = binding.name;
-    emitter.secrets.push_back(std::move(secret));
-  }
+  note_binding(emitter, binding);
   return binding.is_mutable ? Typed{binding.typed->type, emitter.ir.get(binding.typed->value)}
                             : *binding.typed;
 }
@@ -94,6 +93,11 @@ Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
   }
   if (name.text == "opponent" && kind == ir::kSideKind) {
     return opponent_of(emitter, entity, name.span);
+  }
+  if (const Declaration* named = kind == ir::kSideKind ? model.globals.find(name) : nullptr;
+      named != nullptr && named->as<syntax::Deck>() != nullptr &&
+      named->as<syntax::Deck>()->for_each_side) {
+    return deck_pile(emitter, model.decks.id_of(*named), name.span, entity.value);
   }
   if (name.text == "name") {
     std::vector<int32_t> texts;
@@ -156,7 +160,7 @@ Typed lower_global(Emitter& emitter, const Expr& expr, const Declaration& declar
   }
   if (declaration.as<syntax::CustomDice>() != nullptr) return lower_dice(emitter, expr, true);
   if (declaration.as<syntax::Kind>() != nullptr || declaration.as<syntax::TypeAlias>() != nullptr) {
-    throw ListForValue(expr.span);
+    throw list_for_value(emitter, expr.span, hint);
   }
   return lower_call(emitter, expr, hint);
 }
@@ -214,6 +218,8 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
   if (advice.empty() && hint != nullptr && hint->base == Base::Word) {
     advice = fmt::format(" It can be {}.", model.vocabulary.describe(*hint));
   }
+  if (advice.empty() && hint != nullptr && hint->base == Base::Text)
+    advice = " A text goes between quotation marks, spelt as it is elsewhere.";
   return {Code::UnknownName, name.span, "Nothing is called '{}'.{}", name.text, advice};
 }
 
@@ -225,6 +231,7 @@ Place track_place(Emitter& emitter, const Declaration& declaration) {
 
 Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
   const Name& name = expr.name;
+  Vocabulary& vocabulary = emitter.model.vocabulary;
   const Binding* binding = emitter.find_binding(name);
   if (binding == nullptr && hint != nullptr && emitter.model.vocabulary.find_word(*hint, name)) {
     return emitter.literal({Type::one_of({name.text}), 0});
@@ -232,6 +239,9 @@ Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
   if (const Binding* lender = lender_of(emitter, name)) {
     return entity_member(emitter, read_binding(emitter, *lender), name);
   }
+  if (binding != nullptr && binding->odds) throw odds_for_value(expr.span);
+  if (binding != nullptr && binding->list && !binding->typed)
+    throw list_for_value(emitter, expr.span, hint);
   if (binding != nullptr) return read_binding(emitter, *binding);
   if (auto value = built_in(emitter, name)) return *value;
   if (const Declaration* declaration = emitter.model.globals.find(name)) {
@@ -241,13 +251,23 @@ Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
     const Place place = track_place(emitter, *declaration);
     return read_field(emitter, *place.field, place.entity, name.span);
   }
+  // One result such as "No effect" makes texts of the words in its column.
+  if (hint != nullptr && hint->base == Base::Text && vocabulary.knows_text(name.text)) {
+    return emitter.literal({Type::text(), vocabulary.intern(name.text)});
+  }
   if (auto entity = find_entity(emitter, name, hint)) return *entity;
   if (auto entity = find_entity(emitter, name, nullptr)) return *entity;
   if (emitter.model.usage.words.contains(name.text)) {
     const Type word = Type::one_of({name.text});
     return emitter.literal({word, emitter.model.vocabulary.find_word(word, name).value_or(0)});
   }
-  if (name.text == "Side") throw ListForValue(expr.span);
+  if (name.text == "Side") throw list_for_value(emitter, expr.span, hint);
+  if (name.text == "round") return lower_name(emitter, syntax::word({"turn", name.span}), hint);
+  if (const auto value = hint == nullptr || hint->words.empty()
+                             ? std::nullopt
+                             : vocabulary.find_loosely(*hint, name.text)) {
+    return emitter.literal({Type::one_of({hint->words[*value - hint->first_word()]}), 0});
+  }
   throw unknown_name(emitter, name, hint);
 }
 
@@ -308,8 +328,10 @@ void warn_if_before_play(Model& model, const Expr& moment) {
                   ir::describe_time(calendar, minutes)));
 }
 
-Typed lower_member(Emitter& emitter, const Expr& expr) {
+Typed lower_member(Emitter& emitter, const Expr& expr, const Type* hint) {
   const auto& parts = expr.parts<form::Member>();
+  if (const Binding* kept = find_kept_list(emitter, parts.owner))
+    return kept_part(emitter, *kept, expr.name);
   const Typed owner = lower(emitter, parts.owner);
   if (!owner.throws.empty()) return throw_part(emitter, owner, expr.name);
   if (parts.owner.is<form::Text>()) {
@@ -318,7 +340,7 @@ Typed lower_member(Emitter& emitter, const Expr& expr) {
   }
   if (owner.type.base == Base::Pile) return pile_part(emitter, owner, expr.name);
   if (owner.type.base == Base::Row) {
-    return row_cell(emitter, demand_value(emitter, owner, parts.owner.span), expr.name);
+    return row_cell(emitter, demand_value(emitter, owner, parts.owner.span), expr.name, hint);
   }
   if (owner.type.base == Base::Entity) {
     return entity_member(emitter, demand_value(emitter, owner, parts.owner.span), expr.name);
@@ -331,6 +353,7 @@ Typed lower_member(Emitter& emitter, const Expr& expr) {
 std::optional<Place> find_place(Emitter& emitter, const Expr& expr) {
   Model& model = emitter.model;
   if (const auto* member = expr.as<form::Member>()) {
+    if (find_kept_list(emitter, member->owner) != nullptr) return std::nullopt;
     const Typed owner = lower(emitter, member->owner);
     const Field* field = owner.type.base == Base::Entity
                              ? model.fields.find(owner.type.subject, expr.name)

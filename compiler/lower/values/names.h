@@ -7,7 +7,7 @@ namespace muster {
 
 Typed lower_name(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
 Typed lower_this(Emitter& emitter, const syntax::Expr& expr);
-Typed lower_member(Emitter& emitter, const syntax::Expr& expr);
+Typed lower_member(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
 
 Typed this_side(Emitter& emitter, Span span);
 Typed current_time(Emitter& emitter, Span span);

@@ -7,6 +7,7 @@
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/names.h"
+#include "compiler/lower/values/table_keys.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -17,74 +18,6 @@ using ir::Value;
 using syntax::Declaration;
 using syntax::Expr;
 using Use = syntax::Table::Use;
-
-std::vector<Typed> lower_keys(Emitter& emitter, const Table& table, const Expr& use) {
-  const std::span<const Expr> given = arguments_of(use);
-  if (given.size() != table.keys.size()) {
-    std::vector<std::string> names;
-    std::ranges::transform(table.keys, std::back_inserter(names), &Table::Key::name);
-    if (names.empty()) {
-      throw Mistake(Code::Arguments, use.name.span,
-                    "The table {} is looked up by nothing, so it takes no brackets.", table.name());
-    }
-    throw Mistake(Code::Arguments, use.name.span, "The table {} needs {} in brackets.",
-                  table.name(), listed(names, "and"));
-  }
-  std::vector<Typed> keys;
-  for (const Table::Key& key : table.keys) {
-    // Finding the row checks the value, and can say more about it than a conversion could.
-    Type type = key.type;
-    if (table.syntax().use != Use::FirstMatch) {
-      type.range = type.is_quantity() ? ir::Range::any_number().or_none() : type.range.or_none();
-    }
-    keys.push_back(lower_as(emitter, given[keys.size()], type,
-                            fmt::format("The {} for {}", key.name, table.name())));
-  }
-  return keys;
-}
-
-/// The first value, if the headings are consecutive values in order and so need no looking up.
-std::optional<int32_t> first_in_run(const Table::Key& key) {
-  const auto& bands = key.bands;
-  if (bands.size() != key.headings.size() + 2 || bands.front().result != ir::kNone) {
-    return std::nullopt;
-  }
-  for (int32_t at = 1; at < std::ssize(bands); ++at) {
-    const int32_t heading = at + 1 == std::ssize(bands) ? ir::kNone : at - 1;
-    if (bands[at].from != bands[1].from + at - 1 || bands[at].result != heading) {
-      return std::nullopt;
-    }
-  }
-  return bands[1].from;
-}
-
-Value find_heading(Emitter& emitter, const Table& table, const Table::Key& key, const Typed& value,
-                   Span span) {
-  ir::Builder& ir = emitter.ir;
-  const std::string complaint =
-      fmt::format("The table {} has nothing for {} ", table.name(), key.name);
-  const int32_t format = emitter.model.vocabulary.format_of(key.type);
-  if (const auto first = first_in_run(key)) {
-    const ir::Range run{*first, *first + static_cast<int32_t>(key.headings.size()) - 1};
-    return ir.apply(Op::Subtract, {emitter.check(value.value, run, span, complaint, format, "."),
-                                   ir.constant(*first)});
-  }
-  const Value heading = band(emitter, table.name() + "." + key.name, key.bands, value.value);
-  emitter.fail_if(ir.equals(heading, ir::kNone), value.value, span, complaint, format, ".");
-  return emitter.surely(heading);
-}
-
-Value find_case(Emitter& emitter, const Table& table, const std::vector<Typed>& keys, Span span) {
-  ir::Builder& ir = emitter.ir;
-  Value number = ir.constant(0);
-  for (size_t at = 0; at < keys.size(); ++at) {
-    const Value before = ir.apply(
-        Op::Multiply, {number, ir.constant(static_cast<int32_t>(table.keys[at].headings.size()))});
-    number =
-        ir.apply(Op::Add, {before, find_heading(emitter, table, table.keys[at], keys[at], span)});
-  }
-  return number;
-}
 
 Value first_match(Emitter& emitter, const Table& table, Span span) {
   ir::Builder& ir = emitter.ir;
@@ -104,7 +37,15 @@ Value first_match(Emitter& emitter, const Table& table, Span span) {
   return row;
 }
 
-Typed read_cell(Emitter& emitter, const Table& table, const Table::Column& column, Value result) {
+Typed read_cell(Emitter& emitter, const Table& table, const Table::Column& own, Value result,
+                const Type* hint) {
+  std::optional<Table::Column> retyped;
+  if (hint != nullptr && hint->base != own.type.base) {
+    emitter.model.effort.budget.spend_on_values(64 * std::ssize(own.cells),
+                                                table.declaration->name.span);
+    retyped = column_as(own, *hint, emitter.model.vocabulary);
+  }
+  const Table::Column& column = retyped ? *retyped : own;
   ir::Builder& ir = emitter.ir;
   bool counts_up = true;
   for (int32_t at = 0; at < std::ssize(column.values); ++at) counts_up &= column.values[at] == at;
@@ -119,7 +60,10 @@ Typed read_cell(Emitter& emitter, const Table& table, const Table::Column& colum
     const Value is_this = ir.equals(result, at);
     Typed computed;
     computed.value = emitter.guarded(is_this, [&] {
-      const Typed inner = lower(emitter, column.formulas[at], &cell.type);
+      const Expr& formula = column.formulas[at];
+      const Typed inner = column.cells.empty()
+                              ? lower_as(emitter, formula, column.type.or_none(), "This cell")
+                              : lower(emitter, formula, &cell.type);
       computed.type = inner.type;
       return inner.value;
     });
@@ -269,7 +213,8 @@ class TableRoll {
 
 }  // namespace
 
-Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, const Expr& use) {
+Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, const Expr& use,
+              const Type* hint) {
   const Table& table = emitter.model.tables[id];
   const Scope outside = emitter.scope;
   Scope scope = outside.without_names();
@@ -287,7 +232,8 @@ Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, cons
     case Use::FirstMatch: result = first_match(emitter, table, use.span); break;
     default: result = TableRoll(emitter, table, keys, use).roll(outside);
   }
-  if (table.columns.size() == 1) return read_cell(emitter, table, table.columns.front(), result);
+  if (table.columns.size() == 1)
+    return read_cell(emitter, table, table.columns.front(), result, hint);
   return {{Type::Base::Row,
            id,
            {},
@@ -309,16 +255,17 @@ Typed score_needed(Emitter& emitter, const Table& table, const std::vector<Typed
                             find_case(emitter, table, keys, span))};
 }
 
-Typed lower_look_up(Emitter& emitter, const Expr& call, const Declaration& table) {
+Typed lower_look_up(Emitter& emitter, const Expr& call, const Declaration& table,
+                    const Type* hint) {
   if (table.as<syntax::Table>()->dice) {
     throw Mistake(Code::Arguments, call.span, "The table {0} is rolled on. Write 'roll on {0}'.",
                   call.name.text);
   }
   const int32_t id = emitter.model.tables.id_of(table);
-  return consult(emitter, id, lower_keys(emitter, emitter.model.tables[id], call), call);
+  return consult(emitter, id, lower_keys(emitter, emitter.model.tables[id], call), call, hint);
 }
 
-Typed lower_roll_on(Emitter& emitter, const Expr& expr) {
+Typed lower_roll_on(Emitter& emitter, const Expr& expr, const Type* hint) {
   Model& model = emitter.model;
   const Declaration* table = model.globals.find(expr.name);
   if (table == nullptr || table->as<syntax::Table>() == nullptr) {
@@ -330,25 +277,35 @@ Typed lower_roll_on(Emitter& emitter, const Expr& expr) {
                   "The table {} has no dice. Look it up without 'roll on'.", expr.name.text);
   }
   const int32_t id = model.tables.id_of(*table);
-  return consult(emitter, id, lower_keys(emitter, model.tables[id], expr), expr);
+  return consult(emitter, id, lower_keys(emitter, model.tables[id], expr), expr, hint);
 }
 
-Typed row_cell(Emitter& emitter, const Typed& row, const syntax::Name& column) {
+Typed row_cell(Emitter& emitter, const Typed& row, const syntax::Name& column, const Type* hint) {
   const Table& table = emitter.model.tables[row.type.subject];
-  const auto found = column ? std::ranges::find(table.columns, column.text, &Table::Column::name)
-                            : table.columns.begin();
+  const auto field_of = [](const Table::Column& each) { return heading_key(each.name); };
+  auto found = column ? std::ranges::find(table.columns, column.text, &Table::Column::name)
+                      : table.columns.begin();
+  if (found == table.columns.end()) {
+    found = std::ranges::find(table.columns, heading_key(column.text), field_of);
+    if (std::ranges::count(found, table.columns.end(), heading_key(column.text), field_of) > 1) {
+      throw Mistake(Code::Ambiguous, column.span,
+                    "The table {} has several columns that '{}' could mean. Give them headings "
+                    "that differ in their words.",
+                    table.name(), column.text);
+    }
+  }
   if (found == table.columns.end()) {
     std::vector<std::string> names;
-    std::ranges::transform(table.columns, std::back_inserter(names), &Table::Column::name);
+    std::ranges::transform(table.columns, std::back_inserter(names), field_of);
     throw Mistake(Code::UnknownName, column.span, "The table {} has {}, but no '{}'.", table.name(),
                   listed(names, "and"), column.text);
   }
   for (const syntax::Name& heading : table.syntax().grid.front()) {
-    if (heading.text == column.text && column.span != table.declaration->name.span)
+    if (column && heading.text == found->name && column.span != table.declaration->name.span)
       emitter.model.references.note(column.span, heading.span);
   }
   const Expansion inside(emitter, *table.declaration, emitter.scope.without_names(), column.span);
-  return read_cell(emitter, table, *found, row.value);
+  return read_cell(emitter, table, *found, row.value, hint);
 }
 
 }  // namespace muster

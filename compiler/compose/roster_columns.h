@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/source/diagnostics.h"
+#include "compiler/syntax/declarations.h"
+
+namespace muster {
+
+/// Decides what each column of each roster is, once all fields are known. A heading such as "Set
+/// Time" takes the spelling of its field, a quantity repeats its line, and a column that is
+/// nothing like a field is dropped with a warning. A near miss is left for the checker to refuse.
+void settle_columns(std::vector<syntax::Declaration>& declarations, Diagnostics& diagnostics);
+
+}  // namespace muster

@@ -1,0 +1,41 @@
+// Stopping early. The IR has no jumps, so what would be skipped runs under a flag.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "compiler/lower/emitter/emitter.h"
+#include "compiler/lower/model/restore.h"
+
+namespace muster {
+
+/// While it lives, it is the loop that `leave the loop` means.
+class LoopExit {
+ public:
+  /// The loop goes round at most `most` times. Its `until` may be absent.
+  LoopExit(Emitter& emitter, const syntax::Statement& loop, const syntax::Expr& until,
+           int64_t most);
+
+  /// Runs the body, unless the loop has been left or its `until` now holds.
+  void go_round(const std::function<void()>& body) const;
+
+ private:
+  Emitter* emitter_;
+  const syntax::Expr* until_;
+  Restore<std::optional<Scope::Loop>> outer_;
+  Restore<bool> was_in_full_loop_;
+  ir::Value going_;
+  bool may_halt_ = false;
+};
+
+void lower_leave(Emitter& emitter, const syntax::Statement& statement);
+
+/// The condition for the rest of its block to run, or no value if the statement cannot cut it
+/// short.
+ir::Value goes_on_after(Emitter& emitter, const syntax::Statement& statement);
+
+/// Runs `body` unless the game has been ended at once.
+void unless_halted(Emitter& emitter, const std::function<void()>& body);
+
+}  // namespace muster
