@@ -46,7 +46,7 @@ definition
   | ROSTER name (OF name)? (FROM STRING | TABLE_ROW+)                          # roster
   | ROOM FOR primary MORE_WORD name (OF EACH SIDE)?                            # room
   | DECK name (FOR EACH SIDE)?
-      (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name)
+      (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name (FOR EACH SIDE)?)
       (COMMA WHEN EMPTY (SHUFFLE IN refill=name | DRAW NOTHING))?              # deck
   | EVENT phrase parameters?                                                   # event
   | TABLE name (BY key (AND key)?)? (COMMA (ROLLING sum | NEEDING sum | FIRST MATCH))?

@@ -54,6 +54,7 @@ std::optional<int32_t> read_loosely(const Vocabulary& vocabulary, const Name& ce
 
   // A score to reach is printed as 5+.
   if (type.base == Base::Number && key.ends_with('+')) key.pop_back();
+  if (key.size() > 2 && key.ends_with("in") && is_digit(key[key.size() - 3])) key += "ch";
   const int32_t steps = type.base == Base::Number ? 1 : vocabulary.units[type.subject].steps;
   if (const auto bare = scaled(cell.span, without_exponent(cell.text).value_or(key), steps, type))
     return bare->value;
@@ -159,6 +160,12 @@ constexpr std::array<Affix, 22> kAffixes{{
 
 Pattern::Term read_term(std::string_view text) {
   if (const auto open = Pattern::open_term(text)) return *open;
+  // As in 3+ hexes.
+  if (const size_t plus = text.find_first_not_of("0123456789.");
+      plus > 0 && plus < text.size() && text[plus] == '+' &&
+      std::ranges::none_of(text.substr(plus), is_digit)) {
+    return {std::string(text.substr(0, plus)).append(text.substr(plus + 1)), ""};
+  }
   // The search starts one byte in, so that a minus sign is not taken for a dash.
   for (const std::string_view link :
        {" to ", "\u2013", "\u2014", "\u2011", "\u2012", "\u2212", "..", "\u2026", "-"}) {

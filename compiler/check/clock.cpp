@@ -82,11 +82,7 @@ void end_at(const syntax::Expr& written, int32_t last, const Periods& periods,
   // A date with no time takes in every turn that starts on it.
   const std::optional<Moment> end = Moment::read(written.name);
   const bool is_date = end && !end->has_time;
-  const auto& first_day = program.calendar.first_day;
-  if (is_date)
-    last = (end->is_whole_month && first_day && last >= 0 ? months_after(*first_day, last, 1)
-                                                          : last + kMinutesPerDay) -
-           1;
+  if (is_date) last = end->last_minute(program.calendar);
   const auto when = [&](int32_t time) { return ir::describe_time(program.calendar, time); };
   if (last < starts.front()) {
     throw Mistake(Code::BadTime, written.span,

@@ -207,6 +207,13 @@ std::optional<Moment> Moment::read_if_plain(const syntax::Name& text) {
   return MomentReader(text).read(true);
 }
 
+int32_t Moment::last_minute(const ir::Calendar& calendar) const {
+  const int32_t start = since_first_day(calendar);
+  return (is_whole_month && calendar.first_day ? months_after(*calendar.first_day, start, 1)
+                                               : start + kMinutesPerDay) -
+         1;
+}
+
 int32_t months_after(const ir::Calendar::Date& first_day, int32_t time, int32_t months) {
   const chrono::sys_days first{as_date(first_day)};
   const chrono::year_month_day then =

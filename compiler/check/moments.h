@@ -31,6 +31,8 @@ struct Moment {
 
   /// Minutes since the start of the first day. A moment with no date is on the first day.
   int32_t since_first_day(const ir::Calendar& calendar) const;
+  /// For a date with no time, that of its day or its month.
+  int32_t last_minute(const ir::Calendar& calendar) const;
 };
 
 /// The time so many months after another. A day that the month lacks becomes its last.

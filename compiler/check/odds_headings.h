@@ -22,7 +22,7 @@ struct OddsColumn {
 /// Whether headings such as 1:2, 3-1 and 4:1+ can only be odds, and not times or ranges.
 bool are_odds(const std::vector<Name>& headings);
 
-/// From the worst odds to the best. Throws `Mistake`.
+/// From the worst odds to the best, without any columns that are headed by words. Throws `Mistake`.
 std::vector<OddsColumn> read_odds(const std::vector<Name>& headings);
 
 }  // namespace muster

@@ -88,6 +88,13 @@ class TableChecker {
     std::vector<std::string> words;
     for (const OddsColumn& each : key.odds)
       key.bands.push_back({ir::append(words, headings[each.heading].text), each.heading});
+    for (int32_t at = 0; at < std::ssize(headings); ++at) {
+      if (std::ranges::count(key.odds, at, &OddsColumn::heading) > 0) continue;
+      if (std::ranges::count(words, headings[at].text) > 0)
+        throw Mistake(Code::Duplicate, headings[at].span, "There are two columns headed '{}'.",
+                      headings[at].text);
+      key.bands.push_back({ir::append(words, headings[at].text), at});
+    }
     key.bands.push_back({static_cast<int32_t>(words.size()), ir::kNone});
     key.type = Type::one_of(words);
   }
@@ -214,6 +221,16 @@ class TableChecker {
                       score);
       }
       needed.text += score == context_->totals.back().high ? "+" : "-";
+      const auto has_plus = [](const std::vector<Name>& cells) {
+        return std::any_of(cells.begin() + 1, cells.end(),
+                           [](const Name& other) { return other.text.ends_with('+'); });
+      };
+      if (needed.text.ends_with('-') && std::any_of(grid_.begin() + 1, grid_.end(), has_plus)) {
+        context_->diagnostics->warn(Code::Ambiguous, cell.span,
+                                    fmt::format("This is read as {0} or less. Write '{0}-' if it "
+                                                "is that, or 'auto' if it cannot fail.",
+                                                score));
+      }
     }
     table_.roll_cells.push_back({cell,
                                  Pattern(needed).values(*context_->vocabulary, Type::number()),

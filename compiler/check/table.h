@@ -20,7 +20,7 @@ struct Table {
     std::vector<std::string> headings;
     /// Takes a value to the number of its heading.
     std::vector<ir::Bands::Band> bands;
-    /// If the headings are odds. The type's words are then those, in the same order.
+    /// If the headings are odds. The type's words then start with those, in the same order.
     std::vector<OddsColumn> odds;
   };
 

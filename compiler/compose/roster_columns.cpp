@@ -86,10 +86,25 @@ class RosterColumns {
   /// By the spelling that a heading has to share.
   using KindFields = std::multimap<std::string, const Declaration*>;
 
+  /// For a heading such as "Move (in)", if that is the field's own unit.
+  static std::optional<std::string> field_in_unit(const std::string& heading,
+                                                  const KindFields& fields) {
+    const size_t bracket = std::min(heading.rfind('('), heading.size());
+    const auto found = fields.find(spelling_key(heading_key(heading.substr(0, bracket))));
+    if (found == fields.end()) return std::nullopt;
+    const std::string unit = heading_key(heading.substr(bracket));
+    const std::string type =
+        lower_case(std::get<syntax::Field>(found->second->body).type.name.text);
+    const bool is_its_unit = !type.empty() && (unit == type || (type == "inches" && unit == "in"));
+    return is_its_unit ? std::optional(found->second->name.text) : std::nullopt;
+  }
+
   static std::optional<std::string> field_for(const Binding& binding, const KindFields& fields) {
     const std::string& heading = binding.name.text;
     if (heading == "name") return heading;
     const auto [first, last] = fields.equal_range(spelling_key(heading_key(heading)));
+    if (first == last && heading.ends_with(')') && binding.value.is<form::Cell>())
+      return field_in_unit(heading, fields);
     if (std::any_of(first, last,
                     [&](const auto& field) { return field.second->name.text == heading; }))
       return heading;

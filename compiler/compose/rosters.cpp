@@ -59,13 +59,38 @@ void settle_name_column(std::vector<Name>& header, const Name& kind) {
   by_kind->text = "name";
 }
 
+/// "1st Brigade total" and "CORE UNITS" are probably no units, but they could be.
+void warn_if_no_entity(const syntax::Declaration& line, const std::vector<Name>& next,
+                       const std::vector<Name>& cells, Diagnostics& diagnostics) {
+  const auto& entity = std::get<syntax::Entity>(line.body);
+  if (entity.has_id) return;
+  const std::string words = "_" + heading_key(line.name.text) + "_";
+  const bool is_sum = words == "_sum_" || words.find("total_") != std::string::npos ||
+                      words.find("_totals_") != std::string::npos;
+  const auto filled = [](const std::vector<Name>& row) {
+    return std::ranges::count_if(row, &Name::operator bool);
+  };
+  const auto is_small = [](char byte) { return byte >= 'a' && byte <= 'z'; };
+  const bool is_loud = line.name.text.size() > 3 &&
+                       std::ranges::none_of(line.name.text, is_small) &&
+                       lower_case(line.name.text) != line.name.text;
+  if (!is_sum &&
+      !(filled(cells) == 1 && filled(next) > 1 && (is_loud || line.name.text.ends_with(':'))))
+    return;
+  diagnostics.warn(Code::Ambiguous, line.name.span,
+                   fmt::format("This looks like {}, but is read as a line of the roster. Take it "
+                               "out, or give it an id if it is one.",
+                               is_sum ? "a total" : "a heading"));
+}
+
 bool is_total(const std::vector<Name>& header, const std::vector<Name>& cells) {
   const auto cell_under = [&](std::string_view heading) {
     const size_t column = std::ranges::find(header, heading, &Name::text) - header.begin();
     return column < std::min(header.size(), cells.size()) ? cells[column].text : "";
   };
   const auto is_label = [](const std::string& text) {
-    return is_among(heading_key(text), {"total", "totals", "subtotal", "grand_total"});
+    return is_among(heading_key(text), {"total", "totals", "subtotal", "sub_total", "grand_total",
+                                        "total_points", "army_total"});
   };
   const auto first = std::ranges::find_if(cells, &Name::operator bool);
   if (!cell_under("id").empty()) return false;
@@ -108,7 +133,11 @@ std::vector<syntax::Declaration> roster_lines(const Name& kind, const Name& owne
               "This line is taken for a total, and passed over. If it is a {}, give it an id.",
               kind.text));
     } else {
-      diagnostics.attempt([&] { lines.push_back(read_line(kind, owner, header, grid[row])); });
+      diagnostics.attempt([&] {
+        lines.push_back(read_line(kind, owner, header, grid[row]));
+        warn_if_no_entity(lines.back(), row + 1 < grid.size() ? grid[row + 1] : grid[row],
+                          grid[row], diagnostics);
+      });
     }
   }
   return lines;

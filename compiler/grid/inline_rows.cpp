@@ -40,10 +40,21 @@ void each_unmarked_row(std::string_view text,
                        const std::function<void(std::string_view, Unmarked)>& visit) {
   bool is_expected = false;
   std::optional<Unmarked> last;
+  bool follows_bar = false;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(first_line(text).size());
     const std::string_view words = trimmed(line);
+    // Markdown can leave the first bar off any row. A statement has one only in a text or a
+    // comment.
+    const bool goes_on_without_bar =
+        follows_bar && !starts_with_bar(line) &&
+        find_bar(line) < std::min(line.find_first_of("\"#\t"), line.find("\u201C"));
+    follows_bar = starts_with_bar(line) || goes_on_without_bar;
+    if (goes_on_without_bar && !last) {
+      visit(line, Unmarked::Markdown);
+      continue;
+    }
     const bool is_markdown = last == Unmarked::Markdown;
     if (words.empty() && (!last || has_tab(line))) continue;
     // A row can start with a number such as #1.
@@ -100,7 +111,8 @@ size_t count_implied_cells(std::string_view text) {
 
 std::vector<Row> split_rows(const std::vector<std::string_view>& lines) {
   const bool is_markdown =
-      !lines.empty() && heads_markdown(lines.front(), lines.size() > 1 ? lines[1] : "");
+      !lines.empty() && (starts_with_bar(lines.front()) ||
+                         heads_markdown(lines.front(), lines.size() > 1 ? lines[1] : ""));
   const auto is_barred = [&](std::string_view line) {
     return starts_with_bar(line) || (is_markdown && has_bar(line));
   };

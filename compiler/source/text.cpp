@@ -145,10 +145,12 @@ std::string spelling_key(std::string_view text) {
   std::string key;
   for (size_t at = 0; at < lower.size(); ++at) {
     const bool is_inside = at > 0 && at + 1 < lower.size();
-    const bool parts_words =
-        lower[at] == '_' || (is_inside && (lower[at] == ' ' || lower[at] == '-'));
+    const bool is_between_digits = is_inside && is_digit(lower[at - 1]) && is_digit(lower[at + 1]);
+    const bool parts_words = lower[at] == '_' ||
+                             (is_inside && (lower[at] == ' ' || lower[at] == '-')) ||
+                             (is_between_digits && lower[at] == ':');
     if (!parts_words) key += lower[at];
-    if (parts_words && is_inside && is_digit(lower[at - 1]) && is_digit(lower[at + 1])) key += '_';
+    if (parts_words && is_between_digits) key += '_';
   }
   return key;
 }

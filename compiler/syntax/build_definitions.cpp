@@ -92,7 +92,7 @@ std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* contex
     return Declaration{name(c->name()), whole, Room{build(c->primary()), has(c->EACH())}};
   }
   if (auto* c = as<P::DeckContext>(context)) {
-    Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING()), has(c->SIDE())};
+    Deck deck{{}, name(c->kind), name(c->refill), has(c->NOTHING()), !c->SIDE().empty()};
     for (auto* card : c->card()) {
       deck.counts.push_back({name(card->cardName()), build(card->sum()), span(card)});
     }

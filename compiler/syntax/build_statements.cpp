@@ -56,6 +56,14 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
     if (!list.is<form::Selection>() || (list.name && has(c->name())))
       list = make(form::Selection{list}, c->expression(0));
     if (has(c->name())) list.name = name(c->name());
+    // The name serves in the 'where' of 'first 2 Unit where' too.
+    form::Selection members = list.parts<form::Selection>();
+    if (const auto* few = members.list.as<form::Few>(); few != nullptr && !few->list.name) {
+      form::Few named = *few;
+      named.list.name = list.name;
+      members.list = {named, members.list.span, members.list.name};
+      list = {members, list.span, list.name};
+    }
     return {form::Loop{list, build(c->expression(1)), build(c->block())}, whole};
   }
   if (auto* c = as<P::RepeatContext>(context)) {

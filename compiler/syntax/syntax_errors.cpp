@@ -168,6 +168,10 @@ class Explainer {
     if (token.type == P::THEN && fits(P::OPEN_BRACE)) {
       return Mistake(Code::Syntax, token.span, "What an 'if' does goes in braces, with no 'then'.");
     }
+    if (token.type == P::WHERE && is_on_line("with")) {
+      return Mistake(Code::Syntax, token.span,
+                     "Put the 'where' before 'with highest' or 'with lowest'.");
+    }
     if (is_on_line("divided"))
       return Mistake(Code::Syntax, token.span, "To divide, write 'a / b' and how it is rounded.");
     if (is_on_line("shifted")) {

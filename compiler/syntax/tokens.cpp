@@ -131,6 +131,14 @@ bool starts_signed_label(const Tokens& all, size_t start) {
   return end != all.end() && end->type == L::COLON;
 }
 
+/// The same for `"Heavy rain", "Snow": ...`, which is no part of a text above it.
+bool starts_quoted_label(const Tokens& all, size_t start) {
+  const auto end =
+      std::find_if(all.begin() + static_cast<ptrdiff_t>(start), all.end(),
+                   [](const Token& token) { return !is_among(token.type, {L::STRING, L::COMMA}); });
+  return end != all.end() && end->type == L::COLON;
+}
+
 /// Its length in bytes, and what the lexer is to see of it. The text is valid UTF-8.
 std::pair<size_t, std::string_view> first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
@@ -161,10 +169,11 @@ bool goes_on(size_t last_type, const Tokens& all, size_t next) {
     return true;
   if (next == all.size()) return false;
   if (is_among(all[next].type, {L::PLUS, L::MINUS})) return !starts_signed_label(all, next);
+  if (all[next].type == L::STRING) return !starts_quoted_label(all, next);
   if (all[next].type == L::OTHERWISE)
     return next + 1 < all.size() && all[next + 1].type != L::COLON;
-  return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::STRING, L::COMMA, L::AND, L::OR,
-                                   L::THEN, L::ELSE, L::WHERE, L::WITH, L::WITHIN});
+  return is_among(all[next].type, {L::NEWLINE, L::TABLE_ROW, L::COMMA, L::AND, L::OR, L::THEN,
+                                   L::ELSE, L::WHERE, L::WITH, L::WITHIN});
 }
 
 Tokens lex(const Sources& sources, Span span) {

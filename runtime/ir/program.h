@@ -152,7 +152,7 @@ struct Measure {
   Timing timing = Timing::AtEnd;
   /// The kind whose entities are the subjects, or `kNoId` for the game as a whole.
   int32_t kind = kNoId;
-  /// Takes the subject. It changes nothing and draws nothing.
+  /// Takes the subject. It changes nothing but scratch, and draws nothing.
   Function function;
   int32_t format = kNoId;
   /// Where `observe_measures` has put the results.

@@ -124,7 +124,8 @@ class FunctionVerifier {
       if (op == Op::Store) {
         demand(variable.range.contains(ranges_[1]),
                "the value can be outside the variable's range");
-        demand(!only_observes_, "a measure changes the game");
+        demand(!only_observes_ || variable.role == Variable::Role::Scratch,
+               "a measure changes the game");
       }
     }
     if (op == Op::Local) demand(instruction.range.contains(instruction.subject), "wrong range");

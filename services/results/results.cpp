@@ -183,7 +183,7 @@ bool is_of_words(const ir::Format& format) {
 
 std::string Results::heading_of(const ir::Measure& measure) const {
   const bool is_shared =
-      measure.kind != ir::kNoId && !program->kinds[measure.kind].name.empty() &&
+      measure.kind != ir::kNoId &&
       std::ranges::count(program->measures, measure.name, &ir::Measure::name) > 1;
   return is_shared ? measure.name + " of " + program->kinds[measure.kind].name : measure.name;
 }

@@ -140,7 +140,7 @@ class ShardReader {
       measure.kind = ir::kSideKind;
       demand(subjects == program.kinds[ir::kSideKind].size());
     } else if (!subjects.is_null()) {
-      measure.kind = ir::append(program.kinds, {});
+      measure.kind = ir::append(program.kinds, {described.value("kind", "")});
     }
 
     std::vector<Counts>& slots = shard_.simulation.measures.emplace_back();
@@ -229,6 +229,8 @@ Json shard_as_json(const Results& results) {
           format.style == Style::Entity ? program.kinds[format.subject].entities : format.labels},
          {"scale", format.scale},
          {"unit", format.unit}});
+    if (results.heading_of(measure) != measure.name)
+      shard["measures"].back()["kind"] = program.kinds[measure.kind].name;
     if (format.digits > 0) shard["measures"].back()["digits"] = format.digits;
   }
   return shard;

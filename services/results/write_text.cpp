@@ -271,13 +271,15 @@ class TextWriter {
     const auto mean = distribution.mean();
     if (!mean) return "-";
     const double scale = results_->format_of(distribution).scale;
+    // Floating point can leave a mean of 0 just below it, which would be shown as -0.000.
+    const double shown = std::abs(*mean / scale) < 0.0005 ? 0 : *mean / scale;
     const double counted =
         static_cast<double>(results_->counted) * (1 - distribution.chance_of(ir::kNone));
     const double margin =
         kStandardErrors * distribution.standard_deviation() / std::sqrt(counted) / scale;
     return results_->is_exact || margin == 0
-               ? fmt::format("{:.3f}", *mean / scale)
-               : fmt::format("{:.3f} \u00B1{:.3f}", *mean / scale, std::max(margin, 0.001));
+               ? fmt::format("{:.3f}", shown)
+               : fmt::format("{:.3f} \u00B1{:.3f}", shown, std::max(margin, 0.001));
   }
 
   const Results* results_;

@@ -52,6 +52,15 @@ TEST_F(Eval, ReadsSemicolonsWithDecimalCommas) {
             "\n");
 }
 
+TEST_F(Eval, TakesOddsAsAHeadingOrAsStrengths) {
+  const std::string assault = project_root() / "examples/assault.rules";
+  EXPECT_THAT(eval("combat.with_roll", "odds,roll\n3:2,6\n", {}, assault).out,
+              HasSubstr("\n3:2,6,D1,\n"));
+  EXPECT_THAT(
+      eval("combat.with_roll", "attack,defence,shift,roll\n7,4,,6\n7,4,1,6\n", {}, assault).out,
+      HasSubstr("\n7,4,,6,D1,\n7,4,1,6,D2,\n"));
+}
+
 TEST_F(Eval, SaysWhyARowDoesNotMeetARequirement) {
   const Finished finished =
       eval("speed_given", "{\"speed\": null, \"flyer\": true}\n{\"tag\": [1]}\n");

@@ -70,6 +70,35 @@ TEST(Roster, ThatIsMalformedSaysHow) {
               HasSubstr("army.csv:2:1: error: Hill needs 'side'"));
 }
 
+TEST(Roster, SaysWhatItPassesOver) {
+  const Rules rules =
+      with_roster("Buford,Union,2,0\nForce,Side,Stage,Size\nHill,Union,1,9\nTotal,,,9\n");
+  EXPECT_THAT(rules.program().kinds[1].entities, ElementsAre("Hill"));
+  EXPECT_THAT(rules.messages(), StartsWith("army.csv:1:1: warning: This row is above the header"));
+  EXPECT_THAT(rules.messages(), HasSubstr("army.csv:2:18: warning: Force has no field for this "
+                                          "column, so it is passed over: 'Size'."));
+  EXPECT_THAT(rules.messages(), HasSubstr("army.csv:4:1: warning: This line is taken for a total"));
+}
+
+TEST(Roster, InAnotherFormatHasItNamed) {
+  EXPECT_THAT(with_roster("<roster>\n <force name=\"Hill\"/>\n</roster>").messages(),
+              HasSubstr("'army.csv' is XML. Export it as CSV"));
+  EXPECT_THAT(with_roster("[\n {\"name\": \"Hill\"}\n]").messages(),
+              HasSubstr("'army.csv' is JSON"));
+  EXPECT_THAT(with_roster(std::string("PK\x03\x04\0\0", 6)).messages(),
+              HasSubstr("'army.csv' is a workbook"));
+}
+
+TEST(Roster, InMarkdownHasToSayWhichTableItIs) {
+  EXPECT_THAT(
+      with_roster("# Union\n| name |\n|-|\n| A |\n\n# The South\n| name |\n|-|\n| B |\n")
+          .messages(),
+      HasSubstr("army.csv has 2 tables. To say which, end its name with #union or #the-south."));
+  EXPECT_THAT(
+      with_roster("name|side|stage\n-|-|-\nA|Union|1\n\nB|Union|1\n").program().kinds[1].entities,
+      ElementsAre("A", "B"));
+}
+
 TEST(Roster, LineThatBreaksARequirementIsPointedAt) {
   const std::string messages =
       with_roster("name,side,stage\nHill,Union,\nEwell,Union,\n").messages();

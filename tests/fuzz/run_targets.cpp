@@ -13,6 +13,7 @@
 #include "services/play/from_here.h"
 #include "services/play/saved_game.h"
 #include "services/play/view.h"
+#include "services/queries/row_answers.h"
 #include "services/results/description.h"
 #include "services/results/merge.h"
 #include "services/results/results_json.h"
@@ -150,12 +151,15 @@ bool use_rules(Request request, const FileTexts& files) {
 
 bool run_ruleset(const std::string& input) { return use_rules({}, {{"input.rules", input}}); }
 
-/// The first line is what follows the table's name. Rows that have no bars are a CSV file.
+/// The first line is what follows the table's name. The rest is rows if it starts with a bar, and
+/// otherwise a file.
 bool run_table(const std::string& input) {
   const size_t end = std::min(input.find('\n'), input.size());
   const std::string heading = "sides Red, Blue\nplay 1 turn\ntable t" + input.substr(0, end);
   const std::string rows = input.substr(end);
-  if (rows.find('|') != std::string::npos) return use_rules({}, {{"input.rules", heading + rows}});
+  const size_t first = rows.find_first_not_of(" \n");
+  if (first != std::string::npos && rows[first] == '|')
+    return use_rules({}, {{"input.rules", heading + rows}});
   return use_rules({}, {{"input.rules", heading + " from \"t.csv\""}, {"t.csv", rows}});
 }
 
@@ -180,6 +184,31 @@ measure note of Unit = note
   if (input.starts_with('|'))
     return use_rules({}, {{"input.rules", kind + "roster Unit\n" + input}});
   return use_rules({.rosters = {"Unit=units.csv"}}, {{"input.rules", kind}, {"units.csv", input}});
+}
+
+/// The input of `muster eval`, which has to get the same answers however it is cut into pieces.
+bool run_rows(const std::string& input) {
+  static const SharedRules rules = std::make_shared<const CompiledRules>(
+      Request{.ruleset = "a.rules"},
+      library_of({{"a.rules",
+                   "sides Red, Blue\ndefine reach(side: Side, speed: cm or flyer, due: optional "
+                   "time, elite: yes or no) =\n"
+                   "if elite and side is Red and due is none then speed else 1.5cm"}}));
+  const auto answers_in_pieces = [&](size_t length) -> std::optional<std::string> {
+    RowAnswers answers(rules, {.query = "reach", .engine = Engine::Interpreter});
+    std::string text;
+    try {
+      for (size_t at = 0; at < input.size(); at += length)
+        text += answers.take(std::string_view(input).substr(at, length)).text;
+      return text + answers.take("").text;
+    } catch (const Mistake&) {
+      return std::nullopt;
+    }
+  };
+  const std::optional<std::string> whole = answers_in_pieces(input.size() + 1);
+  demand(whole == answers_in_pieces(7), "the answers depend on how the input arrives");
+  demand(whole.value_or("").find('\x1b') == std::string::npos, "an answer has an escape in it");
+  return whole.has_value();
 }
 
 bool run_saved_game(const std::string& input) {
@@ -244,6 +273,7 @@ std::span<const Target> targets() {
   static constexpr std::array kTargets{Target{"ruleset", run_ruleset, ruleset_seeds},
                                        Target{"table", run_table, table_seeds},
                                        Target{"roster", run_roster, roster_seeds},
+                                       Target{"rows", run_rows, rows_seeds},
                                        Target{"saved_game", run_saved_game, saved_game_seeds},
                                        Target{"shard", run_shard, shard_seeds},
                                        Target{"editor", run_editor_messages, editor_message_seeds}};

@@ -81,7 +81,9 @@ Texts ruleset_seeds() {
 
 Texts table_seeds() {
   Texts seeds{" by range, needing d6\nrange;score\n\"0-2,5cm\";4+\nover 2,5cm;-\n",
-              ", rolling d100\nroll\teffect\n01-50\t8:30 AM\n51–00\tnoon\n"};
+              ", rolling d100\nroll\teffect\n01-50\t8:30 AM\n51–00\tnoon\n",
+              " by odds, rolling d2, giving text\n# Combat\n\nProse.\n\nDie | 1:2- | 3-1\n:-: | - "
+              "| -\n**1** | [D1](#a) | a \\| b\n2 | `D2` | &amp;<br>\n"};
   for (const std::string& ruleset : ruleset_seeds()) {
     std::istringstream lines(ruleset);
     bool is_inside = false;
@@ -108,7 +110,20 @@ Texts roster_seeds() {
       quoted,
       "\uFEFFOrder of battle\r\n\r\nName;Side;Speed;Elite;Wait\r\nLancers;Red;2,5;TRUE;2 hours\r\n",
       "name\tside\tgrade\tnote\nCaf\xe9\tBlue\tveteran\t=SUM(A1)\n",
-      "\xff\xfen\0a\0m\0e\0,\0s\0i\0d\0e\0\n\0A\0,\0R\0e\0d\0"s, barred};
+      "\xff\xfen\0a\0m\0e\0,\0s\0i\0d\0e\0\n\0A\0,\0R\0e\0d\0"s,
+      barred,
+      "Unit,Qty,Side,Size,Due,Paid?\nLine,3,RED,5+,1300 "
+      "hrs,yes\nGuns,1,blue,2.0,1863-07-01T07:00:00,\nTotal,4,,,,\n"};
+}
+
+Texts rows_seeds() {
+  using namespace std::string_literals;
+  return {"side,speed,due,elite\nRed,25,,True\n,,,\nBlue,\"2,5\",1 p.m.,no\n",
+          "sep=;\r\nSide;Speed;Due;Elite\r\nRED;2,5;;Y\r\nCaf\xe9;2.000;;\r\n",
+          "# Rows\n\n| | | | |\n|-|-|-|-|\n| **side** | speed | due | elite |\n| Red | flyer | | "
+          "yes |\n",
+          R"({"side":"Red","speed":3,"due":null,"elite":true})",
+          "\xff\xfes\0i\0d\0e\0\n\0=\xd8\xb2\xdf"s};
 }
 
 Texts saved_game_seeds() {

@@ -66,6 +66,12 @@ table scale by n
 | 3      | 1     |
 | 4-127  | 7     |
 | 128+   | 0     |
+table combat by odds, rolling d2
+  | Die | 1:2- | 1:1 | 3:2 | >3:1 |
+  | 1   | 0    | 1   | 2   | 5    |
+  | 2   | 1    | 3   | 4   | 200  |
+deck chits for each side { -1: 1, 2 to 3: 1 }, when empty shuffle in discards
+
 policy press: score is under 5
 policy leader: first with highest hits
 )";
@@ -150,6 +156,7 @@ class Generator {
           "status of Unit = status", "points of Side = points", "flagged = first turn when flag",
           "leaving of Unit = first turn when status is gone", "sum = total hits among Unit",
           "reds of Side = count(hand where it is red) each turn", "odd_one = #",
+          "hits of Side = count of turns when points > %", "idle = count of turns when ?",
           "moment = first turn when ?"}) {
       if (below(3) > 0) text += expand(fmt::format("measure {}\n", measure), 0);
     }
@@ -215,6 +222,12 @@ class Generator {
                    {"(min(max(#, -`), 99) * min(max(#, -9), `))"},
                    {"(# / 3 rounded down)"},
                    {"(# / max(#, 1) rounded up)"},
+                   {"(# / max(#, 1) rounded to nearest)"},
+                   {"(remainder of # / max(#, 1))"},
+                   {"(the lesser of # and #)"},
+                   {"scale(# shifted by % - 4)"},
+                   {"(roll on combat(min(max(#, 0), `) against @.size shifted by % - 4))", 2},
+                   {"(total hits among first % ($ in order of lowest mark))"},
                    {"max(#, #)"},
                    {"min(#, #)"},
                    {"scale(#)"},
@@ -248,6 +261,11 @@ class Generator {
                    {"(not ?)"},
                    {"(any $)"},
                    {"(no $)"},
+                   {"(all $ are ^)"},
+                   {"(($) is empty)"},
+                   {"(($) contains @)"},
+                   {"(# is even)"},
+                   {"(chance (0 + #) in 3)", 3},
                    {"(# is 2 to `)"},
                    {"((roll on luck(min(max(#, 1), 3))) is good)", 9},
                    {"(roll on test(min(max(#, 1), 3)))", 4}},
@@ -263,6 +281,8 @@ class Generator {
         {"@.hits = min(max(#, 0), 9)"},
         {"@.status = ^"},
         {"@.status = ^"},
+        {"@.status = the next @.status otherwise waiting"},
+        {"score = 1 + (draw from @.side.chits)", 3},
         {set_wide},
         {"flag = ?"},
         {"@.side.points = min(max(#, 0), 99)"},
@@ -286,6 +306,15 @@ class Generator {
         {"for & in $ {\n!}", 1, units},
         {"for & in Unit {\n!}", 1, units},
         {"for & in first $ {\n!}"},
+        {"for each & in $ in order of highest hits {\n!}", 1, units},
+        {"for & in first 2 $ in order of lowest # {\n!}", 1, units},
+        {"for & in random 2 $ {\n!}", units * units, 2},
+        {"if yes {\nlet kept = $\n!for & in kept {\n!}\n}", 1, units},
+        {"for & in $ {\n!if ? {\nleave the loop\n}\n!}", 1, units},
+        {"if yes {\nlet throw = (min(max(#, 0), 2)) d2\nscore = throw + count(throw where it is "
+         "2)\n}",
+         4},
+        {"if ? and ? {\nend the game at once\n}"},
         {"for & in target {\n!}"},
         {"for & in random $ {\n!}", units},
         {"for & in random $ with highest size {\n!}", units},

@@ -25,6 +25,13 @@ const Die& CustomDice::of(const Declaration& declaration) {
     }
     for (const Expr& face : faces) {
       const auto* run = face.as<form::Numbers>();
+      const auto* sum = face.name.text == "-" ? face.as<form::Arithmetic>() : nullptr;
+      if (sum != nullptr && sum->left.is<form::Number>() && sum->right.is<form::Number>()) {
+        model_.diagnostics.warn(
+            Code::Ambiguous, face.span,
+            fmt::format("This subtracts, and gives one face. For a face of each, write '{} to {}'.",
+                        sum->left.name.text, sum->right.name.text));
+      }
       const int32_t low =
           model_.constant(run == nullptr ? face : run->low, &made.type, "This face").value;
       const int32_t high =

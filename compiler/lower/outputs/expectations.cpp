@@ -89,6 +89,11 @@ void lower_odds_expectation(Model& model, const syntax::Test::Expectation& expec
   }
   const Expr& whole = expectation.condition;
   const Expr* compared = is_chance ? compared_in(whole) : nullptr;
+  // A word such as `routed` may describe what is before it, and that takes the whole game to judge.
+  const bool is_word_test = compared != nullptr && whole.name.text == "is" &&
+                            whole.is<form::Compare>() &&
+                            whole.parts<form::Compare>().right.is<form::Word>();
+  if (is_word_test && (expectation.turn || !named_measure(model, *compared))) compared = nullptr;
   const Expr& measured = compared == nullptr ? whole : *compared;
   auto measure = expectation.turn ? std::nullopt : named_measure(model, measured);
   if (!measure) {

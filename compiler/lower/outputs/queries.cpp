@@ -62,10 +62,10 @@ class FormWriter {
     emitter.scope.side = emitter.parameter(side_in_hand_, side);
   }
 
-  /// Odds are given by their heading, or in a second form by the two strengths and a shift.
+  /// Odds are given by their heading, or in a second form by the two strengths. Both take a shift.
   Typed add_key(const Table& table, const Table::Key& key) {
     has_second_form |= !key.odds.empty();
-    if (key.odds.empty() || !by_fields_ || has_odds_) return add_parameter(key.name, key.type);
+    if (key.odds.empty() || has_odds_) return add_parameter(key.name, key.type);
     has_odds_ = true;
     const auto input = [&](const std::string& name, const Type& type,
                            std::optional<int32_t> usual) {
@@ -73,6 +73,11 @@ class FormWriter {
           .parameter(add_input(is_taken(name) ? key.name + "." + name : name, type, usual), type)
           .value;
     };
+    if (!by_fields_) {
+      const Typed heading = add_parameter(key.name, key.type);
+      return shifted_column(emitter, table, key, heading, input("shift", shift_type(), 0),
+                            table.declaration->name.span);
+    }
     const AttackOdds odds{input("attack", strength_type(), std::nullopt),
                           input("defence", strength_type(), std::nullopt),
                           input("shift", shift_type(), 0)};

@@ -48,9 +48,10 @@ int32_t turn_at(Model& model, const Expr& moment) {
   // A date with no time means its first turn.
   const std::optional<Moment> written =
       moment.is<form::Time, form::Cell>() ? Moment::read(moment.name) : std::nullopt;
-  const int32_t length = written && !written->has_time ? kMinutesPerDay : 1;
+  const int32_t last =
+      written && !written->has_time ? written->last_minute(model.program.calendar) : minutes;
   const auto found = std::ranges::find_if(
-      starts, [&](int32_t start) { return start >= minutes && start - minutes < length; });
+      starts, [&](int32_t start) { return start >= minutes && start <= last; });
   if (found == starts.end()) {
     throw Mistake(Code::BadTime, moment.span, "No turn of this game starts at {}.",
                   ir::describe_time(model.program.calendar, minutes));

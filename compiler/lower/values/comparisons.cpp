@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <span>
 
+#include "compiler/check/moments.h"
 #include "compiler/lower/emitter/conversions.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/descriptions.h"
+#include "compiler/lower/values/doubts.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/names.h"
 #include "compiler/source/text.h"
-#include "runtime/ir/describe.h"
 
 namespace muster {
 namespace {
@@ -19,28 +20,9 @@ using ir::Value;
 using syntax::Expr;
 using Base = Type::Base;
 
-/// A text that differs from one of a table's only in its capitals or by a slip is never equal to
-/// it.
-void warn_of_misspelt_text(Emitter& emitter, const Typed& value, const Typed& text, Span span) {
-  const ir::Range possible = emitter.ir.range(value.value);
-  const std::optional<int32_t> written = emitter.ir.known(text.value);
-  if (!written || possible.contains(*written) || possible.low >= possible.high) return;
-  Model& model = emitter.model;
-  const std::vector<std::string>& texts =
-      model.program.formats[model.vocabulary.format_of(value.type)].labels;
-  if (possible.high >= std::ssize(texts)) return;
-  model.effort.budget.spend_on_values(8 * possible.width(), span);
-  const auto near =
-      closest(texts[*written], {texts.begin() + possible.low, texts.begin() + possible.high + 1});
-  if (near)
-    model.diagnostics.warn(Code::Ambiguous, span,
-                           fmt::format("It is never spelt like this. Did you mean \"{}\"?", *near));
-}
-
 Value equal(Emitter& emitter, const Typed& a, const Typed& given, const Expr& other, Span span) {
   const Typed b = respelt(emitter, given, a.type);
-  if (a.type.base == Base::Text && b.type.base == Base::Text && other.is<form::Text>())
-    warn_of_misspelt_text(emitter, a, b, other.span);
+
   const Typed& words = b.type.base == Base::Word ? b : a;
   const Typed& holder = b.type.base == Base::Word ? a : b;
   if (words.type.base == Base::Word && holder.type.base != Base::None &&
@@ -72,17 +54,22 @@ std::pair<Typed, Typed> in_order(Emitter& emitter, const Typed& a, Span a_span, 
   return {first, second};
 }
 
-void warn_of_early_times(Model& model, const Expr& subject,
-                         std::initializer_list<const Expr*> others) {
-  if (!subject.is<form::Word>() || subject.name.text != "time") return;
-  for (const Expr* other : others) {
-    if (other->is<form::Time>()) warn_if_before_play(model, *other);
-  }
+/// The last minute of a date that is written with no time, such as `2 July` or `March 1942`.
+std::optional<int32_t> end_of_date(const Emitter& emitter, const Typed& value, const Expr& other) {
+  const bool may_be_date =
+      other.is<form::Time>() ||
+      (other.is<form::Quantity>() && other.parts<form::Quantity>().amount.is<form::Number>());
+  if (value.type.base != Base::Time || !may_be_date) return std::nullopt;
+  const auto date = Moment::read({std::string(emitter.model.sources.text(other.span)), other.span});
+  return date && !date->has_time ? std::optional(date->last_minute(emitter.model.program.calendar))
+                                 : std::nullopt;
 }
 
 Value compare(Emitter& emitter, const Typed& a, Span a_span, std::string_view sign,
               const Expr& other) {
-  const auto [left, right] = in_order(emitter, a, a_span, other);
+  auto [left, right] = in_order(emitter, a, a_span, other);
+  if (const auto end = sign == ">" || sign == "<=" ? end_of_date(emitter, a, other) : std::nullopt)
+    right.value = emitter.ir.constant(*end);
   const bool flipped = sign == ">" || sign == "<=";
   const Value less = emitter.ir.apply(
       Op::Less, {flipped ? right.value : left.value, flipped ? left.value : right.value});
@@ -103,17 +90,31 @@ std::optional<form::Between> as_printed_range(const Expr& value, const Expr& oth
       sum->right};
 }
 
-void warn_of_dash(Emitter& emitter, const Expr& other, std::string_view reading) {
-  const auto& sum = other.parts<form::Arithmetic>();
-  const Sources& sources = emitter.model.sources;
-  emitter.model.diagnostics.warn(
-      Code::Ambiguous, other.span,
-      fmt::format("This could be a range or a subtraction, and is read as a {}. For a range, write "
-                  "'{} to {}'.",
-                  reading, sources.text(sum.left.span), sources.text(sum.right.span)));
+/// The time of day that is written, if that is what the subject is compared with. Midnight is 0.
+std::optional<int32_t> hour_for(Emitter& emitter, const Expr& subject, const Expr& other) {
+  if (!subject.is<form::Word>() || subject.name.text != "time_of_day" ||
+      !other.is<form::Time, form::Number>())
+    return std::nullopt;
+  const Type time = Type::time();
+  const int32_t minutes = emitter.model.constant(other, &time).value;
+  return minutes >= 0 && minutes <= kMinutesPerDay ? std::optional(minutes % kMinutesPerDay)
+                                                   : std::nullopt;
 }
 
 Value is_between(Emitter& emitter, const Typed& value, const form::Between& parts) {
+  const std::optional<int32_t> from = hour_for(emitter, parts.value, parts.low);
+  const std::optional<int32_t> to = hour_for(emitter, parts.value, parts.high);
+  if (from && to && *from != *to) {
+    return is_among(emitter, value.value,
+                    *from < *to ? std::vector<ir::Range>{{*from, *to}}
+                                : std::vector<ir::Range>{{*from, kMinutesPerDay}, {0, *to}});
+  }
+  if (parts.low.is<form::Number>() && parts.high.is<form::Number>() &&
+      read_hundredths(parts.low.name.text) > read_hundredths(parts.high.name.text)) {
+    emitter.model.diagnostics.warn(
+        Code::DeadRule, joined(parts.low.span, parts.high.span),
+        "This range runs backwards, so nothing is in it. Put the lower end first.");
+  }
   const Value from_low = compare(emitter, value, parts.value.span, ">=", parts.low);
   return emitter.ir.apply(Op::And,
                           {from_low, compare(emitter, value, parts.value.span, "<=", parts.high)});
@@ -123,27 +124,24 @@ Value is_between(Emitter& emitter, const Typed& value, const form::Between& part
 Value is_like(Emitter& emitter, const Typed& value, const Expr& comparison, const Expr& other) {
   const bool is_plural = comparison.name.text == "are";
   if (const Value described = fits_description(emitter, value, other, is_plural)) return described;
-  if (as_printed_range({}, other)) warn_of_dash(emitter, other, "subtraction");
+  if (as_printed_range({}, other)) warn_of_dash(emitter.model, other, "subtraction");
+  const Expr& subject = comparison.parts<form::Compare>().left;
+  if (const auto hour = hour_for(emitter, subject, other))
+    return emitter.ir.equals(value.value, *hour);
+  if (value.type.base == Base::Text && other.is<form::Text>()) {
+    warn_of_misspelt_text(emitter, value, other.parts<form::Text>().pieces.front().name.text,
+                          other.span);
+  }
   const Typed given = lower(emitter, other, &value.type);
+  if (const auto end = end_of_date(emitter, value, other))
+    return is_among(emitter, value.value, {{emitter.ir.range(given.value).low, *end}});
+  warn_if_between_turns(emitter.model, subject, other);
   if (is_plural && value.type.base == Base::Entity && given.type.base == Base::YesNo) {
     return demand_value(emitter, given, other.span).value;
   }
-  return equal(emitter, value, given, other, comparison.span);
-}
-
-void warn_if_between_turns(Model& model, const Expr& subject, const Expr& moment) {
-  const std::vector<int32_t>& starts = model.program.calendar.turn_starts;
-  if (!subject.is<form::Word>() || subject.name.text != "time" || !moment.is<form::Time>() ||
-      starts.empty() || model.ruleset.all<syntax::Play>().empty() ||
-      !model.ruleset.own_files.contains(moment.span.file)) {
-    return;
-  }
-  const Type time = Type::time();
-  const int32_t minutes = model.constant(moment, &time).value;
-  if (minutes < starts.front() || std::ranges::binary_search(starts, minutes)) return;
-  model.diagnostics.warn(Code::BadTime, moment.span,
-                         fmt::format("No turn starts at {}, so it is never that time.",
-                                     ir::describe_time(model.program.calendar, minutes)));
+  const Value is_equal = equal(emitter, value, given, other, comparison.span);
+  warn_if_never_equal(emitter, {subject, other}, value, is_equal);
+  return is_equal;
 }
 
 }  // namespace
@@ -162,12 +160,11 @@ Typed lower_comparison(Emitter& emitter, const Expr& expr) {
   if (is_ordering)
     return {Type::yes_no(), compare(emitter, *value, parts.left.span, expr.name.text, other)};
 
-  warn_if_between_turns(emitter.model, parts.left, other);
   // Two distances have always been subtracted here, and rules that do so keep their games.
   if (const auto range = as_printed_range(parts.left, other);
       range && other.parts<form::Arithmetic>().left.is<form::Number>() &&
       (range->high.is<form::Number>() || value->type.base != Base::Number)) {
-    warn_of_dash(emitter, other, "range");
+    warn_of_dash(emitter.model, other, "range");
     return {Type::yes_no(), is_between(emitter, *value, *range)};
   }
   if (!other.is<form::OneOf>()) return {Type::yes_no(), is_like(emitter, *value, expr, other)};

@@ -184,8 +184,11 @@ std::vector<Value> faces_of(Emitter& emitter, const Typed& total) {
   std::vector<Value> faces;
   for (const Typed::Throw& thrown : total.throws) {
     for (int32_t die = 0; die < emitter.model.program.dice[thrown.dice].count(); ++die) {
-      faces.push_back(emitter.ir.emit(
-          {.op = Op::Face, .operands = {thrown.number}, .subject = thrown.dice, .detail = die}));
+      const Value face = emitter.ir.emit(
+          {.op = Op::Face, .operands = {thrown.number}, .subject = thrown.dice, .detail = die});
+      const bool counts_tens = die == 0 && emitter.model.program.dice[thrown.dice].name() == "d66";
+      faces.push_back(counts_tens ? emitter.ir.apply(Op::Divide, {face, emitter.ir.constant(10)})
+                                  : face);
     }
   }
   return faces;
@@ -210,6 +213,9 @@ Typed throw_part(Emitter& emitter, const Typed& total, const syntax::Name& part)
     return {total.type, std::accumulate(faces.begin() + 1, faces.end(), faces.front(),
                                         [&](Value a, Value b) { return ir.apply(op, {a, b}); })};
   }
+  if (faces.size() == 1)
+    emitter.model.diagnostics.warn(Code::DeadRule, part.span,
+                                   "This is one die, so it is never doubles.");
   Value matched = ir.constant(0);
   for (size_t a = 0; a < faces.size(); ++a) {
     for (size_t b = 0; b < a; ++b) {

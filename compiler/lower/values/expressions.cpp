@@ -173,6 +173,7 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
       [&](const form::Choice&) { return lower_choice(emitter, expr); },
       [&](const form::New&) { return lower_creation(emitter, expr); },
       [&](const Among<form::Of, form::Numbers, form::OneOf, form::Selection> auto&) -> Typed {
+        if (expr.is<form::Of>()) demand_kind_before_of(emitter.model, expr);
         throw list_for_value(emitter, expr.span, hint);
       },
       [](const Among<form::Prose, form::Ranking, form::Happening, form::OnTurn, form::AtTime,

@@ -52,12 +52,10 @@ List entities_of(Emitter& emitter, int32_t kind) {
 List lower_owned(Emitter& emitter, const Expr& expr) {
   const auto& parts = expr.parts<form::Of>();
   Model& model = emitter.model;
-  if (parts.kind.name.text == "order" && model.globals.find("order") == nullptr) {
-    throw Mistake(Code::Ambiguous, expr.span,
-                  "Say which comes first, with 'in order of highest' or 'in order of lowest'.");
-  }
+
   if (!parts.kind.is<form::Word>())
     throw Mistake(Code::Syntax, parts.kind.span, "Before 'of' comes the name of a kind.");
+  demand_kind_before_of(model, expr);
   const int32_t kind = model.kinds.id_of(parts.kind.name);
   const Typed given = lower(emitter, parts.owner);
   if (given.type.base != Base::Entity) {
@@ -258,6 +256,25 @@ List ranked(Emitter& emitter, const List& list, const Expr& ranking) {
 
 }  // namespace
 
+void demand_kind_before_of(Model& model, const Expr& owned) {
+  const syntax::Name& word = owned.parts<form::Of>().kind.name;
+  if (model.kinds.find(word)) return;
+  if (word.text == "order")
+    throw Mistake(Code::Ambiguous, owned.span,
+                  "Say which comes first, with 'in order of highest' or 'in order of lowest'.");
+  if (word.text == "remainder")
+    throw Mistake(Code::Syntax, owned.span,
+                  "Write 'remainder of a / b', with brackets round a sum.");
+  if (is_among(word.text, {"highest", "lowest", "total"})) {
+    throw Mistake(Code::Syntax, owned.span, "Write '{} it among' and a list or a throw.",
+                  word.text);
+  }
+  if (is_among(word.text, {"number", "count"}))
+    throw Mistake(Code::Syntax, owned.span, "Write 'count(...)', with the list in the brackets.");
+  if (is_among(word.text, {"lesser", "greater"}))
+    throw Mistake(Code::Syntax, owned.span, "Write 'the {} of a and b'.", word.text);
+}
+
 NotOneValue list_for_value(const Emitter& emitter, Span list, const Type* wanted) {
   constexpr size_t kLongestQuoted = 40;
   std::string_view text = emitter.model.sources.text(list);
@@ -337,6 +354,10 @@ List lower_list(Emitter& emitter, const Expr& expr) {
   if (expr.is<form::Numbers>()) return lower_numbers(emitter, expr);
   if (expr.is<form::OneOf>()) return lower_one_of(emitter, expr);
   if (expr.is<form::Arithmetic>()) {
+    if (expr.name.text == "-" && expr.parts<form::Arithmetic>().left.is<form::Number>()) {
+      throw Mistake(Code::Syntax, expr.span,
+                    "Outside a table, this would subtract. A list of numbers is written '1 to 3'.");
+    }
     throw Mistake(
         Code::Syntax, expr.span,
         "A list cannot be added to. To calculate with a count or a total, put that in brackets.");

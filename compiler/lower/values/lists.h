@@ -36,6 +36,9 @@ class NotOneValue : public Mistake {
 /// It says what to write to get a value of the wanted type, if there is one.
 NotOneValue list_for_value(const Emitter& emitter, Span list, const Type* wanted);
 
+/// Throws `Mistake` with advice at a phrase such as `highest of`, which is spelt as `Unit of` is.
+void demand_kind_before_of(Model& model, const syntax::Expr& owned);
+
 List lower_list(Emitter& emitter, const syntax::Expr& expr);
 /// A throw is a list of its faces, a pile of its cards, and anything else of itself unless it is
 /// none.

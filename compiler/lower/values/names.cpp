@@ -223,6 +223,21 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
   return {Code::UnknownName, name.span, "Nothing is called '{}'.{}", name.text, advice};
 }
 
+/// A table's headings and results are words too, although no type lists them.
+bool is_in_a_table(Model& model, const Name& name) {
+  return std::ranges::any_of(model.ruleset.all<syntax::Table>(), [&](const auto& table) {
+    const Grid& grid = table.second->grid;
+    model.effort.budget.spend_on_values(std::ssize(grid) * std::ssize(grid.front()), name.span);
+    const auto has_it = [&](const std::vector<Name>& row) {
+      return std::ranges::count(row, name.text, &Name::text) > 0;
+    };
+    const bool heads_values =
+        table.second->keys.size() == 2 || (table.second->dice && table.second->keys.size() == 1);
+    return std::any_of(grid.begin() + 1, grid.end(), has_it) ||
+           (heads_values && grid.front().front().text != name.text && has_it(grid.front()));
+  });
+}
+
 Place track_place(Emitter& emitter, const Declaration& declaration) {
   return {&emitter.model.fields.of(declaration), emitter.literal({Type::number(), 0})};
 }
@@ -267,6 +282,9 @@ Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
                              ? std::nullopt
                              : vocabulary.find_loosely(*hint, name.text)) {
     return emitter.literal({Type::one_of({hint->words[*value - hint->first_word()]}), 0});
+  }
+  if (hint == nullptr || hint->base != Base::Word || hint->words.size() == 1) {
+    if (is_in_a_table(emitter.model, name)) return emitter.literal({Type::one_of({name.text}), 0});
   }
   throw unknown_name(emitter, name, hint);
 }

@@ -2,15 +2,38 @@
 
 #include <span>
 
+#include "compiler/lower/emitter/conversions.h"
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/expressions.h"
 
 namespace muster {
 
+namespace {
+
 using ir::Op;
 using ir::Value;
 using syntax::Expr;
+
+/// Either of the two can be below the first column.
+Typed within_columns(Emitter& emitter, const Table& table, const Table::Key& key, Value column,
+                     Value shift, Span span) {
+  ir::Builder& ir = emitter.ir;
+  const Value shifted = ir.apply(Op::Add, {column, shift});
+  if (!key.odds.front().takes_lower) {
+    const Value is_off =
+        ir.apply(Op::Less, {ir.apply(Op::Minimum, {column, shifted}), ir.constant(0)});
+    emitter.fail_if(is_off, is_off, span,
+                    fmt::format("These odds are below {0}, the first column of the table {1}. To "
+                                "use that column for them, head it '{0} or less'.",
+                                key.type.words.front(), table.name()));
+  }
+  return {key.type,
+          ir.apply(Op::Minimum, {ir.apply(Op::Maximum, {shifted, ir.constant(0)}),
+                                 ir.constant(static_cast<int32_t>(key.odds.size()) - 1)})};
+}
+
+}  // namespace
 
 Type strength_type() {
   // A heading's parts are at most a thousand, so their products with these fit.
@@ -59,6 +82,18 @@ NotOneValue odds_for_value(Span span) {
                       "'roll on combat(7 against 3 shifted by 1)'."});
 }
 
+Typed shifted_column(Emitter& emitter, const Table& table, const Table::Key& key,
+                     const Typed& heading, Value shift, Span span) {
+  ir::Builder& ir = emitter.ir;
+  const Value own = demand_value(emitter, heading, span).value;
+  const Value is_odds =
+      ir.apply(Op::Less, {own, ir.constant(static_cast<int32_t>(key.odds.size()))});
+  const Value moved =
+      within_columns(emitter, table, key, own, ir.select(is_odds, shift, ir.constant(0)), span)
+          .value;
+  return {key.type, ir.select(is_odds, moved, own)};
+}
+
 Typed column_for(Emitter& emitter, const Table& table, const Table::Key& key,
                  const AttackOdds& odds, Span span) {
   ir::Builder& ir = emitter.ir;
@@ -73,20 +108,7 @@ Typed column_for(Emitter& emitter, const Table& table, const Table::Key& key,
         each.excludes_own ? ir.apply(Op::Less, {need, have}) : ir.at_least(have, need);
     column = ir.apply(Op::Add, {column, ir.apply(Op::And, {attacks, reaches})});
   }
-  const Value shifted = ir.apply(Op::Add, {column, odds.shift});
-  if (!is_open) {
-    const std::string& lowest = key.type.words.front();
-    const std::string advice =
-        fmt::format("To use that column for them, head it '{} or less'.", lowest);
-    const Value is_off =
-        ir.apply(Op::Less, {ir.apply(Op::Minimum, {column, shifted}), ir.constant(0)});
-    emitter.fail_if(is_off, is_off, span,
-                    fmt::format("These odds are below {}, the first column of the table {}. {}",
-                                lowest, table.name(), advice));
-  }
-  const Typed heading{key.type,
-                      ir.apply(Op::Minimum, {ir.apply(Op::Maximum, {shifted, ir.constant(0)}),
-                                             ir.constant(key.type.range.high)})};
+  const Typed heading = within_columns(emitter, table, key, column, odds.shift, span);
   if (emitter.purpose == Purpose::Rule) {
     Saying account = emitter.account() << Typed{Type::number(), odds.attack} << " against "
                                        << Typed{Type::number(), odds.defence};

@@ -15,6 +15,10 @@ std::optional<AttackOdds> lower_if_odds(Emitter& emitter, const syntax::Expr& ex
 
 NotOneValue odds_for_value(Span span);
 
+/// The heading that is so many on from another. One that is not odds stays as it is.
+Typed shifted_column(Emitter& emitter, const Table& table, const Table::Key& key,
+                     const Typed& heading, ir::Value shift, Span span);
+
 /// The heading that the odds round down to, after their shift. Past the last column they stay in
 /// it. Below the first is a fault, unless its heading is open.
 Typed column_for(Emitter& emitter, const Table& table, const Table::Key& key,

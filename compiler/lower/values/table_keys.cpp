@@ -95,8 +95,11 @@ Typed lower_key(Emitter& emitter, const Table& table, const Table::Key& key, con
                   "The headings of {} are not odds such as 1:2 and 3:1.", table.name());
   }
   if (const auto* shifted = given.as<form::Shifted>()) {
-    return shifted_key(emitter, table, key, lower_key(emitter, table, key, shifted->key),
-                       shifted->columns);
+    const Typed own = lower_key(emitter, table, key, shifted->key);
+    if (key.odds.empty()) return shifted_key(emitter, table, key, own, shifted->columns);
+    return shifted_column(emitter, table, key, own,
+                          lower_as(emitter, shifted->columns, shift_type(), "A shift").value,
+                          given.span);
   }
   // Finding the row checks the value, and can say more about it than a conversion could.
   Type type = key.type;

@@ -154,6 +154,14 @@ class TableRoll {
     return result;
   }
 
+  /// Whether a score takes in the very end of the dice, but not a modified roll beyond that.
+  bool overshoots(const ir::Bands& score, int32_t roll) const {
+    if (table_->syntax().use != Use::Needing || table_->totals.empty()) return false;
+    const int32_t natural =
+        std::clamp(roll, table_->totals.begin()->first, table_->totals.rbegin()->first);
+    return score.result(0, natural) == 1 && score.result(0, roll) == 0;
+  }
+
   void warn_of_edges(Value total) const {
     Model& model = emitter_->model;
     model.tables.modified.insert(table_->declaration);
@@ -164,8 +172,17 @@ class TableRoll {
     for (int32_t at = cases.low; at <= cases.high; ++at) {
       const ir::Bands bands{"", {table_->cases[at].bands}};
       for (const int32_t end : {rolls.low, rolls.high}) {
-        if (table_->cases[at].without_roll != ir::kNone || bands.result(0, end) != ir::kNone)
-          continue;
+        if (table_->cases[at].without_roll != ir::kNone) continue;
+        if (overshoots(bands, end)) {
+          model.diagnostics.warn(
+              Code::LeavesTable, use_->span,
+              fmt::format("This roll can go past the score '{}' in the table {}, and would then "
+                          "fail. Open that score, as in '{}'.",
+                          table_->cases[at].rolls.back(), table_->name(),
+                          end == rolls.low ? "2-" : "5+"));
+          return;
+        }
+        if (bands.result(0, end) != ir::kNone) continue;
         const std::string reach =
             std::abs(end) > ir::kNumberLimit / 2 ? "has no limit" : fmt::format("can be {}", end);
         model.diagnostics.warn(
