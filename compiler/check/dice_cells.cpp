@@ -34,6 +34,8 @@ bool is_short_code(const Name& cell) {
   return cell && cell.text.size() <= 2 && std::ranges::all_of(cell.text, is_capital);
 }
 
+bool is_long(const Name& cell) { return std::ranges::count(cell.text, ' ') > 2; }
+
 /// The cell as an expression, unless it is prose such as "2d6 wagons".
 syntax::Expr read_dice_cell(const Name& cell, const TableContext& context) {
   syntax::Expr dice;
@@ -42,7 +44,7 @@ syntax::Expr read_dice_cell(const Name& cell, const TableContext& context) {
   } catch (const Mistake&) {
     return {};
   }
-  const bool is_long = std::ranges::count(cell.text, ' ') > 2;
+
   bool is_prose = false;
   visit_expressions(dice, [&](const syntax::Expr& part) {
     const std::string& word = part.name.text;
@@ -51,7 +53,7 @@ syntax::Expr read_dice_cell(const Name& cell, const TableContext& context) {
     if (part.is<form::Quantity>())
       is_prose |= !is_unit && leading_dice(word) == 0 && !context.is_custom_die(word);
     is_prose |= part.is<form::Of, form::Selection>() ||
-                (is_long && !part.is<form::Dice, form::Number, form::Arithmetic>());
+                (is_long(cell) && !part.is<form::Dice, form::Number, form::Arithmetic>());
   });
   return is_prose ? syntax::Expr{} : dice;
 }
@@ -64,13 +66,17 @@ class ColumnOfDice {
       const Name& cell = cells[at];
       if (is_blank(cell) || cell.text == "none") continue;
       const bool is_capital_die = is_bare_die(cell) && is_capital(cell.text.front());
-      const bool is_other = !dice[at] && !is_in_braces(cell);
+      // A long sum is rolled only in a column that other cells show to be of numbers.
+      const bool is_other = (!dice[at] || is_long(cell)) && !is_in_braces(cell);
       const bool is_value = is_other && read_literal(*context.vocabulary, cell);
       if (is_capital_die && doubtful_ == nullptr) doubtful_ = &cell;
       has_sums_ |= !is_other && !is_bare_die(cell);
       has_small_dice_ |= is_bare_die(cell) && !is_capital_die;
       has_values_ |= is_value;
-      has_prose_ |= is_other && !is_value && !is_word(cell.text);
+      has_prose_ |= is_other && !dice[at] && !is_value && !is_word(cell.text);
+      has_long_sums_ |= is_other && dice[at];
+      has_short_dice_ |= !is_other;
+      has_small_code_ |= is_numbered_code(cell) && !is_capital(cell.text.front());
       has_numbered_code_ |= is_numbered_code(cell);
       has_short_code_ |= is_short_code(cell);
       others_ += is_other ? 1 : 0;
@@ -79,23 +85,28 @@ class ColumnOfDice {
   }
 
   bool is_of_words() const {
-    if (has_prose_ && values_ * 2 <= others_) return true;
-    return !has_sums_ &&
-           (has_numbered_code_ || (has_short_code_ && !has_small_dice_ && !has_values_));
+    if ((has_prose_ || (has_long_sums_ && !has_short_dice_)) && values_ * 2 <= others_) return true;
+    if (has_sums_ || has_long_sums_) return false;
+    return has_small_dice_ ? has_small_code_
+                           : has_numbered_code_ || (has_short_code_ && !has_values_);
   }
 
   /// A cell that is taken for dice with nothing to show that it is, or null.
   const Name* doubtful() const {
-    return has_sums_ || has_small_dice_ || (has_values_ && !has_short_code_) ? nullptr : doubtful_;
+    const bool are_surely_dice = has_sums_ || has_small_dice_ || (has_values_ && !has_short_code_);
+    return are_surely_dice && !has_numbered_code_ ? nullptr : doubtful_;
   }
 
  private:
   const Name* doubtful_ = nullptr;
   bool has_sums_ = false;
+  bool has_long_sums_ = false;
+  bool has_short_dice_ = false;
   bool has_small_dice_ = false;
   bool has_values_ = false;
   bool has_prose_ = false;
   bool has_numbered_code_ = false;
+  bool has_small_code_ = false;
   bool has_short_code_ = false;
   size_t others_ = 0;
   size_t values_ = 0;

@@ -13,7 +13,7 @@ Glossary::Glossary(const Vocabulary& vocabulary)
 
 int32_t Glossary::read(std::string_view text, const Type& type, std::string_view what) const {
   if (find_bad_utf8(text)) throw Mistake(Code::Encoding, {}, "{} is not UTF-8 text.", what);
-  const syntax::Name cell{normalised(trimmed(text)), {}};
+  const syntax::Name cell{plain_cell(text), {}};
   const std::scoped_lock lock(mutex_);
   if (type.base == Type::Base::Text && !vocabulary_.knows_text(cell.text)) {
     if (type.range.optional && (is_blank(cell) || cell.text == "none")) return ir::kNone;

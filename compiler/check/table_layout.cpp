@@ -84,8 +84,7 @@ class LayoutFinder {
     if (corner_names_rolls() || looks_like_roll_heading(corner())) return true;
     const auto heading = std::ranges::find_if(grid_[0], looks_like_roll_heading, &Name::text);
     const ptrdiff_t column = heading - grid_[0].begin();
-    if (heading != grid_[0].end() && !looks_like_rolls(grid_[1][0].text) &&
-        looks_like_rolls(grid_[1][column].text)) {
+    if (heading != grid_[0].end() && looks_like_rolls(grid_[1][column].text)) {
       for (std::vector<Name>& row : grid_)
         std::rotate(row.begin(), row.begin() + column, row.begin() + column + 1);
       return true;

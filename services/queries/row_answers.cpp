@@ -138,6 +138,10 @@ class RowAnswers::Evaluation {
                                : static_cast<int32_t>(std::lround(
                                      cell < ir::kFirstWord ? cell * formats_[at].scale : cell));
       }
+      if (given.is_padding) {
+        given.problem.clear();
+        std::ranges::fill(results, ir::kNone);
+      }
       if (!given.problem.empty()) block.problems.push_back({given.line, next_row_, given.problem});
       if (query_.outline().sort == Outline::Query::Sort::Requirement && results.front() == 0) {
         given.problem =
@@ -277,7 +281,13 @@ RowAnswers::Block RowAnswers::take(std::string_view text) {
     evaluation_ =
         std::make_unique<Evaluation>(request_, rules_, splitter_, column_names(rows.front()));
   } catch (const Mistake& mistake) {
-    throw BadHeader(mistake, rows.front().line);
+    Mistake explained = mistake;
+    const Outline::Query& query = Query::find(*rules_, request_.query);
+    if (rows.size() > 1 && !names_an_input(query, rows[0].cells) &&
+        names_an_input(query, rows[1].cells)) {
+      explained.diagnostic.message += " The next row looks like the header, so take this one out.";
+    }
+    throw BadHeader(explained, rows.front().line);
   }
   Block block = evaluation_->answer(std::span(rows).subspan(splitter_.form().is_json ? 0 : 1));
   block.text.insert(0, evaluation_->header());

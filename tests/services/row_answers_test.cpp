@@ -59,6 +59,8 @@ TEST(Rows, ThatAreEmptyKeepTheirPlace) {
   const std::string missing = "'points' is missing. It has to be a number.\n";
   EXPECT_EQ(answers_to("double", "name,points\nA,1\n,\n\nC,3\n"),
             "name,points,double,problem\nA,1,2,\n,,," + missing + "C,3,6,\n");
+  EXPECT_EQ(answers_to("double", "name,points\nA,1\n,\n,\n"),
+            "name,points,double,problem\nA,1,2,\n,,,\n,,,\n");
   EXPECT_EQ(answers_to("double", "points\n\"\"\n\n3\n\n"),
             "points,double,problem\n,," + missing + ",," + missing + "3,6,\n");
 }
