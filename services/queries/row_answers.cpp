@@ -138,10 +138,7 @@ class RowAnswers::Evaluation {
                                : static_cast<int32_t>(std::lround(
                                      cell < ir::kFirstWord ? cell * formats_[at].scale : cell));
       }
-      if (given.is_padding) {
-        given.problem.clear();
-        std::ranges::fill(results, ir::kNone);
-      }
+
       if (!given.problem.empty()) block.problems.push_back({given.line, next_row_, given.problem});
       if (query_.outline().sort == Outline::Query::Sort::Requirement && results.front() == 0) {
         given.problem =

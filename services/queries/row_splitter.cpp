@@ -49,18 +49,9 @@ std::vector<InputRow> RowSplitter::take(std::string_view text) {
                   "The row at line {} of '{}' is longer than {} MB. Is a quotation mark left open?",
                   line_, name_, limits::kRowBytes >> 20U);
   }
-  if (has_ended_ && width_ > 1) give_empty_rows(true);
+
   if (has_ended_ && width_ == 0 && title_) rows_.push_back(*title_);
   return std::exchange(rows_, {});
-}
-
-void RowSplitter::give_empty_rows(bool are_padding) {
-  for (; empty_rows_ > 0; --empty_rows_) {
-    rows_.push_back({.line = line_ - empty_rows_,
-                     .cells = Cells(width_),
-                     .written = Cells(width_),
-                     .is_padding = are_padding});
-  }
 }
 
 bool RowSplitter::is_whole(std::string_view written, std::string_view text) const {
@@ -151,7 +142,9 @@ size_t RowSplitter::take_row(std::string_view text) {
     ++empty_rows_;
     return row.written.size();
   }
-  give_empty_rows(false);
+  for (; empty_rows_ > 0; --empty_rows_)
+    rows_.push_back(
+        {.line = line_ - empty_rows_, .cells = Cells(width_), .written = Cells(width_)});
   rows_.push_back(read_cells(row));
   std::vector<std::string>& cells = rows_.back().cells;
   while (cells.size() > width_ && trimmed(cells.back()).empty()) cells.pop_back();

@@ -22,8 +22,6 @@ struct InputRow {
   std::vector<std::string> written;
   /// Why it is neither.
   std::string problem;
-  /// Spreadsheets leave rows of bare separators below the data. They need no answer.
-  bool is_padding = false;
 };
 
 /// How the rows were written, so that the answers can be too.
@@ -58,7 +56,6 @@ class RowSplitter {
   size_t take_row(std::string_view text);
   bool is_whole(std::string_view written, std::string_view text) const;
   InputRow read_cells(const Row& row) const;
-  void give_empty_rows(bool are_padding);
 
   std::string name_;
   std::function<bool(const Cells&)> is_header_;
@@ -73,7 +70,7 @@ class RowSplitter {
   std::vector<InputRow> rows_;
   /// The first line that was passed over as a title, which is the header if no other comes.
   std::optional<InputRow> title_;
-  /// Those that have yet to be given, since it matters whether anything follows them.
+  /// They are held back until a row follows. Below the data they are a spreadsheet's padding.
   uint64_t empty_rows_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "services/results/results_json.h"
 #include "tests/support/command.h"
+#include "tests/support/rules.h"
 
 namespace muster::testing {
 namespace {
@@ -102,6 +103,16 @@ TEST(RuleTest, OfAChanceFailsWithTheTrueFigure) {
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.out,
               ContainsRegex("t.rules:5:34: error: It is 1/3.*t.rules:6:22: error: It is 7/2"));
+}
+
+TEST(Odds, OfWordsEachTurnAreEachWordsChance) {
+  EXPECT_THAT(run_muster({"odds", "tests/language/phrases.rules"}).out,
+              ::testing::ContainsRegex(
+                  "mood of A\n +steady +shaken +routed\n(.*\n){3}  turn 4 +25.0% +50.0% +25.0%\n"));
+  const Scratch folder;
+  run_muster({"report", "tests/language/phrases.rules", "--output", folder.path() / "a.html"});
+  EXPECT_THAT(read_file(folder.path() / "a.html"),
+              ::testing::ContainsRegex("Mood over time.*routed"));
 }
 
 }  // namespace

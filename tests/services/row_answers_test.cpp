@@ -60,7 +60,7 @@ TEST(Rows, ThatAreEmptyKeepTheirPlace) {
   EXPECT_EQ(answers_to("double", "name,points\nA,1\n,\n\nC,3\n"),
             "name,points,double,problem\nA,1,2,\n,,," + missing + "C,3,6,\n");
   EXPECT_EQ(answers_to("double", "name,points\nA,1\n,\n,\n"),
-            "name,points,double,problem\nA,1,2,\n,,,\n,,,\n");
+            "name,points,double,problem\nA,1,2,\n");
   EXPECT_EQ(answers_to("double", "points\n\"\"\n\n3\n\n"),
             "points,double,problem\n,," + missing + ",," + missing + "3,6,\n");
 }
