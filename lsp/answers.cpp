@@ -33,10 +33,10 @@ Json completions(const Document& document, size_t offset) {
   return items;
 }
 
-Json definitions(Document& document, size_t offset) {
+Json definitions(Document& document, size_t offset, const UriFinder& uri_for) {
   Json places = Json::array();
   for (const Span declared : document.definitions(offset))
-    places.push_back(location_of(document.sources(), declared));
+    places.push_back(location_of(document.sources(), declared, uri_for));
   return places;
 }
 
@@ -72,13 +72,13 @@ Json formatting(const Document& document) {
 
 }  // namespace
 
-Json diagnostics_of(const Document& document) {
+Json diagnostics_of(const Document& document, const UriFinder& uri_for) {
   Json list = Json::array();
   for (const Diagnostic& each : document.diagnostics()) {
     Json related = Json::array();
     for (const Diagnostic::Note& note : each.notes) {
-      related.push_back(
-          {{"location", location_of(document.sources(), note.span)}, {"message", note.message}});
+      related.push_back({{"location", location_of(document.sources(), note.span, uri_for)},
+                         {"message", note.message}});
     }
     list.push_back({{"range", range_of(document.sources(), each.span)},
                     {"severity", each.severity == Diagnostic::Severity::Error ? 1 : 2},
@@ -90,10 +90,11 @@ Json diagnostics_of(const Document& document) {
   return list;
 }
 
-std::optional<Json> answer(Document& document, const std::string& request, const Json& parameters) {
+std::optional<Json> answer(Document& document, const std::string& request, const Json& parameters,
+                           const UriFinder& uri_for) {
   const auto offset = [&] { return offset_of(document.text(), parameters.at("position")); };
   if (request == "completion") return completions(document, offset());
-  if (request == "definition") return definitions(document, offset());
+  if (request == "definition") return definitions(document, offset(), uri_for);
   if (request == "hover") return hover(document, offset());
   if (request == "documentSymbol") return outline(document);
   if (request == "formatting") return formatting(document);

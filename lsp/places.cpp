@@ -4,6 +4,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "compiler/source/text.h"
 #include "services/rules/digest.h"
 
 namespace muster::lsp {
@@ -26,9 +27,10 @@ Json position_of(const Sources& sources, Span span) {
 
 std::string path_of(const std::string& uri) {
   // A buffer that has never been saved has no folder.
-  if (!uri.starts_with("file://")) return "/" + digest_of(uri) + "/untitled.rules";
+  if (lower_case(uri.substr(0, 6)) != "file:/") return "/" + digest_of(uri) + "/untitled.rules";
+  const bool has_host = uri.substr(5).starts_with("//");
   std::string path;
-  for (size_t at = std::min(uri.find('/', 7), uri.size()); at < uri.size(); ++at) {
+  for (size_t at = std::min(uri.find('/', has_host ? 7 : 5), uri.size()); at < uri.size(); ++at) {
     unsigned code = 0;
     const std::string_view digits = std::string_view(uri).substr(at + 1, 2);
     const bool is_escape =
@@ -71,8 +73,8 @@ Json range_of(const Sources& sources, Span span) {
           {"end", position_of(sources, {span.file, span.end, span.end})}};
 }
 
-Json location_of(const Sources& sources, Span span) {
-  return {{"uri", uri_of(sources.name(span))}, {"range", range_of(sources, span)}};
+Json location_of(const Sources& sources, Span span, const UriFinder& uri_for) {
+  return {{"uri", uri_for(sources.name(span))}, {"range", range_of(sources, span)}};
 }
 
 }  // namespace muster::lsp

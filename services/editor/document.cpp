@@ -52,6 +52,15 @@ bool Document::reads(const std::string& path) const {
   });
 }
 
+bool Document::could_read(const std::string& path) const {
+  // A file beside a ruleset takes the place of its namesake on the search path.
+  const auto is_namesake = [stem = std::filesystem::path(path).stem()](const Bundle::File& file) {
+    return std::filesystem::path(file.path).stem() == stem;
+  };
+  return std::ranges::count(compilation_.diagnostics, Code::MissingFile, &Diagnostic::code) > 0 ||
+         std::ranges::any_of(library_.bundle().files, is_namesake);
+}
+
 std::vector<Diagnostic> Document::diagnostics() const {
   std::vector<Diagnostic> list;
   for (Diagnostic each : compilation_.diagnostics) {
@@ -128,10 +137,12 @@ std::vector<Span> Document::namesakes_at(size_t offset) const {
   std::vector<Span> found;
   for (const Symbol& symbol : compilation_.symbols) {
     // The name of an event can have several words, and a trigger is named for its rule.
-    const size_t place = text().rfind(symbol.name, start);
-    const size_t end = place + symbol.name.size();
-    const bool fits = symbol.name == word || (symbol.name.find(' ') != std::string::npos &&
-                                              place != std::string_view::npos && offset <= end);
+    const size_t size = symbol.name.size();
+    const size_t earliest = offset - std::min(offset, size);
+    const bool fits = symbol.name == word ||
+                      (symbol.name.find(' ') != std::string::npos && earliest <= start &&
+                       text().substr(earliest, start - earliest + size).find(symbol.name) !=
+                           std::string_view::npos);
     if (fits && symbol.sort != "trigger" && symbol.sort != "assume" &&
         (!is_member || symbol.sort == "field"))
       found.push_back(symbol.span);

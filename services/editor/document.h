@@ -29,6 +29,8 @@ class Document {
   Span whole() const { return file_->text; }
   std::string_view text() const { return sources().text(whole()); }
   bool reads(const std::string& path) const;
+  /// Whether it could be affected by a file that it does not read, if that has just been made.
+  bool could_read(const std::string& path) const;
 
   /// Each has its place in this file.
   std::vector<Diagnostic> diagnostics() const;
