@@ -9,6 +9,7 @@
 #include <functional>
 #include <future>
 
+#include "native/forks.h"
 #include "native/installation.h"
 
 namespace muster::native {
@@ -35,16 +36,33 @@ const jit::Compilers& load_module() {
   if (symbol == nullptr) throw NoJit(fmt::format("the JIT cannot be loaded: {}", dlerror()));
   return *static_cast<const jit::Compilers*>(symbol);
 }
+
+const jit::Compilers& loaded_module() {
+  static const jit::Compilers& loaded = load_module();
+  return loaded;
+}
+
+/// LLVM has locks of the whole process.
+template <auto Compile, class... Arguments>
+auto compile_between_forks(const Arguments&... arguments) {
+  const auto no_fork = put_off_forks();
+  return (loaded_module().*Compile)(arguments...);
+}
 #endif
 
 }  // namespace
 
 Accelerators accelerators(jit::Options jit_options) {
+  prepare_for_forks();
   Accelerators lent{usable_cores(), start_thread, {}, jit_options};
 #ifdef MUSTER_JIT_MODULE
   lent.load_jit = []() -> const jit::Compilers& {
-    static const jit::Compilers& loaded = load_module();
-    return loaded;
+    static constexpr jit::Compilers kGuarded{
+        compile_between_forks<&jit::Compilers::games, ir::Program, jit::Options>,
+        compile_between_forks<&jit::Compilers::rows, ir::Program, RowShape, jit::Options>};
+    const auto no_fork = put_off_forks();
+    loaded_module();
+    return kGuarded;
   };
 #endif
   return lent;

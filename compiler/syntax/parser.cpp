@@ -3,16 +3,25 @@
 #include <mutex>
 
 #include "compiler/source/limits.h"
+#include "compiler/syntax/parser_lock.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
 namespace {
 
-/// ANTLR's runtime shares unguarded caches between parsers. The lock is taken again for the values
-/// inside a text.
-std::recursive_mutex& antlr_lock() {
-  static std::recursive_mutex lock;
-  return lock;
+std::mutex& antlr_mutex() {
+  static constinit std::mutex mutex;
+  return mutex;
+}
+
+int& times_locked_by_thread() {
+  static constinit thread_local int times = 0;
+  return times;
+}
+
+const ParserLock& antlr_lock() {
+  static constexpr ParserLock kLock;
+  return kLock;
 }
 
 template <class Use>
@@ -40,6 +49,14 @@ Expr parse_fragment(const Sources& sources, Span text, Goal goal) {
 }
 
 }  // namespace
+
+void ParserLock::lock() {
+  if (times_locked_by_thread()++ == 0) antlr_mutex().lock();
+}
+
+void ParserLock::unlock() {
+  if (--times_locked_by_thread() == 0) antlr_mutex().unlock();
+}
 
 File parse_file(const Sources& sources, Span text, Diagnostics& diagnostics) {
   const std::scoped_lock lock(antlr_lock());
