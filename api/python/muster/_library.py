@@ -14,6 +14,8 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from . import _structs
 from .errors import ERRORS, Diagnostic, MusterError
 
@@ -21,8 +23,10 @@ Engine = Literal["auto", "jit", "interpreter"]
 #: A value of the rules: a number, True or False, None, or text as it is spelt in a roster.
 Value = str | int | float | bool | None
 
-#: Takes how much is done and how much there is. Returning False cancels the work.
-Progress = Callable[[int, int], bool | None]
+#: What a callback returns. Python's False and NumPy's both cancel the work.
+GoesOn = bool | np.bool_ | None
+#: Takes how much is done and how much there is.
+Progress = Callable[[int, int], GoesOn]
 
 ENGINES = ("auto", "jit", "interpreter")
 NATIVE = Path(__file__).parent / "_native"
@@ -167,6 +171,16 @@ def place_in(names: Sequence[str], what: str, name: str) -> int:
     return names.index(name)
 
 
+def goes_on(returned: object) -> bool:
+    """A number is no answer: a callback may just pass on what `write` gave it."""
+    is_truth = isinstance(returned, bool) or (
+        isinstance(returned, (np.generic, np.ndarray))
+        and returned.dtype == bool
+        and returned.size == 1
+    )
+    return not is_truth or bool(returned)
+
+
 class Callbacks:
     """Carries an exception from a callback across the C code, which it cannot pass through."""
 
@@ -187,7 +201,7 @@ class Callbacks:
 
     def progress(self, report: Progress | None) -> Any:
         def go_on(done: int, total: int) -> bool:
-            return report is None or report(done, total) is not False
+            return report is None or goes_on(report(done, total))
 
         return _structs.Progress(self.wrap(go_on))
 

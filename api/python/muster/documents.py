@@ -8,7 +8,8 @@ from ctypes import c_size_t
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._library import Callbacks, Format, Handle, c, call, call_for_text, diagnostics
+from ._library import Callbacks, Format, Handle, c, call, call_for_text
+from ._writings import Writings
 from .errors import Diagnostic
 from .results import Results
 
@@ -31,13 +32,13 @@ class Document:
     """It prints as the command's text."""
 
     def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+        self._writings = Writings(handle, c.muster_document_write, c.muster_document_diagnostic)
 
     def __str__(self) -> str:
-        return written(self._handle, Format.TEXT)
+        return self._writings.text(Format.TEXT)
 
     def to_json(self) -> str:
-        return written(self._handle, Format.JSON)
+        return self._writings.text(Format.JSON)
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -49,10 +50,10 @@ class Figures(Document):
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         """Among them is what could not be solved."""
-        return diagnostics(c.muster_document_diagnostic, self._handle)
+        return self._writings.diagnostics
 
     def to_csv(self) -> str:
-        return written(self._handle, Format.CSV)
+        return self._writings.text(Format.CSV)
 
 
 class Diff(Figures):
@@ -62,11 +63,22 @@ class Diff(Figures):
 class Sweep(Figures):
     """Comes from `Ruleset.sweep`. Going through it gives each run's values and its results."""
 
-    def __iter__(self) -> Iterator[tuple[dict[str, str], Results]]:
-        for index, run in enumerate(self.data["runs"]):
-            handle = Handle(c.muster_results_free)
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle)
+        self._handle = handle
+
+    @cached_property
+    def _runs(self) -> list[Results]:
+        handles = [Handle(c.muster_results_free) for _ in self.data["runs"]]
+        for index, handle in enumerate(handles):
             call(c.muster_document_run, self._handle, c_size_t(index), handle.place)
-            yield run["swept"], Results(handle)
+        return [Results(handle) for handle in handles]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_writings": self._writings, "_runs": self._runs}
+
+    def __iter__(self) -> Iterator[tuple[dict[str, str], Results]]:
+        return zip((run["swept"] for run in self.data["runs"]), self._runs, strict=True)
 
     def to_frame(self) -> pandas.DataFrame:
         """The runs' own frames, with each run's values as the index."""
@@ -83,7 +95,7 @@ class Schedule(Document):
 
     def to_html(self) -> str:
         """A page to print for each side."""
-        return written(self._handle, Format.HTML)
+        return self._writings.text(Format.HTML)
 
 
 class TestRun(Document):
@@ -106,4 +118,4 @@ class TestRun(Document):
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """What is wrong with the rules, and then why each test failed."""
-        return diagnostics(c.muster_document_diagnostic, self._handle)
+        return self._writings.diagnostics

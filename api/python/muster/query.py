@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from ctypes import byref, c_double, c_int32, c_size_t, c_void_p, sizeof
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _structs
+from ._columns import TYPE_NUMBERS, Words, as_column, names_in
 from ._library import (
     ENGINES,
     Callbacks,
     Engine,
     Handle,
+    Progress,
     c,
     call,
     encoded,
     items,
     place_in,
-    spell,
     text_list,
     whole,
 )
@@ -30,8 +30,7 @@ from .errors import BadInput, BadRowWarning
 from .table import CELL_TYPES, Column, Table
 
 MOST_MESSAGES = 100
-_TYPE_NUMBERS = {dtype: number for number, dtype in enumerate(CELL_TYPES)} | {np.dtype(bool): 3}
-_FLOAT64 = _TYPE_NUMBERS[np.dtype(float)]
+_FLOAT64 = TYPE_NUMBERS[np.dtype(float)]
 
 
 class Answers(Table):
@@ -57,33 +56,6 @@ class Answers(Table):
         return np.flatnonzero([] if self._missing is None else self._missing)
 
 
-@dataclass
-class _Words:
-    """A column that is spelt out. Only its different values pass through Python."""
-
-    codes: NDArray[np.intp]
-    values: list[str]
-    problems: dict[int, str]
-
-
-def _as_column(given: Any) -> NDArray[Any] | _Words:
-    if hasattr(given, "factorize") and not (
-        isinstance(given.dtype, np.dtype) and given.dtype.kind in "iufb"
-    ):
-        if given.dtype.kind in "iufb":
-            return np.asarray(given.to_numpy(dtype=float, na_value=np.nan))
-        codes, values = given.factorize()
-        return _Words(np.where(codes < 0, len(values), codes), [*map(spell, values), ""], {})
-    array = np.asarray(given)
-    if array.ndim > 1:
-        raise BadInput(f"A column has one dimension, and this has {array.ndim}.")
-    if array.dtype.kind in "iufb":
-        return array if array.dtype in _TYPE_NUMBERS else array.astype(float)
-    values, codes = np.unique(array.astype(str), return_inverse=True)
-    meanings = {"True": "yes", "False": "no", "None": "", "nan": ""}
-    return _Words(codes.reshape(array.shape), [meanings.get(v, v) for v in values.tolist()], {})
-
-
 class _Opened:
     """A query for one set of columns. Its machine code is made once."""
 
@@ -106,7 +78,7 @@ class _Opened:
         self.columns = tuple(Column.of(result) for result in results)
         self.dtypes = [np.dtype(bool) if r.type == 3 else CELL_TYPES[r.type] for r in results]
 
-    def encode(self, index: int, words: _Words) -> NDArray[Any]:
+    def encode(self, index: int, words: Words) -> NDArray[Any]:
         numbers = np.full(len(words.values), np.inf)
         if c.muster_query_input(self.handle, c_size_t(index)):
             number = c_double()
@@ -124,11 +96,11 @@ class _Batch:
     """The columns of one call, laid out for C."""
 
     def __init__(
-        self, opened: _Opened, columns: list[NDArray[Any] | _Words], count: int | None
+        self, opened: _Opened, columns: list[NDArray[Any] | Words], count: int | None
     ) -> None:
-        self.words = [column for column in columns if isinstance(column, _Words)]
+        self.words = [column for column in columns if isinstance(column, Words)]
         arrays = [
-            opened.encode(index, column) if isinstance(column, _Words) else column
+            opened.encode(index, column) if isinstance(column, Words) else column
             for index, column in enumerate(columns)
         ]
         lengths = {len(array) for array in arrays if array.ndim == 1}
@@ -138,7 +110,9 @@ class _Batch:
             raise BadInput(f"The columns have different lengths: {sorted(lengths)}.")
         self.count = lengths.pop() if lengths else 1
         self.arrays = [
-            np.ascontiguousarray(array) if array.ndim == 1 else np.full(self.count, array)
+            np.require(array, requirements=["C", "A"])
+            if array.ndim == 1
+            else np.full(self.count, array)
             for array in arrays
         ]
 
@@ -167,7 +141,7 @@ def _addresses(arrays: Sequence[NDArray[Any]]) -> Any:
 def _as_outputs(out: NDArray[Any] | Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
     arrays = [out] if isinstance(out, np.ndarray) else list(out)
     for array in arrays:
-        fits = isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype in _TYPE_NUMBERS
+        fits = isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype in TYPE_NUMBERS
         if not fits or not array.flags.c_contiguous or not array.flags.writeable:
             raise BadInput(
                 "out has to be a contiguous, writeable array of bool, uint8, int32, int64 or "
@@ -177,7 +151,7 @@ def _as_outputs(out: NDArray[Any] | Sequence[NDArray[Any]]) -> list[NDArray[Any]
 
 
 class Query:
-    """Comes from `Ruleset.query`. Threads can share it."""
+    """Comes from `Ruleset.query`. Threads can share it, and pickling it takes its rules along."""
 
     def __init__(self, ruleset: Handle, description: dict[str, Any]) -> None:
         self._ruleset = ruleset
@@ -191,14 +165,14 @@ class Query:
     ) -> tuple[_Opened, _Batch]:
         # A frame has other columns as a matter of course, but an odd key in a dict is a slip.
         is_frame = not isinstance(columns, Mapping)
-        names = [name for name in columns if not is_frame or name in self._inputs]
-        given = [_as_column(columns[name]) for name in names]
+        names = names_in(columns, self._inputs) if is_frame else list(columns)
+        given = [as_column(columns[name]) for name in names]
         key = (
             tuple(
-                (name, _FLOAT64 if isinstance(column, _Words) else _TYPE_NUMBERS[column.dtype])
+                (name, _FLOAT64 if isinstance(column, Words) else TYPE_NUMBERS[column.dtype])
                 for name, column in zip(names, given, strict=True)
             ),
-            tuple(_TYPE_NUMBERS[array.dtype] for array in outputs),
+            tuple(TYPE_NUMBERS[array.dtype] for array in outputs),
             is_frame,
         )
         opened = self._opened.get(key)
@@ -215,9 +189,9 @@ class Query:
         rows: int | None = None,
         out: NDArray[Any] | Sequence[NDArray[Any]] | None = None,
         engine: Engine = "auto",
-        progress: Callable[[int, int], bool | None] | None = None,
+        progress: Progress | None = None,
     ) -> Answers:
-        """Answers each row of a DataFrame, or of a mapping from inputs to arrays or single values.
+        """Answers each row of a frame, or of a mapping from inputs to arrays or single values.
 
         Contiguous arrays of bool, uint8, int32, int64 and float64 are read where they lie. `rows`
         says how many there are if no column does. A row's dice follow from the seed and its number.

@@ -4,37 +4,45 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._library import Format, Handle, Value, c, call, call_for_text, diagnostics, text_list
+from ._library import Format, Handle, Value, c, call, text_list
+from ._writings import Writings
 from .errors import BadInput, Diagnostic
 
 if TYPE_CHECKING:
     import pandas
 
 
+def _fraction(text: str) -> Fraction:
+    # Python's int refuses a text of more than 4,300 digits, but not a Decimal.
+    numerator, _, denominator = text.partition("/")
+    return Fraction(int(Decimal(numerator)), int(Decimal(denominator or 1)))
+
+
 class Results:
     """Comes from `Ruleset.simulate`, `Ruleset.odds` or `merge`. It prints as the usual text."""
 
     def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+        self._writings = Writings(handle, c.muster_results_write, c.muster_results_warning)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         """What could not be solved, or the gaps between shards."""
-        return diagnostics(c.muster_results_warning, self._handle)
+        return self._writings.diagnostics
 
     def __str__(self) -> str:
-        return call_for_text(c.muster_results_write, self._handle, Format.TEXT)
+        return self._writings.text(Format.TEXT)
 
     def to_json(self) -> str:
         """For a simulation, this is a shard that `merge` and `muster merge` take."""
-        return call_for_text(c.muster_results_write, self._handle, Format.JSON)
+        return self._writings.text(Format.JSON)
 
     def to_csv(self) -> str:
-        return call_for_text(c.muster_results_write, self._handle, Format.CSV)
+        return self._writings.text(Format.CSV)
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -54,7 +62,9 @@ class Results:
             about = measure if subject is None else f"{measure} of {subject}"
             raise BadInput(f"There are {len(found)} results for {about}. to_frame() has them all.")
         return {
-            each["value"]: Fraction(each["fraction"]) if "fraction" in each else each["probability"]
+            each["value"]: _fraction(each["fraction"])
+            if "fraction" in each
+            else each["probability"]
             for each in found[0]["outcomes"]
         }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import json
 from collections.abc import Callable, Iterable, Mapping
 from ctypes import byref, pointer, sizeof
@@ -16,6 +17,7 @@ from ._library import (
     Callbacks,
     Engine,
     Format,
+    GoesOn,
     Handle,
     Progress,
     Value,
@@ -24,6 +26,7 @@ from ._library import (
     call_for_text,
     diagnostics,
     encoded,
+    goes_on,
     items,
     place_in,
     spell,
@@ -167,7 +170,7 @@ class Ruleset:
         threads: int | None = None,
         engine: Engine = "auto",
         progress: Progress | None = None,
-        each_block: Callable[[Table], bool | None] | None = None,
+        each_block: Callable[[Table], GoesOn] | None = None,
     ) -> Results:
         """Plays many games. If a callback returns False, the results are of those that finished.
 
@@ -192,12 +195,12 @@ class Ruleset:
         measured = items(c.muster_ruleset_game_column, self._handle)
         return [Column("game", "quantity"), *map(Column.of, measured)]
 
-    def _taker(self, take: Callable[[Table], bool | None]) -> Callable[[int, Any, Any], bool]:
+    def _taker(self, take: Callable[[Table], GoesOn]) -> Callable[[int, Any, Any], bool]:
         def take_block(count: int, numbers: Any, values: Any) -> bool:
             arrays = [np.ctypeslib.as_array(numbers, (count,)).copy()]
             if width := len(self._game_columns) - 1:
                 arrays.extend(np.ctypeslib.as_array(values, (width, count)).copy())
-            return take(Table(self._game_columns, arrays)) is not False
+            return goes_on(take(Table(self._game_columns, arrays)))
 
         return take_block
 
@@ -344,3 +347,16 @@ def load_game(text: str, likely: Ruleset | None = None) -> Game:
     handle = Handle(c.muster_game_free)
     call(c.muster_game_load, encoded(text), likely and likely._handle, handle.place)
     return Game(handle)
+
+
+def _reduce_query(query: Query) -> tuple[Callable[..., Query], tuple[Ruleset, str]]:
+    return Ruleset.query, (Ruleset(query._ruleset), query.description["name"])
+
+
+def _reduce_game(game: Game) -> tuple[Callable[..., Game], tuple[str], dict[str, Any]]:
+    return load_game, (game.save(),), {"_cursors": game._cursors}
+
+
+# Both are made again through this module, which their own cannot import.
+copyreg.pickle(Query, _reduce_query)
+copyreg.pickle(Game, _reduce_game)
