@@ -1,5 +1,7 @@
 #include "compiler/compose/overrides.h"
 
+#include <set>
+
 #include "compiler/source/text.h"
 #include "compiler/syntax/forms.h"
 #include "compiler/syntax/parser.h"
@@ -44,6 +46,7 @@ class Option {
   /// A comma starts another pair only if an '=' follows it, since a date has commas too.
   std::vector<Pair> pairs(std::string_view view) const {
     std::vector<Pair> found;
+    std::set<std::string> names;
     while (!trimmed(view).empty()) {
       const size_t next_sign = view.find('=', view.find('=') + 1);
       const size_t comma =
@@ -52,7 +55,10 @@ class Option {
         throw Mistake(Code::BadOption, part(view).span, "Put commas between these, as in {}.",
                       example_);
       }
-      found.push_back(pair(view.substr(0, comma)));
+      const Pair next = pair(view.substr(0, comma));
+      if (!names.insert(next.name.text).second)
+        throw Mistake(Code::Duplicate, next.name.span, "'{}' is given twice.", next.name.text);
+      found.push_back(next);
       view.remove_prefix(std::min(comma + 1, view.size()));
     }
     return found;
@@ -65,6 +71,10 @@ class Option {
     const auto number = [&](std::string_view view) {
       return Expr{form::Number{}, part(view).span, part(view)};
     };
+    if ((given.name.text == "turn" && assumption.time) ||
+        (given.name.text == "time" && assumption.first_turn)) {
+      throw Mistake(Code::BadOption, given.name.span, "Give a turn or a time, but not both.");
+    }
     if (given.name.text == "turn") {
       const size_t dots = value.find("..");
       assumption.first_turn = assumption.last_turn = cell(value.substr(0, dots));

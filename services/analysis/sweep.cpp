@@ -14,8 +14,14 @@ constexpr int64_t kMostRuns = 10'000;
 
 struct Run {
   Request request;
-  std::vector<std::pair<std::string, std::string>> swept;
+  SweptValues swept;
 };
+
+/// Whether two values are really one number, such as 1,000.
+bool ends_in_thousands(std::string_view before, std::string_view after) {
+  return is_digits(before) && before.size() < 3 && !before.starts_with('0') && is_digits(after) &&
+         after.size() == 3 && after.starts_with('0');
+}
 
 /// FROM..TO in steps of one, or a list.
 std::vector<std::string> values_in(const Sources& sources, Span span) {
@@ -36,7 +42,13 @@ std::vector<std::string> values_in(const Sources& sources, Span span) {
   }
   while (!text.empty()) {
     const size_t comma = std::min(text.find(','), text.size());
-    values.emplace_back(trimmed(text.substr(0, comma)));
+    const std::string_view value = text.substr(0, comma);
+    if (!values.empty() && ends_in_thousands(values.back(), value)) {
+      throw Mistake(Code::BadOption, span,
+                    "Commas separate the values of a sweep, so write {0},{1} as {0}{1}.",
+                    values.back(), value);
+    }
+    values.emplace_back(trimmed(value));
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
   return values;
@@ -54,6 +66,8 @@ std::vector<Run> plan_runs(const CompiledRules& rules, const std::vector<std::st
                     "This needs a name, '=' and values, as in hand_size=2..6 or night=no,yes.");
     }
     const std::string name(trimmed(std::string_view(sweep).substr(0, sign)));
+    if (std::ranges::count(runs.front().swept, name, &SweptValues::value_type::first) > 0)
+      throw Mistake(Code::BadOption, span, "'{}' is swept twice.", name);
     std::vector<std::string> known;
     std::ranges::transform(base.outline.settings, std::back_inserter(known),
                            &Outline::Setting::name);
@@ -95,7 +109,9 @@ void analyse(const CompiledRules& rules, Batch batch, const Progress& progress, 
   batch.progress = progress;
   std::optional<Results> results = simulate_rules(rules, batch);
   sweep.was_stopped = !results || results->interrupted;
-  if (results) sweep.runs.push_back(std::move(*results));
+  // A run that was stopped before any game met the condition has nothing to show.
+  const bool is_blank = results && results->interrupted && results->counted == 0;
+  if (results && (!is_blank || sweep.runs.empty())) sweep.runs.push_back(std::move(*results));
 }
 
 void analyse(const CompiledRules& rules, SolverOptions solver, const Progress& progress,
@@ -139,6 +155,8 @@ Sweep sweep_rules(const SharedRules& rules, const std::vector<std::string>& rang
     const uint64_t whole = batch == nullptr ? 1 : batch->games;
     if (!sweep.was_stopped && number + 1 < runs.size()) sweep.was_stopped = !of_run(whole, whole);
   }
+  for (size_t number = sweep.runs.size(); number < runs.size() && !ranges.empty(); ++number)
+    sweep.not_run.push_back(std::move(runs[number].swept));
   return sweep;
 }
 

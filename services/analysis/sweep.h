@@ -21,6 +21,8 @@ struct Sweep {
   /// If it was stopped, the last of them can be unfinished.
   std::vector<Results> runs;
   bool was_stopped = false;
+  /// The runs that it was stopped before.
+  std::vector<SweptValues> not_run;
   std::vector<Obstacles> obstacles;
   /// Those that the rules do not have with their own values.
   std::vector<Remarks> warnings;

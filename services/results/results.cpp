@@ -222,9 +222,15 @@ std::vector<double> Results::running_totals(const Distribution& distribution) co
 
 double Results::margin(double chance) const {
   if (is_exact) return 0;
-  const auto n = static_cast<double>(counted);
-  const double z = kStandardErrors;
-  return z * std::sqrt((chance * (1 - chance) / n) + (z * z / (4 * n * n))) / (1 + (z * z / n));
+  return kStandardErrors * std::sqrt(chance * (1 - chance) / static_cast<double>(counted));
+}
+
+std::pair<double, double> Results::interval(double share) const {
+  if (is_exact) return {share, share};
+  const double pull = kStandardErrors * kStandardErrors / static_cast<double>(counted);
+  const double centre = (share + (pull / 2)) / (1 + pull);
+  const double reach = std::hypot(margin(share), pull / 2) / (1 + pull);
+  return {centre - reach, centre + reach};
 }
 
 }  // namespace muster

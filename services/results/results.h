@@ -58,6 +58,9 @@ struct Origin {
   std::vector<std::string> options;
 };
 
+/// A place in a sweep, as names and values.
+using SweptValues = std::vector<std::pair<std::string, std::string>>;
+
 struct GameRange {
   uint64_t first = 0;
   uint64_t games = 0;
@@ -79,9 +82,12 @@ struct Results {
   std::optional<std::string> subject_of(const Distribution& distribution) const;
   std::optional<std::string> side_of(const Distribution& distribution) const;
 
-  /// Half the width of the 95% Wilson interval of a chance, which is not zero even at 0% or 100%.
+  /// How far the share of games stays from a true chance, 19 times in 20. It is widest for a half.
   /// Exact odds have none.
   double margin(double chance) const;
+  /// Wilson's interval: the lowest and highest true chances that have the share within their
+  /// margin.
+  std::pair<double, double> interval(double share) const;
 
   /// For each outcome, the chance of it or an earlier one.
   std::vector<double> running_totals(const Distribution& distribution) const;
@@ -96,8 +102,7 @@ struct Results {
   std::vector<Premise> premises;
   /// The chance of the condition that the results are limited to, if there is one.
   std::optional<Chance> given;
-  /// Its place in a sweep, as names and values.
-  std::vector<std::pair<std::string, std::string>> swept;
+  SweptValues swept;
 
   /// The position in a saved game that they start from, if there is one.
   std::string from;

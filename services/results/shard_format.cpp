@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compiler/source/limits.h"
+#include "services/results/results_json.h"
 
 namespace muster {
 namespace {
@@ -91,14 +92,21 @@ class ShardReader {
     }
   }
 
+  /// A shard may have passed through a program that rounds long numbers.
+  uint64_t long_count(const Json& object, const std::string& key) const {
+    const bool is_safe = object.at(key).get<double>() <= static_cast<double>(kLargestSafeInteger);
+    if (is_safe || !object.contains(key + "_text")) return count(object.at(key));
+    return count(Json::parse(object.at(key + "_text").get<std::string>()));
+  }
+
   void read_ranges() {
     Simulation& simulation = shard_.simulation;
-    simulation = {{count(document_.at("seed")), count(document_.at("first_game"))},
+    simulation = {{long_count(document_, "seed"), long_count(document_, "first_game")},
                   count(document_.at("games")),
                   Engine::Auto};
     GameRange rest{simulation.first.number, simulation.games};
     for (const Json& gap : document_.at("gaps")) {
-      const GameRange missing{count(gap.at("first_game")), count(gap.at("games"))};
+      const GameRange missing{long_count(gap, "first_game"), long_count(gap, "games")};
       demand(rest.first < missing.first && missing.first < rest.end() &&
              missing.first < missing.end());
       shard_.ranges.push_back({rest.first, missing.first - rest.first});

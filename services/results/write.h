@@ -11,13 +11,22 @@ namespace muster {
 std::string results_as_text(const Results& results);
 std::string results_as_json(const Results& results);
 
-/// Several results, of one sweep. One that is of no sweep has no extra columns.
-std::string sweep_as_text(const std::vector<Results>& runs);
-std::string sweep_as_json(const std::vector<Results>& runs);
+/// Several results, of one sweep, and the runs that it was stopped before. One that is of no sweep
+/// has no extra columns.
+std::string sweep_as_text(const std::vector<Results>& runs,
+                          const std::vector<SweptValues>& not_run = {});
+std::string sweep_as_json(const std::vector<Results>& runs,
+                          const std::vector<SweptValues>& not_run = {});
 std::string results_as_csv(const std::vector<Results>& runs);
 
 /// Those with swept values are written as a sweep, and otherwise there is only one.
-std::string write_results(const std::vector<Results>& runs, OutputFormat format);
+std::string write_results(const std::vector<Results>& runs, OutputFormat format,
+                          const std::vector<SweptValues>& not_run = {});
+
+/// Such as "hand_size=4, night=no".
+std::string swept_as_text(const SweptValues& swept);
+/// A line that names them, or nothing if there are none.
+std::string not_run_as_text(const std::vector<SweptValues>& not_run);
 
 /// The title, and how the results were come by.
 std::string results_heading(const Results& results);

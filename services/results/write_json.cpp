@@ -20,6 +20,12 @@ Json names_of(const Results& results, const std::vector<Distribution>& left_out)
   return names;
 }
 
+Json swept_as_json(const SweptValues& swept) {
+  Json values = Json::object();
+  for (const auto& [name, value] : swept) values[name] = value;
+  return values;
+}
+
 Json document_of(const Results& results) {
   const ir::Program& program = *results.program;
   Json document{{"format", kJsonFormat},
@@ -29,13 +35,13 @@ Json document_of(const Results& results) {
     document["may_fault"] = results.may_fault;
     document["unsolved"] = names_of(results, results.unsolved);
   } else {
-    document.update({{"games", results.games},
-                     {"seed", results.first.seed},
-                     {"first_game", results.first.number},
-                     {"interrupted", results.interrupted},
-                     {"gaps", Json::array()}});
+    document["games"] = results.games;
+    document.update(seed_as_json(results.first.seed));
+    document.update(game_number_as_json("first_game", results.first.number));
+    document.update({{"interrupted", results.interrupted}, {"gaps", Json::array()}});
     for (const GameRange& gap : results.gaps) {
-      document["gaps"].push_back({{"first_game", gap.first}, {"games", gap.games}});
+      document["gaps"].push_back(game_number_as_json("first_game", gap.first));
+      document["gaps"].back().update(game_number_as_json("games", gap.games));
     }
   }
   if (results.given) {
@@ -60,6 +66,14 @@ Json document_of(const Results& results) {
 }
 
 }  // namespace
+
+Json seed_as_json(uint64_t seed) { return {{"seed", seed}, {"seed_text", std::to_string(seed)}}; }
+
+Json game_number_as_json(const std::string& key, uint64_t number) {
+  Json fields{{key, number}};
+  if (number > kLargestSafeInteger) fields[key + "_text"] = std::to_string(number);
+  return fields;
+}
 
 Json distribution_as_json(const Results& results, const Distribution& distribution) {
   const ir::Format& format = results.format_of(distribution);
@@ -110,11 +124,15 @@ Json measures_as_json(const ir::Program& program, const Game& game) {
 
 std::string results_as_json(const Results& results) { return json_text(document_of(results)); }
 
-std::string sweep_as_json(const std::vector<Results>& runs) {
-  Json document{{"format", kJsonFormat}, {"method", "sweep"}, {"runs", Json::array()}};
+std::string sweep_as_json(const std::vector<Results>& runs,
+                          const std::vector<SweptValues>& not_run) {
+  Json document{{"format", kJsonFormat},
+                {"method", "sweep"},
+                {"not_run", Json::array()},
+                {"runs", Json::array()}};
+  for (const SweptValues& swept : not_run) document["not_run"].push_back(swept_as_json(swept));
   for (const Results& run : runs) {
-    Json entry{{"swept", Json::object()}};
-    for (const auto& [name, value] : run.swept) entry["swept"][name] = value;
+    Json entry{{"swept", swept_as_json(run.swept)}};
     entry.update(document_of(run));
     document["runs"].push_back(std::move(entry));
   }

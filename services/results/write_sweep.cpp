@@ -11,14 +11,34 @@
 
 namespace muster {
 
-std::string sweep_as_text(const std::vector<Results>& runs) {
+std::string swept_as_text(const SweptValues& swept) {
+  std::vector<std::string> parts;
+  parts.reserve(swept.size());
+  for (const auto& [name, value] : swept) parts.push_back(fmt::format("{}={}", name, value));
+  return printable(fmt::format("{}", fmt::join(parts, ", ")));
+}
+
+std::string not_run_as_text(const std::vector<SweptValues>& not_run) {
+  constexpr size_t kMostNamed = 12;
+  if (not_run.empty()) return "";
+  if (not_run.size() > kMostNamed) {
+    return fmt::format("Not run: the last {} runs, from {} to {}\n", with_commas(not_run.size()),
+                       swept_as_text(not_run.front()), swept_as_text(not_run.back()));
+  }
+  std::vector<std::string> labels(not_run.size());
+  std::ranges::transform(not_run, labels.begin(), swept_as_text);
+  return fmt::format("Not run: {}\n", fmt::join(labels, "; "));
+}
+
+std::string sweep_as_text(const std::vector<Results>& runs,
+                          const std::vector<SweptValues>& not_run) {
   std::vector<std::string> labels;
   size_t widest = 0;
   for (const Results& run : runs) {
-    std::vector<std::string> parts;
-    parts.reserve(run.swept.size());
-    for (const auto& [name, value] : run.swept) parts.push_back(fmt::format("{}={}", name, value));
-    labels.push_back(printable(fmt::format("{}", fmt::join(parts, ", "))));
+    labels.push_back(swept_as_text(run.swept));
+    // The heading has the games of the first, and shards of a stopped sweep can differ too.
+    if (run.interrupted || run.games != runs.front().games)
+      labels.back() += fmt::format(" (cut short at {} games)", with_commas(run.games));
     widest = std::max(widest, display_width(labels.back()));
   }
 
@@ -53,7 +73,7 @@ std::string sweep_as_text(const std::vector<Results>& runs) {
   for (size_t at = 0; at < runs.size(); ++at) {
     for (const std::string& line : reservations(runs[at])) text += labels[at] + ": " + line + "\n";
   }
-  text += fmt::format("{}", fmt::join(blocks, ""));
+  text += not_run_as_text(not_run) + fmt::format("{}", fmt::join(blocks, ""));
   if (!first.is_exact) {
     text += fmt::format(
         "\nSampling error, 19 times in 20: a chance is within {:.2g} points of the truth.\n",
@@ -62,12 +82,13 @@ std::string sweep_as_text(const std::vector<Results>& runs) {
   return text + premises_as_text(premises, "\nAll of these results rest on:");
 }
 
-std::string write_results(const std::vector<Results>& runs, OutputFormat format) {
+std::string write_results(const std::vector<Results>& runs, OutputFormat format,
+                          const std::vector<SweptValues>& not_run) {
   const bool sweeps = !runs.front().swept.empty();
   if (format == OutputFormat::AsCsv) return results_as_csv(runs);
   if (format == OutputFormat::AsJson)
-    return sweeps ? sweep_as_json(runs) : results_as_json(runs.front());
-  return sweeps ? sweep_as_text(runs) : results_as_text(runs.front());
+    return sweeps ? sweep_as_json(runs, not_run) : results_as_json(runs.front());
+  return sweeps ? sweep_as_text(runs, not_run) : results_as_text(runs.front());
 }
 
 }  // namespace muster

@@ -44,8 +44,8 @@ class TextWriter {
       text +=
           "\n" +
           wrapped("", fmt::format("Sampling error, 19 times in 20: a chance is within {:.2g} "
-                                  "points of the truth, or within the \u00B1 beside it.{}",
-                                  results_->margin(0.5) * 100,
+                                  "points of the truth, or within the \u00B1 {}beside it.{}",
+                                  results_->margin(0.5) * 100, has_range_ ? "or the range " : "",
                                   has_doubt_
                                       ? " A ~ marks a percentile that more games could still move."
                                       : ""));
@@ -154,13 +154,19 @@ class TextWriter {
       const double chance = distribution.chance_of(ir::kNone);
       const bool is_seen_both_ways = chance > 0 && chance < 1 && !results_->is_exact;
       if (!none_heading.empty()) {
-        cells.push_back(is_seen_both_ways
-                            ? fmt::format("{} \u00B1{:.2f}", percent(chance),
-                                          std::max(results_->margin(chance) * 100, 0.01))
-                            : percent(chance));
+        cells.push_back(percent(chance) + (is_seen_both_ways ? " " + error_of(chance) : ""));
       }
       return cells;
     });
+  }
+
+  /// The interval lies towards a half, so one figure will do only where that is too slight to show.
+  std::string error_of(double share) {
+    const auto [low, high] = results_->interval(share);
+    if (std::abs(((low + high) / 2) - share) * 100 < 0.005)
+      return fmt::format("\u00B1{:.2f}", std::max((high - low) / 2 * 100, 0.01));
+    has_range_ = true;
+    return fmt::format("({:.2f} to {:.2f})", low * 100, high * 100);
   }
 
   /// The turns that get a row, which always take in the last.
@@ -285,6 +291,7 @@ class TextWriter {
   const Results* results_;
   const ir::Program* program_;
   bool has_doubt_ = false;
+  bool has_range_ = false;
 };
 
 }  // namespace
