@@ -12,7 +12,7 @@ namespace muster {
 
 Status new_command(const Options& options) {
   const Platform platform = platform_for(options);
-  if (!options.output.empty() && platform.files->sort_of(options.output) != Files::Sort::Missing) {
+  if (would_replace_file(options.output)) {
     throw Mistake(Code::Unwritable, {}, "'{}' is there already, and has been left as it is.",
                   options.output);
   }

@@ -15,6 +15,15 @@
 namespace muster {
 namespace {
 
+/// Whether any commas in it mark thousands. Elsewhere one is a decimal comma, or makes a list.
+bool is_grouped_in_threes(std::string_view number) {
+  if (number.find(',') == std::string_view::npos) return true;
+  for (size_t from_end = 1; from_end <= number.size(); ++from_end) {
+    if ((number[number.size() - from_end] == ',') != (from_end % 4 == 0)) return false;
+  }
+  return !number.starts_with(',') && !number.starts_with('0');
+}
+
 /// CLI11 would read -1 as a huge number and 010 as eight. This also lets 1,000,000 through.
 CLI::Validator whole_number(uint64_t least, uint64_t most) {
   const auto read = [least, most](std::string& text) -> std::string {
@@ -23,7 +32,8 @@ CLI::Validator whole_number(uint64_t least, uint64_t most) {
     uint64_t number = 0;
     const auto [end, error] =
         std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), number);
-    if (error != std::errc{} || *end != '\0' || number < least || number > most) {
+    if (error != std::errc{} || *end != '\0' || !is_grouped_in_threes(text) || number < least ||
+        number > most) {
       return fmt::format("'{}' is not a whole number from {} to {}", text, least, most);
     }
     text = std::to_string(number);
@@ -50,7 +60,11 @@ void add_word_option(CLI::App& command, const std::string& flag, Value& value,
 }
 
 void add_output(CLI::App& command, Options& options) {
-  command.add_option("--output", options.output, "Write the results to a file")->type_name("FILE");
+  command
+      .add_option("--output", options.output,
+                  "Write the results to a file, or with - to standard output")
+      ->transform([](const std::string& path) { return path == "-" ? "" : path; })
+      ->type_name("FILE");
 }
 
 void add_rule_options(CLI::App& command, Options& options) {
@@ -241,6 +255,9 @@ void add_desk_commands(CLI::App& app, Options& options) {
 
   CLI::App& server = *app.add_subcommand("lsp", "Serve an editor, on standard input and output");
   server.add_flag("--stdio")->description("Editors pass this, and it changes nothing");
+  server.add_option("--clientProcessId")
+      ->description("The same. The server ends when the editor closes its input.")
+      ->type_name("N");
   for (CLI::App* command : {&starter, &tidy, &server}) {
     command->add_option("--path", options.search_path, "Look for rulesets here too")
         ->option_text("FOLDER")

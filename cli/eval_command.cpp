@@ -17,13 +17,9 @@ class Input {
  public:
   explicit Input(const std::string& path)
       : name_(path.empty() || path == "-" ? "(standard input)" : path) {
-    if (!path.empty() && path != "-") descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor_ < 0) throw unreadable();
-  }
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
-  ~Input() {
-    if (descriptor_ > STDIN_FILENO) close(descriptor_);
+    file_ = path.empty() || path == "-" ? Descriptor::copy_of(STDIN_FILENO)
+                                        : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file_) throw unreadable();
   }
 
   const std::string& name() const { return name_; }
@@ -32,8 +28,10 @@ class Input {
   /// wait for its answer.
   std::string next_block() const {
     std::string block(size_t{1} << 16U, '\0');
-    const ssize_t size = read(descriptor_, block.data(), block.size());
-    if (size < 0) throw unreadable();
+    ssize_t size = 0;
+    while ((size = read(file_.number(), block.data(), block.size())) < 0) {
+      if (!file_.may_retry(POLLIN)) throw unreadable();
+    }
     block.resize(size);
     return block;
   }
@@ -48,13 +46,13 @@ class Input {
   }
 
   std::string name_;
-  int descriptor_ = STDIN_FILENO;
+  Descriptor file_;
 };
 
 void print_at_line(const Input& input, uint64_t line, std::string_view message) {
-  fmt::print(stderr, "{}\n",
-             printable(fmt::format("{}:{}:1: error: {} [{}]", input.name(), line, message,
-                                   name_of(Code::BadInput))));
+  print_message(printable(fmt::format("{}:{}:1: error: {} [{}]", input.name(), line, message,
+                                      name_of(Code::BadInput))) +
+                "\n");
 }
 
 /// Gives the number of rows that have no answer.

@@ -1,5 +1,6 @@
 #include "cli/figures.h"
 
+#include "cli/output.h"
 #include "cli/workspace.h"
 #include "compiler/source/text.h"
 #include "services/results/write.h"
@@ -50,7 +51,8 @@ void print_obstacles(const Options& options, const Sweep::Obstacles& obstacles) 
                  options, options.from.empty() ? obstacles.request : options.request)));
 }
 
-Status write_runs(const Options& options, const std::vector<Results>& runs) {
+Status write_runs(const Options& options, const std::vector<Results>& runs,
+                  const std::vector<SweptValues>& not_run) {
   // A shard in which no game meets a rare condition still counts towards the whole.
   const bool is_shard = options.format == OutputFormat::AsJson;
   for (const Results& run : runs) {
@@ -61,7 +63,7 @@ Status write_runs(const Options& options, const std::vector<Results>& runs) {
                is_shard ? "warning" : "error", with_commas(run.games));
     if (!is_shard) return kFailed;
   }
-  write_output(options, write_results(runs, options.format));
+  write_output(options, write_results(runs, options.format, not_run));
   return kDone;
 }
 
@@ -69,7 +71,9 @@ Status write_sweep(const Options& options, const Sweep& sweep) {
   for (const Remarks& warnings : sweep.warnings)
     print_diagnostics(*warnings.sources, warnings.diagnostics);
   for (const Sweep::Obstacles& obstacles : sweep.obstacles) print_obstacles(options, obstacles);
-  const Status written = sweep.runs.empty() ? kFailed : write_runs(options, sweep.runs);
+  print_message(not_run_as_text(sweep.not_run));
+  const Status written =
+      sweep.runs.empty() ? kFailed : write_runs(options, sweep.runs, sweep.not_run);
   if (sweep.was_stopped) return kInterrupted;
   return sweep.obstacles.empty() ? written : kFailed;
 }

@@ -1,19 +1,28 @@
 // Sees that every way for the program to fail ends in a message and a status.
-#include <csignal>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <iostream>
 
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/signals.h"
 #include "cli/workspace.h"
 #include "compiler/source/diagnostics.h"
 #include "compiler/source/text.h"
 
-int main(int count, char** arguments) {
-  using namespace muster;
-  // Either would kill the program in the middle of a write, with nothing said and a draft left
-  // behind.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+namespace muster {
+namespace {
+
+/// A file that was opened in the place of a closed stream would get all that is printed. Each is
+/// opened the wrong way round, so that using it still fails.
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+Status run_and_explain(int count, char** arguments) {
   try {
     const Status status = run_command_line(count, arguments);
     demand_standard_output_written();
@@ -33,4 +42,15 @@ int main(int count, char** arguments) {
     std::cerr << "muster: error: " << printable(error.what()) << "\n";
   }
   return kFailed;
+}
+
+}  // namespace
+}  // namespace muster
+
+int main(int count, char** arguments) {
+  muster::reserve_standard_streams();
+  muster::catch_signals();
+  const muster::Status status = muster::run_and_explain(count, arguments);
+  muster::die_if_interrupted();
+  return status;
 }

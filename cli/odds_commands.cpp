@@ -1,14 +1,20 @@
 // `odds` and `diff`.
 
 #include "cli/figures.h"
+#include "cli/output.h"
+#include "cli/signals.h"
 #include "cli/workspace.h"
 #include "services/analysis/diff.h"
 
 namespace muster {
 
 Status odds_command(const Options& options) {
-  return write_sweep(options, sweep_rules(rules_to_play(options, options.request), options.sweeps,
-                                          options.solver));
+  const SharedRules rules = rules_to_play(options, options.request);
+  demand_writable(options.output);
+  // Only a sweep has part of its results to show.
+  if (!options.sweeps.empty()) defer_interrupt();
+  const Progress goes_on = [](uint64_t, uint64_t) { return !was_interrupted(); };
+  return write_sweep(options, sweep_rules(rules, options.sweeps, options.solver, goes_on));
 }
 
 Status diff_command(const Options& options) {

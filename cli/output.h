@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <system_error>
+
+#include "cli/descriptor.h"
 
 namespace muster {
 
@@ -16,8 +17,8 @@ class Unwritable : public std::system_error {
   std::string message;
 };
 
-/// Standard output, or a file whose earlier contents stay whole unless `finish` is reached. It
-/// throws `Unwritable`.
+/// A stream, or a file whose earlier contents stay whole unless `finish` is reached. Links are
+/// followed and kept. It throws `Unwritable`.
 class Output {
  public:
   /// An empty path is standard output.
@@ -28,16 +29,30 @@ class Output {
 
   /// The text has left the process when this returns, for whoever reads a pipe.
   void write(std::string_view text);
+  /// A file then survives a power cut.
   void finish();
+  /// Gives false, and changes nothing, if a file has the name already.
+  bool finish_as_new();
+
+  const Descriptor& descriptor() const { return file_; }
 
  private:
+  void open_draft();
+  void remove_draft();
+  void close_file();
+  void sync_folder() const;
+
   std::string path_;
   std::filesystem::path target_;
   /// Empty if the target is written in place.
   std::filesystem::path draft_;
-  std::FILE* file_ = stdout;
+  Descriptor file_;
 };
 
+/// Whether an `Output` would take the place of a file that is there.
+bool would_replace_file(const std::string& path);
+/// Throws `Unwritable` now, for a file that would be refused only after a long job.
+void demand_writable(const std::string& path);
 /// For what was printed without an `Output`.
 void demand_standard_output_written();
 
@@ -46,5 +61,8 @@ inline void write_whole(const std::string& path, std::string_view text) {
   output.write(text);
   output.finish();
 }
+
+/// To standard error. It never throws, since results matter more than a message about them.
+void print_message(std::string_view text);
 
 }  // namespace muster

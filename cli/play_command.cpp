@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "cli/output.h"
+#include "cli/save_file.h"
 #include "cli/terminal.h"
 #include "cli/workspace.h"
 #include "compiler/source/text.h"
@@ -63,6 +63,7 @@ Status play_command(const Options& options) {
         path);
   }
 
+  SaveFile file(path);
   const std::unique_ptr<Session> session =
       resumes ? open_saved_game(options, request.ruleset)
               : std::make_unique<Session>(rules_to_play(options, request),
@@ -70,7 +71,7 @@ Status play_command(const Options& options) {
   Viewer viewer = viewer_of(options, *session->rules());
   if (!viewer && !options.is_umpire && has_secrets(*session->rules())) viewer = ir::kEveryone;
 
-  const auto save = [&] { write_whole(path, save_game(*session)); };
+  const auto save = [&] { file.write(save_game(*session)); };
   if (!resumes || path != request.ruleset) save();
   std::cout << wrapped("", session->program().title);
   std::cout << wrapped(

@@ -5,16 +5,15 @@
 
 namespace muster {
 
-/// While it lives, the first Ctrl-C asks a run to stop, and a long run shows a bar on a terminal.
+/// While it lives, a long run shows a bar on a terminal.
 class ProgressBar {
  public:
-  ProgressBar();
+  ProgressBar() = default;
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// Returns whether to go on.
-  bool update(uint64_t done, uint64_t total);
+  void update(uint64_t done, uint64_t total);
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

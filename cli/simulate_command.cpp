@@ -5,31 +5,38 @@
 #include "cli/figures.h"
 #include "cli/output.h"
 #include "cli/progress_bar.h"
+#include "cli/signals.h"
 #include "cli/workspace.h"
 #include "compiler/source/text.h"
 #include "services/results/game_lines.h"
 #include "services/results/merge.h"
+#include "services/results/write.h"
 
 namespace muster {
 namespace {
 
 Sweep simulate(const Options& options, const SharedRules& rules,
                const std::function<bool(const GameRows&)>& take_rows) {
-  Sweep sweep;
-  {
-    ProgressBar bar;
-    const Batch batch{options.game, options.games, options.engine, options.threads, {}, take_rows};
-    sweep = sweep_rules(rules, options.sweeps, batch,
-                        [&](uint64_t done, uint64_t total) { return bar.update(done, total); });
-  }
-  if (sweep.was_stopped) {
-    const uint64_t games =
-        !sweep.runs.empty() && sweep.runs.back().interrupted ? sweep.runs.back().games : 0;
-    fmt::print(stderr, "Stopped after {} of {} games. The rest are --first-game {} --games {}\n",
-               with_commas(games), with_commas(options.games), options.game.number + games,
-               options.games - games);
-  }
-  return sweep;
+  defer_interrupt();
+  ProgressBar bar;
+  const Batch batch{options.game, options.games, options.engine, options.threads, {}, take_rows};
+  return sweep_rules(rules, options.sweeps, batch, [&](uint64_t done, uint64_t total) {
+    bar.update(done, total);
+    return !was_interrupted();
+  });
+}
+
+/// Says how to finish the run that was cut short, if one was.
+void print_games_left(const Options& options, const Sweep& sweep) {
+  const Results* last = sweep.runs.empty() ? nullptr : &sweep.runs.back();
+  const bool is_cut_short = last != nullptr && last->interrupted;
+  if (!is_cut_short && (!sweep.was_stopped || !options.sweeps.empty())) return;
+  const uint64_t games = is_cut_short ? last->games : 0;
+  print_message(
+      fmt::format("Stopped after {} of {} games{}. The rest are --first-game {} --games {}\n",
+                  with_commas(games), with_commas(options.games),
+                  is_cut_short && !last->swept.empty() ? " of " + swept_as_text(last->swept) : "",
+                  options.game.number + games, options.games - games));
 }
 
 Status write_each_game(const Options& options, const SharedRules& rules) {
@@ -41,6 +48,7 @@ Status write_each_game(const Options& options, const SharedRules& rules) {
     return true;
   });
   output.finish();
+  print_games_left(options, sweep);
   return sweep.was_stopped ? kInterrupted : kDone;
 }
 
@@ -48,8 +56,11 @@ Status write_each_game(const Options& options, const SharedRules& rules) {
 
 Status simulate_command(const Options& options) try {
   const SharedRules rules = rules_to_play(options, options.request);
-  return options.each_game ? write_each_game(options, rules)
-                           : write_sweep(options, simulate(options, rules, {}));
+  if (options.each_game) return write_each_game(options, rules);
+  demand_writable(options.output);
+  const Sweep sweep = simulate(options, rules, {});
+  print_games_left(options, sweep);
+  return write_sweep(options, sweep);
 } catch (const GameStopped& stopped) {
   print_diagnostics(*stopped.sources, stopped.reasons);
   if (options.from.empty()) {
@@ -62,12 +73,17 @@ Status simulate_command(const Options& options) try {
 }
 
 Status merge_command(const Options& options) {
+  // Only JSON can take a shard's place, since only it can be merged again.
+  if (options.format != OutputFormat::AsJson) {
+    for (const std::string& path : options.paths) demand_output_is_not(options, path);
+  }
   Sources sources;
   std::vector<Results> merged;
   try {
     std::vector<Span> texts;
     texts.reserve(options.paths.size());
-    for (const std::string& path : options.paths) texts.push_back(read_whole(sources, path));
+    for (const std::string& path : options.paths)
+      texts.push_back(read_whole(sources, path == "-" ? "/dev/stdin" : path));
     merged = merge_shards(sources, texts);
   } catch (const Mistake& mistake) {
     print_diagnostics(sources, {mistake.diagnostic});

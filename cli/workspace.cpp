@@ -20,16 +20,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void demand_output_is_not(const Options& options, const std::string& input) {
-  std::error_code error;
-  if (!options.output.empty() && fs::equivalent(options.output, input, error)) {
-    throw Mistake(Code::Unwritable, {},
-                  "'{}' is one of the files that this reads, and has been left as it is. Give "
-                  "--output another name.",
-                  options.output);
-  }
-}
-
 SharedRules compile_from_saved_game(const Options& options, const Request& request) {
   demand_output_is_not(options, options.from);
   const std::unique_ptr<Session> session = open_saved_game(options, options.from);
@@ -57,7 +47,7 @@ Platform platform_for(const Options& options) {
 
 void print_diagnostics(const Sources& sources, const std::vector<Diagnostic>& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) {
-    fmt::print(stderr, "{}", render(sources, diagnostic));
+    print_message(render(sources, diagnostic));
   }
 }
 
@@ -66,6 +56,16 @@ JobFailure in_option(const std::string& option, const std::string& value, const 
   const Span span = sources->add(option, value);
   return {sources,
           {{.code = Code::BadOption, .span = span, .message = mistake.diagnostic.message}}};
+}
+
+void demand_output_is_not(const Options& options, const std::string& input) {
+  std::error_code error;
+  if (!options.output.empty() && fs::equivalent(options.output, input, error)) {
+    throw Mistake(Code::Unwritable, {},
+                  "'{}' is one of the files that this reads, and has been left as it is. Give "
+                  "--output another name.",
+                  options.output);
+  }
 }
 
 void demand_output_apart(const Options& options, const Bundle& read) {

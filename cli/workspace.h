@@ -34,7 +34,8 @@ std::unique_ptr<Session> open_saved_game(const Options& options, const std::stri
 /// The side of `--as`.
 Viewer viewer_of(const Options& options, const CompiledRules& rules);
 
-/// Throws `Mistake` if `--output` would replace one of the files.
+/// These throw `Mistake` if `--output` would replace the file, or one of the files.
+void demand_output_is_not(const Options& options, const std::string& input);
 void demand_output_apart(const Options& options, const Bundle& read);
 /// To standard output or to `--output`. Throws `Unwritable`.
 void write_output(const Options& options, const std::string& text);

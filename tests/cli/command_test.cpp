@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 
 #include "tests/support/rules.h"
@@ -148,7 +149,7 @@ TEST(LongRun, ShowsABarOnATerminalAndReportsWhatIsDoneAtCtrlC) {
   close(terminal);
   EXPECT_THAT(shown, HasSubstr("] 0%"));
   EXPECT_THAT(shown, HasSubstr("Stopped after"));
-  EXPECT_EQ(finished.status, 130);
+  EXPECT_EQ(finished.status, -SIGINT);
   EXPECT_THAT(finished.out, HasSubstr("of seed 1, numbers 1 to "));
 }
 
