@@ -10,6 +10,7 @@
 #include "compiler/source/text.h"
 #include "services/formats/layout.h"
 #include "services/play/saved_game.h"
+#include "services/play/secrecy.h"
 #include "services/umpire/umpire.h"
 
 namespace muster {
@@ -24,14 +25,25 @@ bool changes_the_rules(const Request& request) {
          !request.choices.empty();
 }
 
-void converse(Umpire& umpire, const std::function<void()>& save) {
+/// A save is of the whole game, so saving after each line of a long script would take for ever.
+void converse(Umpire& umpire, const Session& session, const std::function<void()>& save) {
   Terminal terminal;
+  bool is_unsaved = false;
+  size_t moves_saved = session.moves().size();
   for (;;) {
-    if (umpire.has_changed_game()) save();
+    is_unsaved |= umpire.has_changed_game();
+    const bool can_wait =
+        script_has_more() && session.moves().size() < moves_saved + (moves_saved / 8);
+    if (is_unsaved && !can_wait) {
+      save();
+      is_unsaved = false;
+      moves_saved = session.moves().size();
+    }
     const std::optional<std::string> line = terminal.ask(umpire.page());
-    if (!line) return;
+    if (!line) break;
     umpire.take(*line);
   }
+  if (is_unsaved) save();
 }
 
 Status refuse(std::string_view message) {
@@ -42,6 +54,8 @@ Status refuse(std::string_view message) {
 }  // namespace
 
 Status play_command(const Options& options) {
+  // Only then can the stream tell whether more input is waiting.
+  std::ios::sync_with_stdio(false);
   const Request& request = options.request;
   const bool resumes = is_saved_game(request.ruleset);
   if (!request.events.empty() || !request.facts.empty())
@@ -80,7 +94,7 @@ Status play_command(const Options& options) {
           "The game is saved in {} after every step. Enter plays on, and 'help' lists the rest.",
           path));
   Umpire umpire(*session, viewer);
-  converse(umpire, save);
+  converse(umpire, *session, save);
   std::cout << "\n";
   return kDone;
 }

@@ -43,6 +43,8 @@ std::optional<std::string> Terminal::ask(const Page& page) {
   return line;
 }
 
+bool script_has_more() { return isatty(STDIN_FILENO) == 0 && std::cin.rdbuf()->in_avail() > 0; }
+
 bool players_would_retry(const std::string& failure) {
   if (isatty(STDIN_FILENO) == 0) return false;
   std::cout

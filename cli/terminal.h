@@ -28,4 +28,7 @@ class Terminal {
 /// Tells players at a terminal that a step is not saved, and waits for them to mend the cause.
 bool players_would_retry(const std::string& failure);
 
+/// Whether the input is a file or a pipe, and the next line is there already.
+bool script_has_more();
+
 }  // namespace muster

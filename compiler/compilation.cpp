@@ -41,6 +41,7 @@ std::optional<Diagnostic> why_unplayable(const Model& model) {
 }
 
 void lower_ruleset(Model& model, const Request& request, Compilation& compilation) {
+  model.bears_leaks = request.bears_leaks;
   Schedule schedule(model);
   schedule.lower();
   lower_measures(model);

@@ -48,7 +48,7 @@ definition
   | DECK name (FOR EACH SIDE)?
       (OPEN_BRACE NEWLINE? card (separator card)* NEWLINE? CLOSE_BRACE | OF kind=name (FOR EACH SIDE)?)
       (COMMA WHEN EMPTY (SHUFFLE IN refill=name | DRAW NOTHING))?              # deck
-  | EVENT phrase parameters?                                                   # event
+  | EVENT phrase parameters? (COMMA raised=phrase)?                            # event
   | TABLE name (BY key (AND key)?)? (COMMA (ROLLING sum | NEEDING sum | FIRST MATCH))?
       (COMMA GIVING result (AND result)*)? (COMMA? FROM STRING | TABLE_ROW+)   # table
   | DEFINE name parameters? EQUALS expression                                  # function
@@ -56,7 +56,7 @@ definition
   | RULE name (placement (COMMA? timing)? | timing (COMMA? placement)?)?
       (COMMA PART OF group=name)? (IF expression)? block                       # playRule
   | (FOR side=name COLON)? (START | STOP) target=name trigger                  # gate
-  | POLICY name COLON policyAnswer                                             # policy
+  | POLICY name COLON policyAnswer (COMMA asking=name text)?                   # policy
   | MEASURE name (OF name)? EQUALS
       ((FIRST | tally=name OF) turn WHEN expression | expression (EACH turn)?) # measure
   | REQUIRE name (FOR subject=name)? (IN phase=name)? COLON expression COMMA ELSE text # requirement
@@ -79,7 +79,7 @@ key: name (COLON type)?;
 result: (name COLON)? type;
 parameters: OPEN_BRACKET (parameter (COMMA parameter)*)? CLOSE_BRACKET;
 parameter: SUBJECT? name COLON type;
-placement: (IN | BEFORE | AFTER) name | WHEN happening (OR WHEN? happening)*;
+placement: (IN OPTIONAL? | BEFORE | AFTER) name | WHEN happening (OR WHEN? happening)*;
 timing
   : (ON | FROM) turn sum (TO sum | ((COMMA | AND) NUMBER)+)?
   | ON THE? (FIRST | LAST) turn

@@ -190,17 +190,23 @@ void Draft::replace(const Declaration& declaration) {
   Declaration replacement = declaration;
   replacement.name.text = place->declaration.name.text;
 
-  // A new start keeps the old end and the other way round, and a new rule keeps its place.
+  // A new start keeps the old end and the other way round, a new policy keeps its question, and a
+  // new rule keeps its place.
   if (auto* play = std::get_if<syntax::Play>(&replacement.body); play != nullptr && !play->turns) {
     const auto& old = std::get<syntax::Play>(place->declaration.body);
     if (!play->from) play->from = old.from;
     if (!play->to) *play = {old.turns, old.is_cap, play->from, old.to};
   }
+  if (auto* policy = std::get_if<syntax::Policy>(&replacement.body);
+      policy != nullptr && !policy->asking) {
+    policy->asking = std::get<syntax::Policy>(place->declaration.body).asking;
+  }
   if (auto* rule = std::get_if<syntax::Rule>(&replacement.body);
       rule != nullptr && rule->place == syntax::Rule::Place::Unsaid) {
     const auto& old = std::get<syntax::Rule>(place->declaration.body);
-    *rule = {old.place,       old.anchor, old.happenings, rule->group ? rule->group : old.group,
-             rule->condition, rule->body};
+    *rule = {
+        old.place,       old.anchor, old.happenings,        rule->group ? rule->group : old.group,
+        rule->condition, rule->body, old.has_optional_phase};
   }
   if (declaration.as<syntax::Assumption>() != nullptr) {
     erase(key);

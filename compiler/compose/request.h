@@ -27,6 +27,8 @@ struct Request {
   std::optional<size_t> test;
   /// Whether to keep what each name in the ruleset's own file means.
   bool keeps_references = false;
+  /// Whether a leak is only warned of, as it has to be in a game that an earlier release began.
+  bool bears_leaks = false;
 };
 
 }  // namespace muster

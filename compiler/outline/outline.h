@@ -39,6 +39,8 @@ struct Outline {
     int32_t seen = ir::kNoId;
     /// Whether every line of a roster has to give it.
     bool is_required = false;
+    /// For a pile, whether its size is as secret as its cards.
+    bool has_secret_size = false;
   };
 
   /// The entities that play can add to a kind. They follow its roster in groups, and the variable
@@ -54,6 +56,8 @@ struct Outline {
     std::string name;
     std::vector<Named> parameters;
     int32_t entry = 0;
+    /// Whether players are kept from reporting it.
+    bool is_for_rules = false;
   };
 
   struct Choice : Named {
@@ -85,6 +89,8 @@ struct Outline {
     std::vector<Form> forms;
     std::vector<Named> results;
     bool rolls = false;
+    /// The phase in which a requirement is tested. It is empty for one on the starting position.
+    std::string phase;
   };
 
   /// A table as it stands after every mod.

@@ -99,7 +99,12 @@ std::optional<Declaration> TreeBuilder::define_data(P::DefinitionContext* contex
     return Declaration{name(c->name(0)), whole, deck};
   }
   if (auto* c = as<P::EventContext>(context)) {
-    return Declaration{phrase(c->phrase()), whole, Event{build(c->parameters())}};
+    if (has(c->raised) && phrase(c->raised).text != "raised only by rules") {
+      throw Mistake(
+          Code::Syntax, span(c->raised),
+          "All that can follow an event is ', raised only by rules'. Its values go in brackets.");
+    }
+    return Declaration{phrase(c->phrase(0)), whole, Event{build(c->parameters()), has(c->raised)}};
   }
   if (auto* c = as<P::TableContext>(context)) return define_table(c);
   return std::nullopt;
@@ -120,7 +125,12 @@ std::optional<Declaration> TreeBuilder::define_behaviour(P::DefinitionContext* c
                        Gate{has(c->START()), name(c->side), build(c->trigger())}};
   }
   if (auto* c = as<P::PolicyContext>(context)) {
-    return Declaration{name(c->name()), whole, Policy{build(c->policyAnswer())}};
+    if (has(c->asking) && name(c->asking).text != "asking") {
+      throw Mistake(Code::Syntax, span(c->asking), "The words of a question follow ', asking'.");
+    }
+    return Declaration{
+        name(c->name(0)), whole,
+        Policy{build(c->policyAnswer()), has(c->asking) ? build(c->text()) : Expr{}}};
   }
   if (auto* c = as<P::MeasureContext>(context)) {
     Measure measure{Measure::Timing::AtEnd, c->name(1) == c->tally ? Name{} : name(c->name(1)),
@@ -178,6 +188,7 @@ Declaration TreeBuilder::define_rule(P::PlayRuleContext* context) {
     if (has(placement->BEFORE())) rule.place = Rule::Place::Before;
     if (has(placement->AFTER())) rule.place = Rule::Place::After;
     rule.anchor = name(placement->name());
+    rule.has_optional_phase = has(placement->OPTIONAL());
     rule.happenings = each(placement->happening());
   }
   if (has(context->timing())) {

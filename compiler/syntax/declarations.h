@@ -140,6 +140,8 @@ struct Deck {
 struct Event {
   static constexpr std::string_view kWord = "event";
   std::vector<Parameter> parameters;
+  /// Whether players are kept from reporting it.
+  bool is_for_rules = false;
 };
 
 struct Table {
@@ -178,6 +180,8 @@ struct Rule {
   Name group;
   Expr condition;
   Block body;
+  /// Whether a scenario can do without its phase, and so without the rule.
+  bool has_optional_phase = false;
 };
 
 /// A `start` or a `stop`. The declaration's name is the rule or group that it governs.
@@ -192,6 +196,8 @@ struct Policy {
   static constexpr std::string_view kWord = "policy";
   /// A `Pick` from a `Selection` with no list, or the answer itself.
   Expr answer;
+  /// The words in which a player is asked, if the author has given any.
+  Expr asking;
 };
 
 struct Measure {

@@ -101,4 +101,9 @@ std::string describe_turn(const Program& program, int32_t turn) {
   return fmt::format("turn {} ({})", turn, describe_time(program.calendar, starts[turn - 1]));
 }
 
+int32_t side_of(const Program& program, const Format& format, int32_t value) {
+  if (format.style != Format::Style::Entity || value == kNone) return kNone;
+  return format.subject == kSideKind ? value : program.kinds[format.subject].sides[value];
+}
+
 }  // namespace muster::ir

@@ -21,4 +21,7 @@ std::string describe_time(const Calendar& calendar, int32_t minutes);
 /// Such as "turn 3", "turn 3 (9:30 AM, 1 Jul)" or "set-up".
 std::string describe_turn(const Program& program, int32_t turn);
 
+/// The side that a value is or belongs to, or `kNone`.
+int32_t side_of(const Program& program, const Format& format, int32_t value);
+
 }  // namespace muster::ir

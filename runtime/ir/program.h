@@ -115,6 +115,12 @@ struct Message {
     /// Comes before a roll or a draw, with the name of its rule or table and then whom it is about,
     /// if anyone. At the end of a query it has no words, and shows who may know the answer.
     Asked,
+    /// Comes before a choice, with its name and then whom it is about, if anyone.
+    Put,
+    /// Follows that, if the author has words for the question.
+    Worded,
+    /// Comes before the set-up reads a fact, with its name and then whose it is, if anyone's.
+    Needed,
   };
 
   /// Words, and then the next value if there is a format.

@@ -68,11 +68,9 @@ std::string as_text(const Record& record) {
 
 std::string as_json(const Record& record, const Sources& sources) {
   const ir::Program& program = *record.program;
-  Json document{{"format", kJsonFormat},
-                {"method", "run"},
-                {"ruleset", program.title},
-                {"seed", record.id.seed},
-                {"game", record.id.number}};
+  Json document{{"format", kJsonFormat}, {"method", "run"}, {"ruleset", program.title}};
+  document.update(seed_as_json(record.id.seed));
+  document.update(game_number_as_json("game", record.id.number));
   if (!record.side) document["rests_on"] = premises_as_json(record.compilation->premises);
   document["briefings"] = document["journal"] = Json::array();
   for (const Briefing& briefing : record.compilation->briefings) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
@@ -27,8 +29,15 @@ std::string step_name(const ir::Program& program, int32_t place, int32_t side) {
   return side < 0 ? phase : phase + " of " + program.kinds[ir::kSideKind].entities[side];
 }
 
+std::string as_words(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
 void Journal::hear(const ir::Instruction& say, std::span<const int32_t> operands) {
-  if (program_->messages[say.subject].channel == Channel::Asked) {
+  const Channel said = program_->messages[say.subject].channel;
+  if (said == Channel::Put || said == Channel::Worded || said == Channel::Needed) return;
+  if (said == Channel::Asked) {
     hides_faces_ = false;
     awaits_result_ = true;
   } else {

@@ -19,6 +19,9 @@ inline bool may_hear(Viewer viewer, int32_t audience) {
 /// Such as "combat of Union", for a place in `Program::sequence`. It is empty for the set-up.
 std::string step_name(const ir::Program& program, int32_t place, int32_t side);
 
+/// A name from the rules, with spaces for its underscores.
+std::string as_words(std::string name);
+
 /// Keeps what is said in a game, with when it was said. It puts nothing into words until asked.
 /// Hearing or putting into words too much throws `Mistake`.
 class Journal : public Host {

@@ -47,7 +47,7 @@ Json move_as_json(const Session& session, const Move& move) {
     entry["turn"] = move.about;
     entry["phase"] =
         move.value == 0 ? "setup" : step_name(session.program(), move.value, move.subject);
-    if (!move.opens_call) entry["runs_on"] = true;
+
   } else if (move.sort == Sort::Event) {
     const Outline::Event& event = rules.outline().events[move.subject];
     entry["name"] = event.name;
@@ -73,6 +73,7 @@ Json move_as_json(const Session& session, const Move& move) {
   } else {
     add_question(session, move, entry);
   }
+  if (!move.opens_call && move.sort <= Sort::Answer) entry["runs_on"] = true;
   return entry;
 }
 

@@ -3,13 +3,17 @@
 
 #include <algorithm>
 
+#include "compiler/lower/model/restore.h"
 #include "runtime/ir/describe.h"
+#include "services/play/breaches.h"
+#include "services/play/orders.h"
 
 namespace muster {
 namespace {
 
 using Sort = Move::Sort;
 using Status = Game::Status;
+using Said = ir::Message::Channel;
 
 }  // namespace
 
@@ -37,17 +41,21 @@ Session::Session(const Session& other)
       details_(other.details_),
       announced_(other.announced_),
       opener_(other.opener_),
-      measures_are_stale_(other.measures_are_stale_) {
+      measures_are_stale_(other.measures_are_stale_),
+      refused_at_(other.refused_at_) {
   journal_.follow(game_);
 }
 
 void Session::hear(const ir::Instruction& say, std::span<const int32_t> operands) {
   // A policy only makes a suggestion here, so its dice are no part of the story.
   if (say.stream == ir::Stream::Policies) return;
-  const ir::Message::Channel channel = program().messages[say.subject].channel;
-  if (channel == ir::Message::Channel::Asked)
-    announced_ = {say.subject, operands[0], operands.back()};
-  has_news_ |= channel == ir::Message::Channel::Told;
+  const ir::Message& message = program().messages[say.subject];
+  if (message.channel == Said::Asked || message.channel == Said::Put)
+    announced_ = {say.subject, operands[0], operands.back(), ""};
+  if (message.channel == Said::Worded)
+    announced_.words = ir::describe(program(), message, operands.subspan(1));
+  if (message.channel == Said::Refused) refused_at_ = say.span;
+  has_news_ |= message.channel == Said::Told;
   journal_.hear(say, operands);
 }
 
@@ -68,11 +76,14 @@ void Session::advance(Until until) {
 
 void Session::advance(const std::function<bool()>& has_arrived) {
   demand_between_steps();
-  const MoveDetails none;
-  for (bool is_first = true; is_first || (game_.status() == Status::Going && !has_arrived());
-       is_first = false) {
-    apply({.sort = Sort::Step, .opens_call = is_first}, none);
-  }
+  open({.sort = Sort::Step});
+  while (game_.status() == Status::Going && !has_arrived()) apply({.sort = Sort::Step}, {});
+}
+
+void Session::open(Move move, const MoveDetails& details) {
+  move.opens_call = !std::exchange(runs_on_, false);
+  if (move.opens_call) undone_.clear();
+  apply(move, details);
 }
 
 const MoveDetails& Session::details(const Move& move) const {
@@ -124,13 +135,21 @@ void Session::play(const Move& move, const MoveDetails& details) {
 void Session::apply_setting(const Move& move) {
   const FieldOf place{&rules_->outline().fields[move.subject], move.about};
   const Outline::Field& field = *place.field;
+  const bool is_order =
+      move.sort == Sort::Overrule && game_.place() == 0 && is_for_orders(*rules_, field);
+  const bool is_ruling = move.sort == Sort::Overrule && !is_order;
+  const std::vector<Breach> breaches =
+      is_ruling ? breaches_by(*rules_, game_, place, move.value) : std::vector<Breach>();
   game_.set_slot(field.variable, place.entity, move.value);
   const std::string owner =
       field.kind == ir::kNoId ? "" : program().kinds[field.kind].entities[place.entity] + ": ";
-  journal_.note(
-      knower_of(place),
-      fmt::format("{}{} is now {}{}", owner, field.name, rules_->spell(field.type, move.value),
-                  move.sort == Sort::Overrule ? ", by the umpire's ruling" : ""));
+  journal_.note(knower_of(place), fmt::format("{}{} is now {}{}", owner, field.name,
+                                              rules_->spell(field.type, move.value),
+                                              is_ruling ? ", by the umpire's ruling" : ""));
+  for (const Breach& breach : breaches) {
+    if (!breach.requirement->phase.empty()) continue;
+    journal_.note(breach.audience, "warning: that goes against the rules. " + breach.text);
+  }
   game_.enter(program().find_entry(ir::Entry::Role::Refresh)->function);
 }
 
@@ -145,25 +164,34 @@ void Session::apply_answer(const Move& move) {
 }
 
 void Session::settle(bool was_step) {
-  if (game_.status() == Status::Waiting) return;
+  if (game_.status() == Status::Waiting) {
+    if (keeps_answers_ && refused_at_) stop({.span = *refused_at_});
+    return;
+  }
   if (!was_step) measures_are_stale_ = true;
   if (was_step && measures_are_stale_ && game_.turn() > 0 && game_.status() != Status::Faulted) {
     game_.call(program().find_entry(ir::Entry::Role::Judge)->function);
     measures_are_stale_ = false;
   }
-  if (game_.status() == Status::Faulted) {
-    std::vector<Diagnostic> reasons = journal_.refusals(game_.fault());
-    const bool is_refusal = reasons.back().code == Code::Requirement;
-    const int32_t audience = is_refusal ? journal_.audience_of_refusals() : ir::kUmpireOnly;
-    rewind_to(opener_);
-    throw Stopped(rules_->shared_sources(), std::move(reasons), audience);
-  }
+  if (game_.status() == Status::Faulted) stop(game_.fault());
   game_.approach_step();
+}
+
+void Session::stop(const Fault& fault) {
+  std::vector<Diagnostic> reasons = journal_.refusals(fault);
+  const bool is_refusal = reasons.back().code == Code::Requirement;
+  const int32_t audience = is_refusal ? journal_.audience_of_refusals() : ir::kUmpireOnly;
+  size_t first = keeps_answers_ ? moves_.size() - 1 : opener_;
+  while (first > opener_ && !moves_[first].opens_call) --first;
+  rewind_to(first);
+  throw Stopped(rules_->shared_sources(), std::move(reasons), audience);
 }
 
 /// Nothing is kept for going back, since playing a whole game again takes well under a second.
 void Session::rewind_to(size_t moves) {
   const Session old(*this);
+  const bool kept_answers = std::exchange(keeps_answers_, false);
+  refused_at_.reset();
   moves_.clear();
   details_.clear();
   journal_ = Journal(program());
@@ -175,9 +203,41 @@ void Session::rewind_to(size_t moves) {
     const Move& move = old.moves_[at];
     if (at < moves || move.sort == Sort::Undo) apply(move, old.details(move));
   }
+  keeps_answers_ = kept_answers;
 }
 
-void Session::reseed(GameId id) { apply({.sort = Sort::Reseed, .opens_call = true}, {.seed = id}); }
+Session::Call Session::moves_from(size_t first) const {
+  Call call;
+  for (const Move& move : std::span(moves_).subspan(first)) {
+    if (move.sort != Sort::Undo && move.sort != Sort::Chance)
+      call.emplace_back(move, details(move));
+  }
+  return call;
+}
+
+void Session::set_in_time(const Move& setting) {
+  if (is_over()) demand_between_steps();
+  Call again;
+  if (game_.status() == Status::Waiting) {
+    again = moves_from(opener_);
+    rewind_to(opener_);
+  }
+  open(setting);
+  for (auto& [move, details] : again) {
+    if (move.sort == Sort::Answer) {
+      if (game_.status() != Status::Waiting) return;
+      const Game::Question asked = game_.question();
+      if (move.by == Move::By::Default) move.value = asked.policy_answer;
+      const bool is_open =
+          move.by == Move::By::Default || std::ranges::count(asked.options, move.value) > 0;
+      if (asked.instruction != move.instruction || announced_.about != move.about || !is_open)
+        return;
+    }
+    apply(move, details);
+  }
+}
+
+void Session::reseed(GameId id) { open({.sort = Sort::Reseed}, {.seed = id}); }
 
 void Session::undo() {
   const auto last = std::ranges::find(moves_.rbegin(), moves_.rend(), true, &Move::opens_call);
@@ -188,8 +248,17 @@ void Session::undo() {
   std::string undone = kWhat.at(static_cast<size_t>(last->sort));
   if (last->sort == Sort::Step)
     undone = "what was played from " + ir::describe_turn(program(), last->about);
-  rewind_to(std::distance(last, moves_.rend()) - 1);
+  const size_t first = std::distance(last, moves_.rend()) - 1;
+  undone_.push_back(moves_from(first));
+  rewind_to(first);
   apply({.sort = Sort::Undo}, {.undone = undone});
+}
+
+void Session::redo() {
+  if (undone_.empty()) throw Mistake(Code::BadInput, {}, "There is nothing to redo.");
+  const Call call = std::move(undone_.back());
+  undone_.pop_back();
+  for (const auto& [move, details] : call) apply(move, details);
 }
 
 }  // namespace muster

@@ -13,6 +13,8 @@ namespace muster {
 struct FieldOf {
   const Outline::Field* field = nullptr;
   int32_t entity = 0;
+
+  bool operator==(const FieldOf&) const = default;
 };
 
 /// One thing that a host has done to a game, or that the game's own dice have.
@@ -41,6 +43,9 @@ struct MoveDetails {
   GameId seed;
   std::string undone;
 };
+
+/// Throws `Mistake` if only the rules may raise it.
+void demand_for_players(const Outline::Event& event);
 
 /// A game that a host steps. It is always just before a step, waiting for an answer, or over.
 ///
@@ -71,6 +76,10 @@ class Session final : private Host {
     std::optional<size_t> policy_option;
     /// Whether a roll's total is not enough.
     bool needs_faces = false;
+    /// The author's own words for a choice, if there are any.
+    std::string words;
+    /// The side of whomever a chance is about, or `ir::kNone`.
+    int32_t side = ir::kNone;
   };
 
   Session(SharedRules rules, GameId id, bool players_roll);
@@ -95,6 +104,19 @@ class Session final : private Host {
   void reseed(GameId id);
   /// Takes back the last of the calls above.
   void undo();
+  /// Makes again what was last taken back, unless something else has been done since.
+  void redo();
+  /// Makes the next call part of the last, so that one undo takes back both.
+  void run_on() { runs_on_ = true; }
+  /// Sets a fact or overrules a value as of just before the step or the event in hand. That is
+  /// played again with the answers so far, for as long as it asks the same questions.
+  void set_in_time(const Move& setting);
+  /// From now on, a requirement stops a step at the next question and not at its end, and only the
+  /// last answer is taken back.
+  void keep_answers() { keeps_answers_ = true; }
+
+  /// The move that `set_fact` or `overrule` would make.
+  Move read_setting(Move::Sort sort, std::string_view path, std::string_view value) const;
 
   /// Makes a move of the history again, with the chances that follow from it.
   void apply(Move move, const MoveDetails& details);
@@ -109,6 +131,10 @@ class Session final : private Host {
   /// Finds "weather", "Sumner.stage" or "Huger Division.stage".
   std::optional<FieldOf> find_field(std::string_view path) const;
   std::string path_of(FieldOf place) const;
+  /// Such as "Huger Division: entry hex".
+  std::string title_of(FieldOf place) const;
+  /// One for each entity that is in the game, or one for the whole game.
+  std::vector<FieldOf> places_of(const Outline::Field& field) const;
   /// Whether an entity is in the game, and is not just room for one.
   bool exists(int32_t kind, int32_t entity) const;
   /// A side, or `ir::kEveryone` if it is no secret.
@@ -124,25 +150,30 @@ class Session final : private Host {
   const MoveDetails& details(const Move& move) const;
 
  private:
-  /// The last `Asked` message.
+  /// The last `Asked` or `Put` message.
   struct Announcement {
     int32_t message = 0;
     int32_t audience = ir::kEveryone;
     int32_t about = 0;
+    std::string words;
   };
+  using Call = std::vector<std::pair<Move, MoveDetails>>;
 
+  Call moves_from(size_t first) const;
   void hear(const ir::Instruction& say, std::span<const int32_t> operands) override;
   void see_chance(const ir::Instruction& chance, int32_t result) override;
 
   void demand_between_steps() const;
   Game::Question demand_question() const;
   int32_t read(std::string_view text, const Outline::Named& wanted) const;
-  void set(Move::Sort sort, std::string_view path, std::string_view value);
+  /// Applies a move with which a call of the host's begins.
+  void open(Move move, const MoveDetails& details = {});
   void play(const Move& move, const MoveDetails& details);
   void apply_setting(const Move& move);
   void apply_answer(const Move& move);
   /// Deals with what the game has come to after running.
   void settle(bool was_step);
+  [[noreturn]] void stop(const Fault& fault);
   void rewind_to(size_t moves);
 
   SharedRules rules_;
@@ -158,6 +189,12 @@ class Session final : private Host {
   size_t opener_ = 0;
   bool measures_are_stale_ = false;
   bool has_news_ = false;
+  /// Where a requirement has been broken in the step or the event in hand.
+  std::optional<Span> refused_at_;
+  bool keeps_answers_ = false;
+  bool runs_on_ = false;
+  /// The calls that have been taken back, the latest last.
+  std::vector<Call> undone_;
 };
 
 }  // namespace muster

@@ -34,6 +34,11 @@ const ir::Format& format_of_answers(const ir::Program& program, const ir::Instru
 
 }  // namespace
 
+void demand_for_players(const Outline::Event& event) {
+  if (event.is_for_rules)
+    throw Mistake(Code::BadInput, {}, "Only the rules can raise the event '{}'.", event.name);
+}
+
 void Session::demand_between_steps() const {
   if (is_over()) throw Mistake(Code::BadInput, {}, "The game is over.");
   if (game_.status() == Game::Status::Waiting) {
@@ -99,6 +104,21 @@ std::string Session::path_of(FieldOf place) const {
   return (id.empty() ? program().kinds[field.kind].entities[place.entity] : id) + "." + field.name;
 }
 
+std::string Session::title_of(FieldOf place) const {
+  const int32_t kind = place.field->kind;
+  return (kind == ir::kNoId ? "" : program().kinds[kind].entities[place.entity] + ": ") +
+         as_words(place.field->name);
+}
+
+std::vector<FieldOf> Session::places_of(const Outline::Field& field) const {
+  if (field.kind == ir::kNoId) return {{&field, 0}};
+  std::vector<FieldOf> places;
+  for (int32_t entity = 0; entity < program().kinds[field.kind].size(); ++entity) {
+    if (exists(field.kind, entity)) places.push_back({&field, entity});
+  }
+  return places;
+}
+
 void Session::report(std::string_view event, const std::vector<std::string>& values) {
   demand_between_steps();
   const std::vector<Outline::Event>& events = rules_->outline().events;
@@ -108,6 +128,7 @@ void Session::report(std::string_view event, const std::vector<std::string>& val
     std::ranges::transform(events, std::back_inserter(known), &Outline::Event::name);
     throw Mistake(Code::BadInput, {}, "There is no event '{}'.{}", event, suggestion(event, known));
   }
+  demand_for_players(*found);
   const std::vector<Outline::Named>& parameters = found->parameters;
   std::vector<std::string> names;
   std::ranges::transform(parameters, std::back_inserter(names), &Outline::Named::name);
@@ -127,22 +148,20 @@ void Session::report(std::string_view event, const std::vector<std::string>& val
   for (size_t at = 0; at < names.size(); ++at) {
     details.arguments.push_back(read(texts[at].value_or(""), parameters[at]));
   }
-  apply({.sort = Sort::Event,
-         .opens_call = true,
-         .subject = static_cast<int32_t>(found - events.begin())},
-        details);
+  open({.sort = Sort::Event, .subject = static_cast<int32_t>(found - events.begin())}, details);
 }
 
 void Session::set_fact(std::string_view path, std::string_view value) {
-  set(Sort::Fact, path, value);
+  demand_between_steps();
+  open(read_setting(Sort::Fact, path, value));
 }
 
 void Session::overrule(std::string_view path, std::string_view value) {
-  set(Sort::Overrule, path, value);
+  demand_between_steps();
+  open(read_setting(Sort::Overrule, path, value));
 }
 
-void Session::set(Sort sort, std::string_view path, std::string_view value) {
-  demand_between_steps();
+Move Session::read_setting(Sort sort, std::string_view path, std::string_view value) const {
   const std::vector<Outline::Field>& fields = rules_->outline().fields;
   const auto place = find_field(path);
   if (!place) {
@@ -164,9 +183,8 @@ void Session::set(Sort sort, std::string_view path, std::string_view value) {
     throw Mistake(Code::BadInput, {}, "'{}' is {}, and so cannot be overruled.", field.name,
                   field.role == Role::Fixed ? "fixed by the roster" : "a pile of cards");
   }
-  apply({sort, Move::By::Players, true, static_cast<int32_t>(&field - fields.data()), place->entity,
-         read(value, field)},
-        {});
+  return {sort,          Move::By::Players, true, static_cast<int32_t>(&field - fields.data()),
+          place->entity, read(value, field)};
 }
 
 std::string Session::spell(const ir::Instruction& question, int32_t answer) const {
@@ -185,6 +203,11 @@ std::optional<Session::Question> Session::question() const {
   const Game::Question asked = game_.question();
   const ir::Instruction& instruction = *asked.instruction;
   Question question{instruction.op};
+  question.about = spell_subject(announced_.message, announced_.about);
+  question.words = announced_.words;
+  const int32_t format = program().messages[announced_.message].parts.front().format;
+  if (format != ir::kNoId)
+    question.side = ir::side_of(program(), program().formats[format], announced_.about);
   if (instruction.op == Op::Choose) {
     question.name = program().choices[instruction.subject].name;
     question.audience = asked.side;
@@ -192,7 +215,6 @@ std::optional<Session::Question> Session::question() const {
         std::ranges::find(asked.options, asked.policy_answer) - asked.options.begin();
   } else {
     question.name = program().messages[announced_.message].parts.front().text;
-    question.about = spell_subject(announced_.message, announced_.about);
     question.audience = announced_.audience;
   }
   if (instruction.op == Op::Roll) {
@@ -214,13 +236,12 @@ void Session::answer(size_t option) {
     throw Mistake(Code::BadInput, {}, "A roll is answered with what the dice show.");
   if (option >= asked.options.size())
     throw Mistake(Code::BadInput, {}, "There are only {} options.", asked.options.size());
-  apply({Sort::Answer, Move::By::Players, true, 0, 0, asked.options[option], asked.instruction},
-        {});
+  open({Sort::Answer, Move::By::Players, true, 0, 0, asked.options[option], asked.instruction});
 }
 
 void Session::answer_by_default() {
   const Game::Question asked = demand_question();
-  apply({Sort::Answer, Move::By::Default, true, 0, 0, asked.policy_answer, asked.instruction}, {});
+  open({Sort::Answer, Move::By::Default, true, 0, 0, asked.policy_answer, asked.instruction});
 }
 
 void Session::answer(std::string_view text) {
@@ -235,9 +256,8 @@ void Session::answer(std::string_view text) {
                     "These rules look at the dice one by one, so give each, as in {}.",
                     spell_throw(dice, thrown->number));
     }
-    apply({Sort::Answer, thrown->is_total ? Move::By::PlayersByTotal : Move::By::Players, true, 0,
-           0, thrown->number, &instruction},
-          {});
+    open({Sort::Answer, thrown->is_total ? Move::By::PlayersByTotal : Move::By::Players, true, 0, 0,
+          thrown->number, &instruction});
     return;
   }
   const ir::Format& format = format_of_answers(program(), instruction);

@@ -24,27 +24,36 @@ struct Audience final : Host {
   int32_t last = ir::kUmpireOnly;
 };
 
+/// Several kinds can have a name, so an entity of the wrong kind is a mistake only if none fits.
+using Complaint = std::optional<Mistake>;
+
 /// The entity of a path such as "Sumner.arrival", if the path ends in the name. With no kind, the
 /// path has to be the name alone.
 std::optional<int32_t> subject_in(const Session& session, const std::string& path,
-                                  const std::string& name, int32_t kind) {
+                                  const std::string& name, int32_t kind, Complaint& complaint) {
   if (kind == ir::kNoId) return path == name ? std::optional(0) : std::nullopt;
   if (!path.ends_with("." + name)) return std::nullopt;
   const Glossary& glossary = session.rules()->glossary();
-  return glossary.read(path.substr(0, path.size() - name.size() - 1), glossary.entity_type(kind),
-                       "The owner of '" + name + "'");
+  try {
+    return glossary.read(path.substr(0, path.size() - name.size() - 1), glossary.entity_type(kind),
+                         "The owner of '" + name + "'");
+  } catch (const Mistake& mistake) {
+    complaint = mistake;
+    return std::nullopt;
+  }
 }
 
 std::optional<Reading> read_definition(const Session& session, const std::string& path,
-                                       Viewer viewer) {
+                                       Viewer viewer, Complaint& complaint) {
   for (const Outline::Query& query : session.rules()->outline().queries) {
     const Outline::Form& form = query.forms.front();
     const auto parameters = std::ranges::count(form.inputs, ir::Op::Parameter, &Outline::Input::op);
     const bool is_of_entity =
         parameters == 1 && form.inputs.front().type.base == Type::Base::Entity;
     if (query.sort == Outline::Query::Sort::Table || (parameters > 0 && !is_of_entity)) continue;
-    const auto subject = subject_in(session, path, query.name.substr(query.name.rfind('.') + 1),
-                                    is_of_entity ? form.inputs.front().type.subject : ir::kNoId);
+    const auto subject =
+        subject_in(session, path, query.name.substr(query.name.rfind('.') + 1),
+                   is_of_entity ? form.inputs.front().type.subject : ir::kNoId, complaint);
     if (!subject) continue;
     if (query.rolls) {
       throw Mistake(Code::BadInput, {}, "'{}' rolls dice, so it has no one value to read.",
@@ -71,22 +80,12 @@ std::optional<Reading> read_definition(const Session& session, const std::string
 }
 
 /// Measures see everything, so they are for the umpire alone.
-std::optional<Reading> read_measure(const Session& session, const std::string& path,
-                                    Viewer viewer) {
+std::optional<Reading> read_measure(const Session& session, const std::string& path, Viewer viewer,
+                                    Complaint& complaint) {
   const ir::Program& program = session.program();
   for (const ir::Measure& measure : program.measures) {
     if (measure.timing == ir::Measure::Timing::EachTurn) continue;
-    std::optional<int32_t> subject;
-    try {
-      subject = subject_in(session, path, measure.name, measure.kind);
-    } catch (const Mistake&) {
-      // The entity may be of another kind that has a measure of this name.
-      const auto is_later_namesake = [&](const ir::Measure& other) {
-        return &other > &measure && other.name == measure.name && other.kind != ir::kNoId;
-      };
-      if (std::ranges::none_of(program.measures, is_later_namesake)) throw;
-    }
-    if (subject) {
+    if (const auto subject = subject_in(session, path, measure.name, measure.kind, complaint)) {
       if (viewer) return Reading{Sight::Hidden, program.formats[measure.format]};
       return Reading{Sight::Plain, program.formats[measure.format],
                      session.game().slots(measure.variable)[*subject]};
@@ -119,6 +118,7 @@ Json fields_as_json(const Session& session, int32_t kind, int32_t entity, Viewer
 
 std::string Reading::text(const ir::Program& program) const {
   if (!is_pile) return sight == Sight::Hidden ? "hidden" : ir::describe(program, format, value);
+  if (value == ir::kNone) return "hidden";
   std::vector<std::string> parts;
   parts.reserve(cards.size());
   for (const auto& [card, copies] : cards) parts.push_back(fmt::format("{} {}", copies, card));
@@ -136,7 +136,8 @@ Reading read_field(const Session& session, FieldOf place, Viewer viewer) {
     const auto counts =
         session.game().slots(field.variable).subspan(place.entity * pile.width, pile.width);
     reading.is_pile = true;
-    reading.value = std::reduce(counts.begin(), counts.end());
+    if (reading.sight == Sight::Plain || !field.has_secret_size)
+      reading.value = std::reduce(counts.begin(), counts.end());
     for (int32_t card = 0; card < pile.width && reading.sight == Sight::Plain; ++card) {
       if (counts[card] == 0) continue;
       reading.cards.emplace_back(ir::describe(program, program.formats[pile.index_format], card),
@@ -155,10 +156,16 @@ Reading read_field(const Session& session, FieldOf place, Viewer viewer) {
 }
 
 Reading read_path(const Session& session, std::string_view path, Viewer viewer) {
-  if (const auto place = session.find_field(path)) return read_field(session, *place, viewer);
+  Complaint complaint;
+  try {
+    if (const auto place = session.find_field(path)) return read_field(session, *place, viewer);
+  } catch (const Mistake& mistake) {
+    complaint = mistake;
+  }
   const std::string whole = normalised(trimmed(path));
-  if (const auto reading = read_definition(session, whole, viewer)) return *reading;
-  if (const auto reading = read_measure(session, whole, viewer)) return *reading;
+  if (const auto reading = read_definition(session, whole, viewer, complaint)) return *reading;
+  if (const auto reading = read_measure(session, whole, viewer, complaint)) return *reading;
+  if (complaint) throw Mistake(*complaint);
   std::vector<std::string> known;
   std::ranges::transform(session.rules()->outline().fields, std::back_inserter(known),
                          &Outline::Field::name);

@@ -17,7 +17,7 @@ struct Reading {
 
   Sight sight = Sight::Hidden;
   ir::Format format;
-  /// For a pile, how many cards it has, which is never a secret.
+  /// For a pile, how many cards it has, or none if that rests on a secret.
   int32_t value = ir::kNone;
   /// For a pile that can be seen, each type of card that it has, and how many.
   std::vector<std::pair<std::string, int32_t>> cards;

@@ -17,9 +17,17 @@ struct ArrivalSheets {
     std::string what;
     std::string when;
   };
+  struct Told {
+    std::string when;
+    std::string text;
+  };
   struct Sheet {
     std::string side;
+    std::vector<std::string> briefings;
     std::vector<Entry> entries;
+    std::vector<Told> told;
+    /// What is left off because it rests on another side's secrets.
+    std::vector<std::string> withheld;
   };
 
   std::string title;

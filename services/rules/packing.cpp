@@ -1,5 +1,6 @@
 #include "services/rules/packing.h"
 
+#include <algorithm>
 #include <array>
 
 namespace muster {
@@ -9,6 +10,11 @@ constexpr std::array kLists{
     std::pair("mods", &Request::mods),       std::pair("settings", &Request::settings),
     std::pair("rosters", &Request::rosters), std::pair("events", &Request::events),
     std::pair("facts", &Request::facts),     std::pair("choices", &Request::choices)};
+
+bool has_leak(const CompiledRules& rules) {
+  return std::ranges::count(rules.compilation().diagnostics, Code::SecretLeak, &Diagnostic::code) >
+         0;
+}
 
 }  // namespace
 
@@ -29,11 +35,11 @@ Json pack_rules(const CompiledRules& rules) {
 
 std::shared_ptr<CompiledRules> unpack_rules(const Json& packed, const Request& more,
                                             const Accelerators& accelerators) {
-  Request request{.ruleset = packed.at("ruleset"), .given = packed.at("given")};
-  for (const auto& [name, list] : kLists) {
-    packed.at(name).get_to(request.*list);
+  Request stored{.ruleset = packed.at("ruleset"), .given = packed.at("given")};
+  for (const auto& [name, list] : kLists) packed.at(name).get_to(stored.*list);
+  Request request = stored;
+  for (const auto& [name, list] : kLists)
     std::ranges::copy(more.*list, std::back_inserter(request.*list));
-  }
   if (!more.given.empty()) request.given = more.given;
   Bundle bundle;
   for (const Json& each : packed.at("found")) {
@@ -42,6 +48,10 @@ std::shared_ptr<CompiledRules> unpack_rules(const Json& packed, const Request& m
   }
   for (const Json& file : packed.at("files"))
     bundle.files.push_back({file.at("path"), file.at("text")});
+  auto rules = std::make_shared<CompiledRules>(request, Library::from(bundle), accelerators);
+  // The release that stored these rules accepted them, so a leak of their own is borne with.
+  if (!has_leak(*rules) || !has_leak({stored, Library::from(bundle)})) return rules;
+  request.bears_leaks = true;
   return std::make_shared<CompiledRules>(request, Library::from(std::move(bundle)), accelerators);
 }
 

@@ -11,9 +11,11 @@ namespace {
 
 using ir::Op;
 
-bool is_fact(const Outline& outline, int32_t variable) {
+/// A fact can still be corrected, and a deck lies face down.
+bool is_unknown(const Outline& outline, int32_t variable) {
   return std::ranges::any_of(outline.fields, [&](const Outline::Field& field) {
-    return field.variable == variable && field.role == Outline::Field::Role::Fact;
+    return field.variable == variable &&
+           (field.role == Outline::Field::Role::Fact || field.role == Outline::Field::Role::Deck);
   });
 }
 
@@ -30,7 +32,7 @@ std::set<int32_t> subjects_left(const Session& session, const ir::Function& func
                   if (read.op != Op::Load) return std::nullopt;
                   const auto slot = builder.known(read.operands[0]);
                   if (!slot || program.variables[read.subject].known_to != ir::kNoId ||
-                      is_fact(session.rules()->outline(), read.subject)) {
+                      is_unknown(session.rules()->outline(), read.subject)) {
                     return std::nullopt;
                   }
                   const int32_t value = session.game().slots(read.subject)[*slot];
@@ -64,6 +66,33 @@ bool is_time_for_events(const Session& session) {
   return is_idle(steps[place - 1]) && (before == steps.rend() || !is_idle(*before));
 }
 
+constexpr uint64_t kTrialsOfSetUp = 16;
+
+class FactListener final : public Host {
+ public:
+  FactListener(const Session& session, Viewer viewer) : session_(&session), viewer_(viewer) {}
+
+  void hear(const ir::Instruction& say, std::span<const int32_t> operands) override {
+    const ir::Program& program = session_->program();
+    const ir::Message& message = program.messages[say.subject];
+    if (message.channel != ir::Message::Channel::Needed || !may_hear(viewer_, operands[0])) return;
+    const ir::Message::Part& name = message.parts.front();
+    const int32_t kind =
+        name.format == ir::kNoId ? ir::kNoId : program.formats[name.format].subject;
+    for (const Outline::Field& field : session_->rules()->outline().fields) {
+      const FieldOf fact{&field, kind == ir::kNoId ? 0 : operands.back()};
+      if (field.kind == kind && field.name == name.text && std::ranges::count(facts, fact) == 0)
+        facts.push_back(fact);
+    }
+  }
+
+  std::vector<FieldOf> facts;
+
+ private:
+  const Session* session_;
+  Viewer viewer_;
+};
+
 }  // namespace
 
 Cues::Cues(const Session& session) {
@@ -80,28 +109,34 @@ Cues::Cues(const Session& session) {
   }
   if (!is_time_for_events(session)) return;
   for (const Outline::Event& event : outline.events) {
-    if (!subjects_left(session, program.entries[event.entry].function, Op::Store).empty())
+    if (!event.is_for_rules &&
+        !subjects_left(session, program.entries[event.entry].function, Op::Store).empty())
       events.push_back(&event);
   }
 }
 
-bool has_secrets(const CompiledRules& rules) {
-  const ir::Program& program = rules.program();
-  std::vector<const ir::Function*> functions = program.sequence();
-  for (const Outline::Event& event : rules.outline().events)
-    functions.push_back(&program.entries[event.entry].function);
-  for (const ir::Function* function : functions) {
-    for (const ir::Instruction& say : function->code) {
-      if (say.op == Op::Say && say.stream == ir::Stream::Rules &&
-          (*function)[say.operands[0]].range != ir::Range::exactly(ir::kEveryone)) {
-        return true;
-      }
+bool set_up_has_choices(const Session& session) {
+  return session.game().place() == 0 &&
+         std::ranges::count(session.program().setup.code, Op::Choose, &ir::Instruction::op) > 0;
+}
+
+std::vector<FieldOf> facts_before_next_choice(const Session& session, Viewer viewer,
+                                              Viewer players) {
+  FactListener listener(session, viewer);
+  // Other dice than the game's own are tried, so that the list foretells nothing.
+  for (uint64_t trial = 0; trial < kTrialsOfSetUp; ++trial) {
+    Game game = session.game().watched_by(&listener);
+    game.reseed({0, trial});
+    if (game.status() == Game::Status::Waiting) game.answer_by_default();
+    while (game.advance() == Game::Status::Waiting) {
+      const Game::Question asked = game.question();
+      const bool is_put = asked.instruction->op == Op::Choose && asked.options.size() > 1 &&
+                          (players == ir::kEveryone || may_hear(players, asked.side));
+      if (is_put) break;
+      game.answer_by_default();
     }
   }
-  return std::ranges::any_of(program.variables,
-                             [](const ir::Variable& each) { return each.known_to != ir::kNoId; }) ||
-         std::ranges::any_of(rules.compilation().briefings,
-                             [](const Briefing& each) { return each.audience >= 0; });
+  return listener.facts;
 }
 
 }  // namespace muster

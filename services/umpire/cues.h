@@ -20,6 +20,11 @@ struct Cues {
   std::vector<const Outline::Event*> events;
 };
 
-bool has_secrets(const CompiledRules& rules);
+/// Such a set-up often decides what there is to measure, so its facts are asked for as it goes.
+bool set_up_has_choices(const Session& session);
+/// What the set-up would read from here, if the question in hand got its policy's answer, before
+/// it next asks any of `players`. They are `ir::kEveryone` at a shared screen.
+std::vector<FieldOf> facts_before_next_choice(const Session& session, Viewer viewer,
+                                              Viewer players);
 
 }  // namespace muster

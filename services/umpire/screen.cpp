@@ -12,6 +12,8 @@
 namespace muster {
 namespace {
 
+constexpr std::string_view kAboutToRead =
+    "The rules are about to read these. Correct any, as in NAME = VALUE.";
 constexpr size_t kMostFactsListed = 12;
 /// Up to this many lines of news are shown whole.
 constexpr size_t kFewLines = 12;
@@ -38,6 +40,19 @@ void Screen::hand_to(int32_t audience) {
   unseen_.try_emplace(viewer_, 0);
   show_briefings();
   show_news(true);
+  if (session_->question()) show_own_piles();
+}
+
+void Screen::show_own_piles() {
+  const ir::Program& program = session_->program();
+  for (const Outline::Field& field : session_->rules()->outline().fields) {
+    if (field.type.base != Type::Base::Pile) continue;
+    for (const FieldOf pile : session_->places_of(field)) {
+      const Reading reading = read_field(*session_, pile, viewer_);
+      if (session_->knower_of(pile) == viewer_ && !reading.cards.empty())
+        say(fmt::format("{}: {}", session_->title_of(pile), reading.text(program)), "  ");
+    }
+  }
 }
 
 void Screen::hand_back() {
@@ -61,13 +76,27 @@ void Screen::show_briefings() {
 
 void Screen::show_news(bool is_brief) {
   const Journal& journal = session_->journal();
-  const std::vector<Journal::Line> all =
-      journal.lines(viewer_, std::exchange(unseen_[viewer_], journal.size()));
+  const size_t first = std::exchange(unseen_[viewer_], journal.size());
+  std::vector<Journal::Line> all = journal.lines(viewer_, first);
+  const auto is_in_hand =
+      [step = step_name(session_->program(), session_->game().place(), session_->game().side()),
+       &game = session_->game()](const Journal::Line& line) {
+        return game.is_midway() && line.turn == game.turn() && line.step == step;
+      };
+  if (viewer_ != usual_) {
+    // The side has seen what everyone has, but may need the dice and cards again to decide.
+    auto seen = std::ssize(journal.lines(usual_, first)) -
+                std::ssize(journal.lines(usual_, unseen_[usual_]));
+    std::erase_if(all, [&](const Journal::Line& line) {
+      return line.audience == ir::kEveryone && --seen >= 0 && !(line.is_chance && is_in_hand(line));
+    });
+  }
   std::vector<Journal::Line> shown;
   for (size_t at = 0; at < all.size(); ++at) {
     const bool has_sequel = at + 1 < all.size() && !all[at + 1].is_chance &&
                             all[at + 1].turn == all[at].turn && all[at + 1].step == all[at].step;
-    if (!is_brief || !all[at].is_chance || has_sequel || all.size() <= kFewLines)
+    if (!is_brief || !all[at].is_chance || has_sequel || all.size() <= kFewLines ||
+        is_in_hand(all[at]))
       shown.push_back(all[at]);
   }
   write(journal.text(shown));
@@ -115,23 +144,37 @@ void Screen::show_state() {
   }
 }
 
+std::string Screen::as_report(FieldOf fact) const {
+  return session_->path_of(fact) + " = " +
+         read_field(*session_, fact, viewer_).text(session_->program());
+}
+
+void Screen::show_facts_of_set_up() {
+  if (!set_up_has_choices(*session_)) return;
+  std::vector<FieldOf> facts = facts_before_next_choice(*session_, viewer_, usual_);
+  std::erase_if(facts, [&](FieldOf fact) { return std::ranges::count(facts_listed_, fact) > 0; });
+  if (!facts.empty()) say(kAboutToRead);
+  for (const FieldOf fact : facts) {
+    say(as_report(fact), "  ");
+    facts_listed_.push_back(fact);
+  }
+}
+
 void Screen::show_cues(const Cues& cues) {
-  const ir::Program& program = session_->program();
-  if (!cues.facts.empty())
-    say("The rules are about to read these. Correct any, as in NAME = VALUE.");
-  for (const Outline::Field* field : cues.facts) {
-    std::vector<std::string> lines;
-    for (int32_t entity = 0;
-         entity < (field->kind == ir::kNoId ? 1 : program.kinds[field->kind].size()); ++entity) {
-      if (field->kind != ir::kNoId && !session_->exists(field->kind, entity)) continue;
-      lines.push_back(session_->path_of({field, entity}) + " = " +
-                      read_field(*session_, {field, entity}, viewer_).text(program));
+  facts_listed_.clear();
+  show_facts_of_set_up();
+  const auto facts =
+      set_up_has_choices(*session_) ? std::vector<const Outline::Field*>() : cues.facts;
+  if (!facts.empty()) say(kAboutToRead);
+  for (const Outline::Field* field : facts) {
+    const std::vector<FieldOf> places = session_->places_of(*field);
+    if (places.size() > kMostFactsListed) {
+      say(fmt::format("{}, and so on for each {}", as_report(places.front()),
+                      session_->program().kinds[field->kind].name),
+          "  ");
+      continue;
     }
-    if (lines.size() > kMostFactsListed) {
-      lines = {
-          fmt::format("{}, and so on for each {}", lines.front(), program.kinds[field->kind].name)};
-    }
-    for (const std::string& line : lines) say(line, "  ");
+    for (const FieldOf place : places) say(as_report(place), "  ");
   }
   std::vector<std::string> names;
   names.reserve(cues.events.size());

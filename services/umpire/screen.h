@@ -45,17 +45,26 @@ class Screen {
   void hand_back();
 
   void show_briefings();
-  /// What the viewer has not yet seen. Being brief leaves out the rolls that changed nothing.
+  /// What the viewer has not yet seen. Being brief leaves out the rolls that changed nothing, but
+  /// none that has led up to a question.
   void show_news(bool is_brief);
   bool has_news_since(size_t line) const;
+  bool has_shown(size_t line, Viewer viewer) const {
+    return unseen_.contains(viewer) && line < unseen_.at(viewer);
+  }
   /// After the journal has been shortened, or to pass over all of it.
   void forget_news_before(size_t line);
   void show_state();
   void show_cues(const Cues& cues);
+  /// Those that have not been listed yet.
+  void show_facts_of_set_up();
   void show_measures();
   std::string describe_position() const;
 
  private:
+  void show_own_piles();
+  std::string as_report(FieldOf fact) const;
+
   const Session* session_;
   Viewer usual_;
   Viewer viewer_;
@@ -64,6 +73,7 @@ class Screen {
   /// For each viewer, the first line of the journal that it has not seen.
   std::map<Viewer, size_t> unseen_;
   std::map<int32_t, bool> is_briefed_;
+  std::vector<FieldOf> facts_listed_;
 };
 
 }  // namespace muster

@@ -7,6 +7,8 @@
 
 namespace muster {
 
+class Dialogue;
+
 /// A conversation with the players of a game. It never waits: it has a page for them, and takes the
 /// line that they type at it.
 class Umpire {
@@ -23,8 +25,6 @@ class Umpire {
   bool has_changed_game();
 
  private:
-  class Dialogue;
-
   std::unique_ptr<Dialogue> dialogue_;
 };
 

@@ -42,8 +42,8 @@ class Terminal:
 
 def test_arnhem_is_played_from_set_up_to_victory_points(desk, root):
     table = Terminal(str(root / "examples/arnhem_reserves.rules"), "--seed", "3")
-    table.enter_until("Allied chooses reserves")
-    assert "Allied chooses reserves:\r\n" in table.type("17")
+    table.enter_until("Allied: At least half")
+    assert "Which is the next?\r\n" in table.type("17")
     assert "Motor infantry: status is now reserve" in table.type("2")
     table.enter_until("turn 1, movement_step of Allied> ")
     table.type("destroyed")

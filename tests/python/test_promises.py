@@ -84,6 +84,15 @@ def test_a_saved_game_opens_whole_and_goes_on_as_it_would_have():
     assert holds(game.state(), json.loads((FIXTURES / "saved_game_at_its_end.json").read_text()))
 
 
+def test_a_saved_game_opens_although_its_rules_have_a_leak(desk):
+    Path("old.json").write_text((FIXTURES / "saved_game_with_a_leak.json").read_text())
+    assert "Red's plan is 67." in desk("play", "old.json", typed="turn\n").stdout
+    assert "67" in desk("odds", "--from", "old.json").stdout
+    rules = json.loads(Path("old.json").read_text())["rules"]["files"][0]["text"]
+    Path("leaky.rules").write_text(rules)
+    assert "would give away 'plan'" in desk("check", "leaky.rules", status=1).stderr
+
+
 def test_the_library_exports_what_it_did():
     library = next(Path(muster.__file__).parent.glob("_native/lib/libmuster.so"))
     exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)

@@ -1,6 +1,8 @@
 #include "compiler/lower/emitter/emitter.h"
 
+#include <algorithm>
 #include <limits>
+#include <span>
 
 #include "compiler/lower/emitter/secrets.h"
 #include "runtime/ir/describe.h"
@@ -121,6 +123,13 @@ Value Emitter::guarded(Value condition, const std::function<Value()>& compute) {
   return result;
 }
 
+bool Emitter::has_chance_from(int32_t first) const {
+  return std::ranges::any_of(
+      std::span(ir.function().code).subspan(first), [](const ir::Instruction& each) {
+        return each.op == Op::Roll || each.op == Op::Draw || each.op == Op::Choose;
+      });
+}
+
 void Emitter::unless_left(const std::function<void()>& body) {
   if (scope.loop) {
     ir.when(ir.get(scope.loop->going), body);
@@ -163,6 +172,7 @@ void Emitter::announce_chance(Value audience, Span span) {
   Saying purpose_of_it = saying() << (is_table ? expanding.back()->name.text : rule);
   if (scope.actor) purpose_of_it << *scope.actor;
   say(ir::Message::Channel::Asked, audience, purpose_of_it, span);
+  note_chance(*this);
 }
 
 }  // namespace muster

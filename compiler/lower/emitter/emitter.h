@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/lower/emitter/reveals.h"
 #include "compiler/lower/emitter/scope.h"
 #include "compiler/syntax/forms.h"
 #include "runtime/ir/builder.h"
@@ -79,6 +80,9 @@ class Emitter {
   void enclosing(const std::function<void()>& body);
   ir::Value guarded(ir::Value condition, const std::function<ir::Value()>& compute);
 
+  /// Whether the code from that instruction on rolls, draws or puts a choice.
+  bool has_chance_from(int32_t first) const;
+
   /// Runs `body` for as long as the loop in hand has not been left, if there is one.
   void unless_left(const std::function<void()>& body);
 
@@ -120,8 +124,7 @@ class Emitter {
   Scope scope;
   /// What the statement in hand has read, with what the conditions around it read.
   std::vector<Secret> secrets;
-  /// What has been revealed in the blocks around it.
-  std::vector<Secret> revealed;
+  Reveals reveals;
   /// The definitions that are being written out, for catching one that uses itself.
   std::vector<const syntax::Declaration*> expanding;
 

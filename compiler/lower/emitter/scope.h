@@ -28,8 +28,37 @@ struct Typed {
   ir::Value entity;
 };
 
+/// What a secret can be kept in: a field of some entities, or a name.
+struct Holder {
+  int32_t variable = ir::kNoId;
+  ir::Range entities;
+  /// The side that knows it, if that is fixed.
+  std::optional<int32_t> side;
+  /// Where the name was declared.
+  Span name;
+};
+
 /// One reason why a value is not public.
 struct Secret {
+  enum class Sort : uint8_t {
+    Real,
+    /// It is kept from view, but anyone could work it out, as they could the size of a hand.
+    Nominal,
+    /// The statement is about to set a secret, which hides its dice and forbids nothing.
+    OnlyItsDice,
+  };
+  enum class Use : uint8_t {
+    Value,
+    Argument,
+    /// It only decided that the block in hand runs, which a `reveal` there is meant to show.
+    Condition,
+  };
+  /// The times are those of `Reveals`.
+  struct Read {
+    Holder holder;
+    size_t given_at = 0;
+    size_t at = 0;
+  };
   /// What a message calls it.
   std::string name;
   /// The field and entity that were read. Values are dropped when they go out of scope.
@@ -38,8 +67,10 @@ struct Secret {
   /// The side that knows it, as a number if that is fixed. With neither, no one side does.
   std::optional<int32_t> side;
   ir::Value knower;
-  /// The name from `let` by which it was last read, if it was.
-  std::string through;
+  /// The field that it came from, and each name that it has come through since.
+  std::vector<Read> reads;
+  Sort sort = Sort::Real;
+  Use use = Use::Value;
 };
 
 /// A list whose members were noted down at one moment.
@@ -77,6 +108,8 @@ struct Binding {
   /// What it stands for in place of a value. A throw is a list as well as a total.
   std::optional<KeptList> list;
   std::optional<AttackOdds> odds;
+  /// When its secrets were read, by `Reveals::now`.
+  size_t given_at = 0;
 };
 
 /// What names mean at one point in the rules. Extending a scope leaves the original as it was.

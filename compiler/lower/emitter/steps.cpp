@@ -1,5 +1,7 @@
 #include "compiler/lower/emitter/steps.h"
 
+#include <algorithm>
+
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -44,7 +46,7 @@ Steps::Steps(Model& model, Handlers handlers) : handler(std::move(handlers)), mo
   }
 }
 
-std::vector<int32_t> Steps::of(const syntax::Name& phase) const {
+syntax::Name Steps::own_name_of(const syntax::Name& phase) const {
   syntax::Name name = phase;
   if (const auto aliases = model_->ruleset.phase_aliases.find(phase.span.file);
       aliases != model_->ruleset.phase_aliases.end()) {
@@ -52,6 +54,17 @@ std::vector<int32_t> Steps::of(const syntax::Name& phase) const {
       if (alias.theirs.text == name.text) name = alias.ours;
     }
   }
+  return name;
+}
+
+bool Steps::has(const syntax::Name& phase) const {
+  const std::string name = own_name_of(phase).text;
+  return name == "setup" || name == "finish" ||
+         std::ranges::count(model_->program.steps, name, &ir::Step::phase) > 0;
+}
+
+std::vector<int32_t> Steps::of(const syntax::Name& phase) const {
+  const syntax::Name name = own_name_of(phase);
   if (name.text == "setup") return {kSetup};
   if (name.text == "finish") return {kFinish};
   std::vector<int32_t> found;

@@ -27,6 +27,7 @@ class Steps {
 
   /// The steps that hold a phase's rules, one for each side if it has them.
   std::vector<int32_t> of(const syntax::Name& phase) const;
+  bool has(const syntax::Name& phase) const;
   Emitter emitter_for(int32_t step, Purpose purpose);
   /// The variable that records a failed requirement until its step is over.
   int32_t refusal_flag(Span requirement);
@@ -39,6 +40,8 @@ class Steps {
   std::set<const syntax::Declaration*> reported;
 
  private:
+  /// What the scenario calls a phase, which an import can have renamed.
+  syntax::Name own_name_of(const syntax::Name& phase) const;
   Model* model_;
   std::map<Span, int32_t> refusal_flags_;
 };

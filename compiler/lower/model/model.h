@@ -68,6 +68,10 @@ struct Model {
   std::map<const syntax::Declaration*, int32_t> tallies;
   /// Every choice that has been met, including those in code that never runs.
   std::set<std::string> choices;
+  /// The decks whose face-down piles have sizes that depend on a secret.
+  std::set<int32_t> decks_of_secret_size;
+  /// Whether a leak is only warned of.
+  bool bears_leaks = false;
   /// The actions that have been checked where they are used.
   std::set<const syntax::Declaration*> performed;
 

@@ -44,6 +44,10 @@ void add_fields(Model& model, Outline& outline) {
            find_variable(program, name)});
     }
   }
+  for (Outline::Field& field : outline.fields) {
+    field.has_secret_size = field.type.base == Type::Base::Pile &&
+                            model.decks_of_secret_size.contains(field.type.subject);
+  }
   if (model.clock != ir::kNoId) {
     outline.fields.push_back({{"time", Type::time()},
                               ir::kNoId,

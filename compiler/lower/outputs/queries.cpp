@@ -246,6 +246,7 @@ class QueryWriter {
     // Requirements have names of their own, which a table or a definition may share.
     const std::string title =
         (model_->globals.find(name.text) == nullptr ? "" : "require ") + name.text;
+    const size_t number = model_->outline.queries.size();
     add(title, QuerySort::Requirement, [&](FormWriter& form) {
       Emitter& emitter = form.emitter;
       if (!requirement.kind) form.bind({});
@@ -260,6 +261,8 @@ class QueryWriter {
                 {Type::yes_no(), refuse_unless(emitter, requirement.condition, message, name.span)},
                 name.span);
     });
+    if (number < model_->outline.queries.size())
+      model_->outline.queries[number].phase = requirement.phase.text;
   }
 
   void write_table(const Declaration& declaration) {

@@ -106,7 +106,9 @@ class Inspector {
       if (table.totals.begin()->first > 0 &&
           std::ranges::count(cell.values, 0, &ir::Range::low) > 0) {
         warn(Code::DeadRow, cell.written.span,
-             fmt::format("{} cannot roll 0. If your dice are read from 0, declare one, as in 'dice from_zero = 0 to {}', and roll that.", dice, table.totals.rbegin()->first - 1));
+             fmt::format("{} cannot roll 0. If your dice are read from 0, declare one, as in 'dice "
+                         "from_zero = 0 to {}', and roll that.",
+                         dice, table.totals.rbegin()->first - 1));
       } else if (std::ranges::none_of(cell.values, is_rolled)) {
         warn(Code::DeadRow, cell.written.span,
              fmt::format("{} cannot roll {}, and no rule modifies this roll.", dice,

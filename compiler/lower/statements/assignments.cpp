@@ -50,6 +50,8 @@ void assign_local(Emitter& emitter, const Statement& statement, const Binding& b
   demand_audience_may_know(emitter, knower, statement.span,
                            fmt::format("Setting '{}'", binding.name));
   emitter.ir.set(binding.typed->value, value.value);
+  if (const Holder name{.name = binding.declared}; !is_common_knowledge(emitter, name))
+    note_change(emitter, name);
 }
 
 void advance_clock(Emitter& emitter, const Statement& statement) {
@@ -82,12 +84,10 @@ void lower_assignment(Emitter& emitter, const Statement& statement) {
   }
   const Place place = lower_place(emitter, target);
   demand_settable(emitter, *place.field, target.span);
-  // Dice that decide a secret are rolled where only its owner sees them.
-  note_read(emitter, *place.field, place.entity.value);
-  const Typed value = new_value(emitter, statement, place.field->type, [&] {
-    return read_field(emitter, *place.field, place.entity, target.span);
+  set_field(emitter, place, statement.span, [&] {
+    return new_value(emitter, statement, place.field->type,
+                     [&] { return read_field(emitter, *place.field, place.entity, target.span); });
   });
-  store_field(emitter, place, value, statement.span);
 }
 
 }  // namespace muster

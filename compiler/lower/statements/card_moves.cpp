@@ -36,7 +36,11 @@ void lower_move_cards(Emitter& emitter, const syntax::Statement& statement) {
   const Typed into =
       parts.into ? lower_pile(emitter, parts.into, &from) : discards_of(emitter, from);
   List cards = selected(emitter, cards_in(emitter, from, false), selection);
-  if (parts.card && (parts.card.name.text != "cards" || emitter.scope.find("cards") != nullptr)) {
+  const bool names_card =
+      parts.card && (parts.card.name.text != "cards" || emitter.scope.find("cards") != nullptr);
+  const auto& filters = selection.parts<form::Selection>();
+  const bool is_sorted = !wanted && (names_card || filters.condition || filters.ranking);
+  if (names_card) {
     const Value only = lower_as(emitter, parts.card, cards.member, "The card").value;
     cards = filtered(emitter, cards, [&ir, only](const Typed& card) {
       return ir.apply(Op::Equal, {card.value, only});
@@ -48,6 +52,7 @@ void lower_move_cards(Emitter& emitter, const syntax::Statement& statement) {
   if (wanted) ir.set(left, wanted);
   cards.visit_each([&](const Typed& card, Value copies) {
     demand_may_know(emitter, owner, statement.span, "Moving these cards");
+    note_secret_transfer(emitter, from, into, is_sorted, statement.span);
     const Value count = wanted ? ir.apply(Op::Minimum, {copies, ir.get(left)}) : copies;
     if (wanted) {
       ir.set(left, ir.apply(Op::Maximum,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/statements/leaving.h"
 #include "compiler/lower/statements/naming.h"
 #include "compiler/lower/statements/statements.h"
@@ -31,12 +32,14 @@ void lower_branch(Emitter& emitter, const Statement& statement) {
     return;
   }
   Value undecided = ir.constant(1);
+  Reveals::Alternatives alternatives(emitter.reveals);
   for (const form::Branch::Arm& arm : arms) {
     const Value holds =
         arm.condition
             ? emitter.guarded(undecided, [&] { return lower_condition(emitter, arm.condition); })
             : ir.constant(1);
     ir.when(ir.apply(Op::And, {undecided, holds}), [&] { lower_block(emitter, arm.body); });
+    alternatives.end_one();
     undecided = ir.apply(Op::And, {undecided, ir.negate(holds)});
   }
 }
@@ -67,9 +70,11 @@ void lower_match(Emitter& emitter, const Statement& statement) {
     tests.push_back(is_among(emitter, value.value, partition.values_of(arm)));
     taken = ir.apply(Op::Or, {taken, tests.back()});
   }
+  Reveals::Alternatives alternatives(emitter.reveals);
   for (int32_t arm = 0; arm < std::ssize(results); ++arm) {
     ir.when(partition.rest() == arm ? ir.negate(taken) : tests[arm],
             [&] { lower_block(emitter, parts.arms[arm].body); });
+    alternatives.end_one();
   }
 }
 
@@ -77,26 +82,28 @@ void lower_loop(Emitter& emitter, const Statement& statement) {
   const auto& parts = statement.parts<form::Loop>();
   const size_t first_own = emitter.secrets.size();
   const List list = lower_list(emitter, parts.list);
+  const Reveals::Loop loop(emitter.reveals);
   const LoopExit exit(emitter, statement, parts.until, list.most);
-  list.visit_each([&](const Typed& member, Value copies) {
-    // Revealing the member reveals whatever put it on the list.
-    Binding binding{.name = list.name.text,
-                    .typed = member,
-                    .lends_fields = !list.name,
-                    .is_this = !list.name,
-                    .declared = list.name.span};
-    for (size_t at = first_own; at < emitter.secrets.size(); ++at) {
-      emitter.secrets[at].through = list.name.text;
-      binding.secrets.push_back(emitter.secrets[at]);
-    }
-    const Restore revealed(emitter.revealed);
-    forget_reveal(emitter, list.name.text);
-    const Restore scope(emitter.scope, emitter.scope.with(std::move(binding)));
-    if (member.type.base == Type::Base::Entity) emitter.scope.actor = member;
-    if (!list.name && member.type.is_entity(ir::kSideKind)) emitter.scope.side = member;
-    emitter.ir.repeat(copies,
-                      [&](Value) { exit.go_round([&] { lower_block(emitter, parts.body); }); });
-  });
+  const auto go_through = [&](const LoopExit::Body& body) {
+    list.visit_each([&](const Typed& member, Value copies) {
+      // Revealing the member reveals whatever put it on the list.
+      Binding binding{.name = list.name.text,
+                      .typed = member,
+                      .lends_fields = !list.name,
+                      .is_this = !list.name,
+                      .declared = list.name.span};
+      settle_use(emitter, first_own, Secret::Use::Condition);
+      if (list.name) name_secrets(emitter, first_own, list.name.span);
+      binding.secrets.assign(emitter.secrets.begin() + static_cast<ptrdiff_t>(first_own),
+                             emitter.secrets.end());
+      const Restore scope(emitter.scope, emitter.scope.with(std::move(binding)));
+      if (member.type.base == Type::Base::Entity) emitter.scope.actor = member;
+      if (!list.name && member.type.is_entity(ir::kSideKind)) emitter.scope.side = member;
+      emitter.ir.repeat(copies, [&](Value) { body(); });
+    });
+  };
+  exit.foresee(go_through);
+  go_through([&] { exit.go_round([&] { lower_block(emitter, parts.body); }); });
 }
 
 void lower_repeat(Emitter& emitter, const Statement& statement) {
@@ -105,7 +112,9 @@ void lower_repeat(Emitter& emitter, const Statement& statement) {
   const Value count =
       lower_as(emitter, parts.count, Type::number({0, limits::kRepeats}), "The number of times")
           .value;
+  const Reveals::Loop loop(emitter.reveals);
   const LoopExit exit(emitter, statement, parts.until, ir.range(count).high);
+  exit.foresee([](const LoopExit::Body& test) { test(); });
   ir.repeat(count, [&](Value) { exit.go_round([&] { lower_block(emitter, parts.body); }); });
 }
 

@@ -15,6 +15,23 @@ using ir::Value;
 using syntax::Expr;
 using syntax::Statement;
 
+namespace {
+
+/// An event's rules are written once for all its reports, so only their code shows what they set.
+void note_secrets_set(Emitter& emitter, int32_t first) {
+  const ir::Function& function = emitter.ir.function();
+  for (const ir::Instruction& store : std::span(function.code).subspan(first)) {
+    if (store.op != ir::Op::Store) continue;
+    const ir::Variable& variable = emitter.model.program.variables[store.subject];
+    if (variable.known_to == ir::kNoId) continue;
+    const ir::Range slots = function[store.operands[0]].range;
+    note_change(emitter,
+                {store.subject, {slots.low / variable.width, slots.high / variable.width}});
+  }
+}
+
+}  // namespace
+
 void lower_report(Emitter& emitter, const syntax::Statement& statement) {
   Model& model = emitter.model;
   const syntax::Declaration& event = model.globals.event(statement.name);
@@ -48,7 +65,9 @@ void lower_report(Emitter& emitter, const syntax::Statement& statement) {
   demand_may_know(emitter, {}, statement.span, "Reporting this event");
   const ir::Function& handler = emitter.steps->handler(event);
   if (!emitter.ir.is_discarding()) emitter.steps->reported.insert(&event);
+  const int32_t first = emitter.ir.function().size();
   ir::copy_into(emitter.ir, handler, arguments);
+  note_secrets_set(emitter, first);
 }
 
 void lower_end(Emitter& emitter, const Statement& statement) {

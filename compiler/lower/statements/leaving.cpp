@@ -1,5 +1,7 @@
 #include "compiler/lower/statements/leaving.h"
 
+#include <algorithm>
+
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/syntax/walk.h"
@@ -43,6 +45,25 @@ LoopExit::LoopExit(Emitter& emitter, const Statement& loop, const syntax::Expr& 
   if (!exits.may_leave && !may_halt_ && !until) return;
   going_ = emitter.ir.local(1, ir::Range::yes_or_no());
   emitter.scope.loop = {going_, who_knows(emitter)};
+}
+
+void LoopExit::foresee(const std::function<void(const Body&)>& go_through) const {
+  if (!*until_) return;
+  Emitter& emitter = *emitter_;
+  const ir::Builder::Mark start = emitter.ir.mark();
+  const size_t outer = emitter.secrets.size();
+  std::vector<Secret> read;
+  emitter.enclosing([&] {
+    go_through([&] {
+      const auto first = std::ssize(emitter.secrets);
+      lower_condition(emitter, *until_);
+      read.assign(emitter.secrets.begin() + first, emitter.secrets.end());
+    });
+    emitter.secrets.resize(outer);
+    if (emitter.has_chance_from(start.size))
+      std::ranges::copy(read, std::back_inserter(emitter.secrets));
+  });
+  emitter.ir.go_back(start);
 }
 
 void LoopExit::go_round(const std::function<void()>& body) const {

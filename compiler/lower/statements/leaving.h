@@ -13,12 +13,17 @@ namespace muster {
 /// While it lives, it is the loop that `leave the loop` means.
 class LoopExit {
  public:
+  using Body = std::function<void()>;
+
   /// The loop goes round at most `most` times. Its `until` may be absent.
   LoopExit(Emitter& emitter, const syntax::Statement& loop, const syntax::Expr& until,
            int64_t most);
 
   /// Runs the body, unless the loop has been left or its `until` now holds.
   void go_round(const std::function<void()>& body) const;
+  /// If a secret ends the loop, it decides how often the dice of the list and of `until` are
+  /// rolled. So those are written once on trial, and the secret is noted before any of them.
+  void foresee(const std::function<void(const Body&)>& go_through) const;
 
  private:
   Emitter* emitter_;

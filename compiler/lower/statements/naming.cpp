@@ -65,11 +65,6 @@ void bind_value(Emitter& emitter, const Expr& written, Binding& binding) {
 
 }  // namespace
 
-void forget_reveal(Emitter& emitter, const std::string& name) {
-  std::erase_if(emitter.revealed,
-                [&](const Secret& shown) { return shown.field == nullptr && shown.name == name; });
-}
-
 void lower_let(Emitter& emitter, const Statement& statement, std::span<const Statement> rest) {
   const Expr& written = statement.parts<form::Let>().value;
   if (emitter.scope.size >= limits::kNamesInForce) {
@@ -91,7 +86,7 @@ void lower_let(Emitter& emitter, const Statement& statement, std::span<const Sta
     binding.secrets.assign(emitter.secrets.begin() + (binding.is_mutable ? 0 : first_own),
                            emitter.secrets.end());
   });
-  forget_reveal(emitter, binding.name);
+  binding.given_at = emitter.reveals.now();
   emitter.scope = emitter.scope.with(std::move(binding));
 }
 

@@ -12,7 +12,4 @@ namespace muster {
 void lower_let(Emitter& emitter, const syntax::Statement& statement,
                std::span<const syntax::Statement> rest);
 
-/// A name that is used again starts out unrevealed.
-void forget_reveal(Emitter& emitter, const std::string& name);
-
 }  // namespace muster

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/statements/assignments.h"
 #include "compiler/lower/statements/card_moves.h"
 #include "compiler/lower/statements/control.h"
@@ -62,7 +63,8 @@ void lower_statements(Emitter& emitter, std::span<const Statement> rest) {
 
 void lower_block(Emitter& emitter, const syntax::Block& block) {
   const Restore scope(emitter.scope);
-  const Restore revealed(emitter.revealed);
+  const Reveals::Block block_of_reveals(emitter.reveals);
+  settle_use(emitter, 0, Secret::Use::Condition);
   lower_statements(emitter, block);
 }
 

@@ -28,7 +28,7 @@ void lower_in_secret(Emitter& emitter, const Statement& statement) {
   const auto& parts = statement.parts<form::InSecret>();
   const Typed side = parts.side ? lower_side(emitter, parts.side, "Whoever keeps a secret")
                                 : this_side(emitter, statement.span);
-  note_secret(emitter, "what is done secretly", side.value);
+  note_secret(emitter, "what is done secretly", side.value, Secret::Sort::Nominal);
   lower_block(emitter, parts.body);
 }
 
@@ -38,7 +38,7 @@ void lower_reveal(Emitter& emitter, const syntax::Statement& statement) {
   for (const syntax::Expr& target : statement.parts<form::Reveal>().secrets) {
     const Binding* binding = target.is<form::Word>() ? emitter.find_binding(target.name) : nullptr;
     if (binding != nullptr) {
-      emitter.revealed.push_back({target.name.text});
+      emitter.reveals.add({.name = binding->declared});
       if (!binding->secrets.empty() && binding->typed) {
         announcements.push_back(emitter.saying() << "revealed: " << target.name.text << " is "
                                                  << lower(emitter, target));
@@ -54,7 +54,7 @@ void lower_reveal(Emitter& emitter, const syntax::Statement& statement) {
                     place.field->name());
     }
     if (place.field->known_to == ir::kNoId) continue;
-    emitter.revealed.push_back({"", place.field, place.entity.value});
+    emitter.reveals.add(holder_of(emitter, *place.field, place.entity.value), place.entity.value);
     Saying shown = emitter.saying();
     if (place.field->kind != ir::kNoId) shown << place.entity << ": ";
     shown << place.field->name() << " is revealed as ";

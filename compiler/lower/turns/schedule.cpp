@@ -25,6 +25,13 @@ std::set<int32_t> variables_in(const ir::Function& function, Op access) {
   return variables;
 }
 
+/// Only a rule whose words end in the event's name can be set off by it.
+bool may_be_about(const PlacedRule& rule, const syntax::Declaration& event) {
+  return std::ranges::any_of(rule.placement().happenings, [&](const syntax::Expr& cause) {
+    return event.name.text.ends_with(cause.parts<form::Happening>().words.back().text);
+  });
+}
+
 }  // namespace
 
 Schedule::Schedule(Model& model)
@@ -36,6 +43,7 @@ Schedule::Schedule(Model& model)
 std::vector<int32_t> Schedule::steps_of(const PlacedRule& rule) const {
   const syntax::Rule& placement = rule.placement();
   if (placement.place == Placed::When) return {};
+  if (placement.has_optional_phase && !steps_.has(placement.anchor)) return {};
   if (placement.place == Placed::In) return steps_.of(placement.anchor);
   if (model_->ruleset.phases.empty()) return {Steps::kFirst};
   throw Mistake(Code::Incomplete, rule.leader->name.span,
@@ -49,8 +57,9 @@ bool Schedule::has_side(const PlacedRule& rule) const {
       return Happening(*model_, cause).is_about_a_side();
     });
   }
-  const int32_t step = steps_of(rule).front();
-  return step >= 0 && model_->program.steps[step].place != ir::kNoId;
+  const std::vector<int32_t> steps = steps_of(rule);
+  return steps.empty() ||
+         (steps.front() >= 0 && model_->program.steps[steps.front()].place != ir::kNoId);
 }
 
 void Schedule::add_piece(int32_t step, Purpose purpose,
@@ -194,7 +203,7 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     triggers_.listen(emitter, event, arguments);
   });
   for (const PlacedRule& rule : rules_) {
-    if (rule.placement().place != Placed::When) continue;
+    if (rule.placement().place != Placed::When || !may_be_about(rule, event)) continue;
     add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
       model_->effort.count_part(rule.declaration->name.span);
       Value matches;
@@ -213,7 +222,7 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     });
   }
   if (model_->diagnostics.has_errors()) return {};
-  Outline::Event outlined{event.name.text, {}, 0};
+  Outline::Event outlined{event.name.text, {}, 0, event.as<syntax::Event>()->is_for_rules};
   for (size_t at = 0; at < types.size(); ++at) {
     outlined.parameters.push_back({parameters[at].name.text, types[at]});
   }

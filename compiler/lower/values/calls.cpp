@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/arithmetic.h"
 #include "compiler/lower/values/comparisons.h"
@@ -32,8 +33,11 @@ Scope bind_arguments(Emitter& emitter, const Expr& call,
   for (size_t at = 0; at < parameters.size(); ++at) {
     const std::string& name = parameters[at].name.text;
     const Type type = emitter.model.types.resolve(parameters[at].type);
+    const size_t first_secret = emitter.secrets.size();
     const Typed argument =
         lower_as(emitter, arguments[at], type, fmt::format("The {} of {}", name, call.name.text));
+    name_secrets(emitter, first_secret, parameters[at].name.span);
+    settle_use(emitter, first_secret, Secret::Use::Argument);
     scope = scope.with({.name = name, .typed = argument, .declared = parameters[at].name.span});
     if (at == 0 && type.base == Type::Base::Entity && !type.range.optional) scope.actor = argument;
   }

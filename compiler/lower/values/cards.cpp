@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
@@ -27,6 +28,18 @@ void note_look(Emitter& emitter, const Typed& pile) {
       note_secret(emitter, deck.declaration->name.text, {});
     }
   }
+}
+
+/// The size of a pile is there for all to see.
+void note_only_counted(Emitter& emitter, size_t first, size_t end) {
+  for (size_t at = first; at < std::min(end, emitter.secrets.size()); ++at)
+    emitter.secrets[at].sort = Secret::Sort::Nominal;
+}
+
+bool is_used_from(const ir::Function& function, int32_t first, Value value) {
+  return std::ranges::any_of(
+      std::span(function.code).subspan(first),
+      [&](const ir::Instruction& each) { return std::ranges::count(each.operands, value) > 0; });
 }
 
 Value count_in(Emitter& emitter, const Typed& pile, Value card) {
@@ -102,6 +115,23 @@ Value pile_knower(Emitter& emitter, const Typed& pile) {
   return pile.field == nullptr ? Value{} : knower_of(emitter, *pile.field, pile.entity);
 }
 
+void note_secret_transfer(Emitter& emitter, const Typed& from, const Typed& into, bool is_sorted,
+                          Span span) {
+  if (!pile_knower(emitter, into) || emitter.ir.is_discarding()) return;
+  const Deck& deck = deck_of(emitter, from);
+  const Value giver = pile_knower(emitter, from);
+  const bool is_face_down = from.variable == deck.cards;
+  // Everyone sees when a deck runs out and its discards are shuffled in.
+  if (!is_face_down || deck.syntax().refill_from)
+    demand_may_notice(emitter, giver, span, "Taking cards from here");
+  const bool is_secret = rests_on_real_secret(emitter);
+  if (is_secret || (is_sorted && (giver || is_face_down)))
+    emitter.model.decks_of_secret_size.insert(from.type.subject);
+  if (!is_secret && !giver && !is_face_down) return;
+  note_change(emitter, holder_of(emitter, *into.field, into.entity));
+  if (giver) note_change(emitter, holder_of(emitter, *from.field, from.entity));
+}
+
 Value place_of(Emitter& emitter, const Typed& pile, Value card) {
   const Deck& deck = deck_of(emitter, pile);
   if (deck.values.empty()) return card;
@@ -159,6 +189,7 @@ Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span
   const Deck& deck = deck_of(emitter, from);
   const Value owner = pile_knower(emitter, into);
   demand_may_know(emitter, owner, span, "Drawing this card");
+  note_secret_transfer(emitter, from, into, false, span);
   refill_if_empty(emitter, from, span);
   emitter.announce_chance(owner ? owner : ir.constant(ir::kEveryone), span);
   ir.at(span);
@@ -217,6 +248,7 @@ Typed pile_part(Emitter& emitter, const Typed& pile, const syntax::Name& part) {
 
 List cards_in(Emitter& emitter, const Typed& pile, bool is_looking) {
   const Deck& deck = deck_of(emitter, pile);
+  const size_t first_secret = emitter.secrets.size();
   if (is_looking) note_look(emitter, pile);
   List list = all_values(emitter, deck.card, deck.types);
   if (!deck.values.empty()) {
@@ -225,12 +257,16 @@ List cards_in(Emitter& emitter, const Typed& pile, bool is_looking) {
   }
   list.has_copies = true;
   list.most = std::reduce(deck.counts.begin(), deck.counts.end());
-  list.visit_each = [&emitter, types = list.visit_each, pile](const List::Visit& visit) {
+  list.visit_each = [&emitter, types = list.visit_each, pile, first_secret,
+                     end = emitter.secrets.size()](const List::Visit& visit) {
     types([&](const Typed& place, Value) {
       const Value copies = count_in(emitter, pile, place.value);
+      const int32_t first = emitter.ir.function().size();
       emitter.ir.when(emitter.ir.negate(emitter.ir.equals(copies, 0)), [&] {
         visit(card_at(emitter, deck_of(emitter, pile), place.value), copies);
       });
+      if (!is_used_from(emitter.ir.function(), first, place.value))
+        note_only_counted(emitter, first_secret, end);
     });
   };
   return list;
@@ -249,7 +285,9 @@ void list_cards(Emitter& emitter, Saying& message, const Typed& pile) {
 Typed lower_holds(Emitter& emitter, const Expr& expr) {
   const auto& parts = expr.parts<form::Holds>();
   const Typed pile = lower_pile(emitter, parts.pile);
+  const size_t first_secret = emitter.secrets.size();
   note_look(emitter, pile);
+  const size_t looked = emitter.secrets.size();
   const Expr& wanted = parts.cards;
   const bool has_count = wanted.is<form::Quantity>();
   const Value needed = has_count
@@ -258,6 +296,7 @@ Typed lower_holds(Emitter& emitter, const Expr& expr) {
   const Type& cards = deck_of(emitter, pile).card;
   if (has_count && (wanted.name.text == "cards" || wanted.name.text == "card") &&
       emitter.scope.find(wanted.name.text) == nullptr) {
+    note_only_counted(emitter, first_secret, looked);
     return {Type::yes_no(),
             emitter.ir.at_least(count_of(emitter, cards_in(emitter, pile, false), expr.span).value,
                                 needed)};

@@ -22,6 +22,11 @@ Typed lower_draw(Emitter& emitter, const syntax::Expr& expr);
 const Deck& deck_of(const Emitter& emitter, const Typed& pile);
 Typed discards_of(Emitter& emitter, const Typed& pile);
 Typed lower_pile(Emitter& emitter, const syntax::Expr& expr, const Typed* same_deck_as = nullptr);
+/// Cards that go into a side's secret pile are still seen to leave where they were. Throws
+/// `Mistake` if that is a leak. `is_sorted` says that the number to go depends on which cards they
+/// are.
+void note_secret_transfer(Emitter& emitter, const Typed& from, const Typed& into, bool is_sorted,
+                          Span span);
 /// The side that alone may look at it, or no value if it is no secret.
 ir::Value pile_knower(Emitter& emitter, const Typed& pile);
 void name_pile(Emitter& emitter, Saying& message, const Typed& pile);

@@ -3,7 +3,9 @@
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
+#include "compiler/lower/values/messages.h"
 #include "compiler/source/limits.h"
+#include "compiler/syntax/walk.h"
 
 namespace muster {
 namespace {
@@ -25,9 +27,32 @@ const syntax::Declaration& find_policy(const Model& model, const syntax::Name& c
                 choice.text, choice.text);
 }
 
-/// What the policy answers, given the variable that marks the legal options.
+/// The column of each option's side, if the author may have meant them all to be the chooser's own.
+std::optional<int32_t> owners_of(Emitter& emitter, const Expr& choice, const List& options) {
+  if (options.member.base != Type::Base::Entity) return std::nullopt;
+  bool speaks_of_owner = false;
+  visit_expressions(choice.parts<form::Choice>().options, [&](const Expr& part) {
+    speaks_of_owner |= part.is<form::Of>() || part.name.text == "side";
+  });
+  const Field* link = emitter.model.fields.find(options.member.subject, "side");
+  if (!speaks_of_owner || link == nullptr || link->column == ir::kNoId) return std::nullopt;
+  return link->column;
+}
+
+/// Going through the chooser's own entities alone shows that it knows their secrets.
+List owned_by(Emitter& emitter, List all, int32_t owners, Value side) {
+  all.visit_each = [&emitter, type = all.member, owners, side](const List::Visit& visit) {
+    emitter.enclosing([&] {
+      emitter.ir.each_owned(type.subject, owners, side,
+                            [&](Value entity) { visit({type, entity}, emitter.ir.constant(1)); });
+    });
+  };
+  return all;
+}
+
+/// What the policy answers out of `all`, given the variable that marks the legal options.
 Value follow_policy(Emitter& emitter, const Expr& choice, const Typed& side, const List& options,
-                    int32_t legal) {
+                    const List& all, int32_t legal) {
   ir::Builder& ir = emitter.ir;
   const Expr& answer = find_policy(emitter.model, choice.name).as<syntax::Policy>()->answer;
   const Restore stream(emitter.stream, ir::Stream::Policies);
@@ -39,9 +64,8 @@ Value follow_policy(Emitter& emitter, const Expr& choice, const Typed& side, con
   const Expr filters = answer.is<form::Pick>() ? answer.parts<form::Pick>().list : Expr{};
   Value given;
   if (filters && !filters.parts<form::Selection>().list) {
-    List open =
-        filtered(emitter, all_values(emitter, options.member, options.domain),
-                 [&ir, legal](const Typed& option) { return ir.load(legal, option.value); });
+    List open = filtered(
+        emitter, all, [&ir, legal](const Typed& option) { return ir.load(legal, option.value); });
     open.name = options.name;
     given = pick(emitter, selected(emitter, open, filters), answer).value;
     if (!may_decline) {
@@ -68,13 +92,74 @@ Value follow_policy(Emitter& emitter, const Expr& choice, const Typed& side, con
   return given;
 }
 
+/// A policy that reads its options' secrets is sound if they are all the chooser's own.
+Value consult_policy(Emitter& emitter, const Expr& choice, const Typed& side, const List& options,
+                     int32_t legal, std::optional<int32_t> owners) {
+  ir::Builder& ir = emitter.ir;
+  const List all = all_values(emitter, options.member, options.domain);
+  if (!owners) return follow_policy(emitter, choice, side, options, all, legal);
+  const std::optional<Typed> plain = emitter.unless_refused<Mistake>([&] {
+    const Restore strict(emitter.model.bears_leaks, false);
+    return Typed{options.member, follow_policy(emitter, choice, side, options, all, legal)};
+  });
+  if (plain) return plain->value;
+  all.visit_each([&](const Typed& option, Value) {
+    const Value is_own = ir.apply(Op::Equal, {ir.lookup(*owners, option.value), side.value});
+    emitter.fail_if(
+        ir.apply(Op::And, {ir.load(legal, option.value), ir.negate(is_own)}), option.value,
+        choice.span, "Choosing by this policy would give away a secret of ",
+        emitter.model.vocabulary.format_of(options.member), ", which belongs to another side.");
+  });
+  return follow_policy(emitter, choice, side, options, owned_by(emitter, all, *owners, side.value),
+                       legal);
+}
+
+/// The entity that the rule is dealing with. The chooser itself goes without saying.
+std::optional<Typed> concerned_in(const Emitter& emitter, const Typed& side) {
+  const std::optional<Typed>& actor = emitter.scope.actor;
+  return actor && !actor->type.is_entity(side.type.subject) ? actor : std::nullopt;
+}
+
+/// Only the chooser hears the question, so it can speak of what that side alone knows.
+void announce_choice(Emitter& emitter, const Expr& choice, const Typed& side) {
+  using Channel = ir::Message::Channel;
+  Saying about = emitter.saying() << choice.name.text;
+  if (const auto entity = concerned_in(emitter, side)) about << *entity;
+  emitter.say(Channel::Put, side.value, about, choice.span);
+  const Expr& words = find_policy(emitter.model, choice.name).as<syntax::Policy>()->asking;
+  if (!words) return;
+  const Restore secrets(emitter.secrets);
+  const Restore observer(emitter.observer, std::string("A question"));
+  const Restore purpose(emitter.purpose, Purpose::Observation);
+  const Restore scope(emitter.scope);
+  emitter.scope.side = side;
+  const auto ask = [&] {
+    const Saying question = lower_message(emitter, words);
+    demand_may_know(emitter, side.value, words.span, "Asking this");
+    emitter.say(Channel::Worded, side.value, question, choice.span);
+    return side;
+  };
+  if (words.span.file == choice.span.file) {
+    ask();
+  } else {
+    // A file that builds on another can put its choices where the question's names are not in
+    // force.
+    emitter.unless_refused<Mistake>(ask);
+  }
+}
+
 Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const List& options) {
   const auto& parts = choice.parts<form::Choice>();
   ir::Builder& ir = emitter.ir;
   Model& model = emitter.model;
   const int32_t legal = add_marks(emitter, options, choice.name.text, choice.span);
+  const std::optional<int32_t> owners = owners_of(emitter, choice, options);
+  bool may_be_own = false;
   const Value any = ir.local(0);
   options.visit_each([&](const Typed& option, Value) {
+    if (owners)
+      may_be_own |=
+          ir.known(ir.apply(Op::Equal, {ir.lookup(*owners, option.value), side.value})) != 0;
     ir.store(legal, option.value, ir.constant(1));
     ir.fold(Op::Maximum, any, ir.constant(1));
   });
@@ -92,8 +177,10 @@ Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const 
     // The policy's reasons are the side's own, but its answer is as public as the choice is.
     const size_t before_policy = emitter.secrets.size();
     note_secret(emitter, choice.name.text, side.value);
-    const Value policy = follow_policy(emitter, choice, side, options, legal);
+    const Value policy =
+        consult_policy(emitter, choice, side, options, legal, may_be_own ? owners : std::nullopt);
     emitter.secrets.resize(before_policy);
+    announce_choice(emitter, choice, side);
     ir.at(choice.span);
     const ir::Range range{0, options.domain - 1, parts.may_decline};
     return ir.emit(
@@ -103,9 +190,12 @@ Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const 
 
   const Typed result{options.member.or_none(static_cast<bool>(parts.options)),
                      ir.select(has_options, chosen, ir.constant(ir::kNone))};
+  note_chance(emitter);
   if (parts.secretly) note_secret(emitter, choice.name.text, side.value);
   ir.when(has_options, [&] {
-    emitter.explain(emitter.saying() << side << " chooses " << choice.name.text << ": " << result,
+    Saying account = emitter.saying();
+    if (const auto entity = concerned_in(emitter, side)) account << *entity << ": ";
+    emitter.explain(account << side << " chooses " << choice.name.text << ": " << result,
                     choice.span);
   });
   return result;

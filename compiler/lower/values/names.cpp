@@ -4,6 +4,7 @@
 
 #include "compiler/check/moments.h"
 #include "compiler/lower/emitter/secrets.h"
+#include "compiler/lower/emitter/steps.h"
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/cards.h"
 #include "compiler/lower/values/dice.h"
@@ -422,6 +423,12 @@ Typed read_field(Emitter& emitter, const Field& field, const Typed& entity, Span
         Op::Multiply,
         {entity.value, ir.constant(emitter.model.program.variables[field.variable].width)});
     return {field.type, first, {}, field.variable, &field, entity.value};
+  }
+  if (emitter.step == Steps::kSetup && emitter.stream == ir::Stream::Rules &&
+      field.syntax().role == syntax::Field::Role::Fact) {
+    Saying fact = emitter.saying() << field.name();
+    if (field.kind != ir::kNoId) fact << entity;
+    emitter.say(ir::Message::Channel::Needed, who_knows(emitter), fact, emitter.ir.span());
   }
   note_read(emitter, field, entity.value);
   return {field.type, field.variable == ir::kNoId ? ir.lookup(field.column, entity.value)

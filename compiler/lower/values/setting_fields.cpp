@@ -1,7 +1,6 @@
 #include "compiler/lower/values/setting_fields.h"
 
 #include <algorithm>
-#include <span>
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/expressions.h"
@@ -34,18 +33,46 @@ void demand_settable(const Emitter& emitter, const Field& field, Span span) {
   }
 }
 
+namespace {
+
+void hide_dice_for(Emitter& emitter, const Place& place) {
+  if (const Value knower = knower_of(emitter, *place.field, place.entity.value))
+    note_secret(emitter, place.field->name(), knower, Secret::Sort::OnlyItsDice);
+}
+
 void store_field(Emitter& emitter, const Place& place, const Typed& value, Span span) {
   const Field& field = *place.field;
   const Value knower = knower_of(emitter, field, place.entity.value);
   demand_may_know(emitter, knower, span, fmt::format("Setting '{}'", field.name()));
   emitter.ir.at(span);
   emitter.ir.store(field.variable, place.entity.value, value.value);
-  // A secret that has been revealed is secret again once it changes.
-  std::erase_if(emitter.revealed, [&](const Secret& shown) { return shown.field == &field; });
+
   Saying account = emitter.saying();
   if (field.kind != ir::kNoId) account << place.entity << ": ";
   emitter.say(ir::Message::Channel::Explained, knower ? knower : emitter.ir.constant(ir::kEveryone),
               account << field.name() << " is now " << value, span);
+}
+
+}  // namespace
+
+void set_field(Emitter& emitter, const Place& place, Span span,
+               const std::function<Typed()>& work_out) {
+  if (place.field->known_to == ir::kNoId) {
+    store_field(emitter, place, work_out(), span);
+    return;
+  }
+  note_read(emitter, *place.field, place.entity.value);
+  if (emitter.reveals.cover(emitter.secrets.back())) {
+    emitter.secrets.pop_back();
+    hide_dice_for(emitter, place);
+  }
+  const int32_t first = emitter.ir.function().size();
+  const Typed value = work_out();
+  const Holder holder = holder_of(emitter, *place.field, place.entity.value);
+  const bool is_new_secret =
+      emitter.has_chance_from(first) || !is_common_knowledge(emitter, holder);
+  store_field(emitter, place, value, span);
+  if (is_new_secret) note_change(emitter, holder);
 }
 
 Typed lower_creation(Emitter& emitter, const Expr& expr) {
@@ -97,6 +124,8 @@ Typed lower_creation(Emitter& emitter, const Expr& expr) {
                     expr.name.text, binding.name.text);
     }
     demand_settable(emitter, *field, binding.name.span);
+    const Restore secrets(emitter.secrets);
+    hide_dice_for(emitter, {field, entity});
     store_field(emitter, {field, entity},
                 lower_as(emitter, binding.value, field->type, "'" + field->name() + "'"),
                 binding.span);
