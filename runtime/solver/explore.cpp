@@ -3,12 +3,12 @@
 #include "runtime/solver/explore.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 #include <type_traits>
 
 #include "runtime/ir/evaluate.h"
-#include "runtime/solver/ground.h"
 #include "runtime/solver/state_set.h"
 
 namespace muster::solver {
@@ -17,10 +17,14 @@ namespace {
 using ir::Op;
 using Action = Machine::Action;
 
-/// For each state that the limit allows: the bytes to hold, and the instructions to run in all.
-constexpr uint64_t kBytesPerState = 1000;
-constexpr uint64_t kWorkPerState = 2000;
+constexpr uint64_t kWorkBetweenReviews = 1000;
 constexpr uint64_t kWorkBetweenPulses = 100'000;
+/// What an `Effort` pays beyond the instructions, for a search in memory that is seldom in the
+/// cache.
+constexpr uint64_t kStepsToFindState = 20;
+constexpr uint64_t kObservationsPerState = 4;
+/// The rest of a state's bytes are left for the sets' tables, the weights and the machine.
+constexpr uint64_t kPackedBytesPerState = 750;
 
 /// Exact weights are whole numbers over a denominator that every draw multiplies. A weight that
 /// waits through draws is brought up to date only when it is next touched.
@@ -113,16 +117,17 @@ void sort_groups(std::span<int32_t> row, const std::vector<Machine::Station::Gro
 template <class Number>
 class Explorer {
  public:
-  Explorer(const ir::Program& program, const Machine& machine, uint64_t most_states,
-           Histories& histories, const std::function<void()>& pulse)
+  Explorer(const ir::Program& program, const Machine& machine, Effort& effort, Histories& histories,
+           const std::function<void()>& pulse)
       : program_(&program),
         machine_(&machine),
-        most_states_(most_states),
+        effort_(&effort),
+        most_states_(effort.most_states()),
         histories_(&histories),
         pulse_(&pulse),
         cells_(machine.initial),
         queue_at_(machine.code.size()) {
-    for (auto& [at, station] : machine.stations()) {
+    for (auto& [at, station] : machine.stations(effort)) {
       queue_at_[at] = queues_.size();
       queues_.push_back({at, StateSet(station.cells.size()), {}, std::move(station)});
     }
@@ -152,11 +157,10 @@ class Explorer {
   void serve(Queue& queue) {
     if (queue.weights.empty()) return;
     const std::vector<int32_t>& kept = queue.station.cells;
-    const StateSet states = std::exchange(queue.states, StateSet(kept.size()));
+    StateSet states = std::exchange(queue.states, StateSet(kept.size()));
     std::vector<Weight> weights = std::exchange(queue.weights, {});
     const Machine::Code& code = machine_->code[queue.at];
-    const auto unpack = [&](size_t state) {
-      const auto row = states[state];
+    const auto unpack = [&](std::span<const int32_t> row) {
       for (size_t at = 0; at < kept.size(); ++at) cells_[kept[at]] = row[at];
     };
     if (code.action == Action::NextTurn) {
@@ -164,18 +168,20 @@ class Explorer {
       ++cells_[Machine::kTurn];
     }
 
+    demand_work_for(queue.at, states.size());
     std::set<int64_t> totals;
     for (size_t state = 0; state < (code.action == Action::Draw ? states.size() : 1); ++state) {
-      unpack(state);
+      unpack(states.row(state));
       totals.insert(total_of(outcomes_of(code)));
     }
     weights_.begin_draw(totals);
     for (size_t state = 0; state < states.size(); ++state) {
-      unpack(state);
+      const std::span<const int32_t> row = states.row(state);
+      unpack(row);
       const Outcomes& outcomes = outcomes_of(code);
       weights_.divide(weights[state], total_of(outcomes));
       for (size_t at = 0; at < outcomes.size(); ++at) {
-        if (at > 0) unpack(state);
+        if (at > 0) unpack(row);
         cells_[code.result] = outcomes[at].first;
         run(code.action == Action::NextTurn ? code.target : queue.at + 1, weights[state],
             outcomes[at].second);
@@ -183,6 +189,17 @@ class Explorer {
     }
     waiting_ -= states.size();
     waiting_cells_ -= states.size() * kept.size();
+    packed_bytes_ -= states.bytes();
+  }
+
+  /// Gives up at once if the work that a roll is sure to cause would pass the limit.
+  void demand_work_for(int32_t at, uint64_t games) {
+    const std::vector<Machine::Code>& code = machine_->code;
+    if (code[at].action != Action::Roll || code[at].band != nullptr) return;
+    uint64_t straight = 0;
+    while (code[++at].action == Action::Compute || code[at].action == Action::Copy) ++straight;
+    const uint64_t throws = throws_of(code[at - straight - 1]).size();
+    if (work_ + (games * throws * straight) > most_states_ * kWorkPerState) throw TooManyStates();
   }
 
   static int64_t total_of(const Outcomes& outcomes) {
@@ -209,6 +226,7 @@ class Explorer {
     const auto [entry, is_new] = throws_.try_emplace({&code, row});
     if (!is_new) return entry->second;
     const ir::Dice& dice = program_->dice[code.source->subject];
+    effort_->spend(dice.throws() * kStepsToFindState);
     std::map<int32_t, size_t> places;
     for (int32_t number = 0; number < dice.throws(); ++number) {
       int32_t seen_as = cells_[code.c] == 1 ? number : dice.totals()[number];
@@ -222,24 +240,31 @@ class Explorer {
 
   /// Takes one game on to its next station.
   void run(int32_t at, const Weight& weight, int64_t ways) {
+    const Machine::Code* const all = machine_->code.data();
+    int32_t* const cells = cells_.data();
     for (;; ++work_) {
-      const Machine::Code& code = machine_->code[at++];
-      const int32_t a = cells_[code.a];
+      const Machine::Code& code = all[at++];
+      const int32_t a = cells[code.a];
+      // Most instructions are of these two sorts, and a test is quicker than the switch.
+      if (code.action == Action::Copy) {
+        cells[code.result] = a;
+        continue;
+      }
+      if (code.action == Action::Compute) {
+        cells[code.result] = compute(code, a, cells[code.b]);
+        continue;
+      }
       switch (code.action) {
-        case Action::Compute: cells_[code.result] = compute(code, a, cells_[code.b]); break;
-        case Action::Copy: cells_[code.result] = a; break;
         // An index is out of its table only in a value that nothing goes on to use.
         case Action::Load:
-          cells_[code.result] =
-              a >= 0 && a < std::ssize(code.table) ? cells_[code.table[a]] : code.source->range.low;
+          cells[code.result] =
+              a >= 0 && a < std::ssize(code.table) ? cells[code.table[a]] : code.source->range.low;
           break;
-        case Action::Store: cells_[code.table[a]] = cells_[code.b]; break;
+        case Action::Store: cells[code.table[a]] = cells[code.b]; break;
         case Action::JumpUnless: at = a == 0 ? code.target : at; break;
         case Action::JumpIf: at = a != 0 ? code.target : at; break;
         case Action::Observe:
-          weights_.add(
-              observed_[{cells_[code.c] * cells_[Machine::kTurn], cells_[Machine::kHistory], a}],
-              weight, ways);
+          observe(cells_[code.c] * cells_[Machine::kTurn], a, weight, ways);
           break;
         case Action::Note: note_history(code); break;
         case Action::Stop: return;
@@ -251,14 +276,26 @@ class Explorer {
 
   void review_work() {
     const uint64_t most = most_states_ * kWorkPerState;
+    effort_->spend(work_ - std::exchange(work_paid_, work_) +
+                   (std::exchange(searches_, 0) * kStepsToFindState));
     if (work_ > most) throw TooManyStates();
+    next_review_ = std::min(work_ + kWorkBetweenReviews, most);
+    if (work_ < next_pulse_) return;
     (*pulse_)();
-    next_review_ = std::min(work_ + kWorkBetweenPulses, most);
+    next_pulse_ = work_ + kWorkBetweenPulses;
+  }
+
+  void observe(int32_t turn, int32_t value, const Weight& weight, int64_t ways) {
+    ++searches_;
+    const size_t number = observed_.insert(std::array{turn, cells_[Machine::kHistory], value});
+    observed_weights_.resize(observed_.size());
+    weights_.add(observed_weights_[number], weight, ways);
+    if (observed_.size() > most_states_ * kObservationsPerState) throw TooManyStates();
   }
 
   /// Dead cells hold whatever another game left there, so an operand can be out of its range. The
   /// result is then dead too, and only has to be harmless.
-  int32_t compute(const Machine::Code& code, int32_t a, int32_t b) const {
+  [[gnu::always_inline]] int32_t compute(const Machine::Code& code, int32_t a, int32_t b) const {
     const ir::Instruction* source = code.source;
     const auto entry = [a](const std::vector<int32_t>& values) {
       return a >= 0 && a < std::ssize(values) ? values[a] : 0;
@@ -282,14 +319,15 @@ class Explorer {
           throw ReachesFault(Fault::of(*program_, *source, a, 0, cells_[Machine::kTurn]));
         }
         return a;
-      case Op::Add:
-      case Op::Subtract:
-      case Op::Multiply:
+      // Each is named again, which spares a second switch.
+      case Op::Add: return ir::evaluate(Op::Add, a, b);
+      case Op::Subtract: return ir::evaluate(Op::Subtract, a, b);
+      case Op::Multiply: return ir::evaluate(Op::Multiply, a, b);
+      case Op::Less: return ir::evaluate(Op::Less, a, b);
       case Op::Minimum:
+      case Op::And: return std::min(a, b);
       case Op::Maximum:
-      case Op::Less:
-      case Op::And:
-      case Op::Or: return ir::evaluate(code.op, a, b);
+      case Op::Or: return std::max(a, b);
       // The machine has cells or other actions for these.
       case Op::Nothing:
       case Op::Constant:
@@ -328,27 +366,43 @@ class Explorer {
     row_.resize(kept.size());
     for (size_t at = 0; at < kept.size(); ++at) row_[at] = cells_[kept[at]];
     sort_groups(row_, queue.station.groups);
+    const uint64_t bytes_before = queue.states.bytes();
     const size_t state = queue.states.insert(row_);
+    ++searches_;
     work_ += kept.size() + (weights_.bytes_each() / sizeof(int64_t));
     if (state == queue.weights.size()) {
       queue.weights.emplace_back();
       waiting_cells_ += kept.size();
-      const uint64_t bytes =
-          (waiting_cells_ * sizeof(int32_t)) + (++waiting_ * weights_.bytes_each());
-      if (waiting_ > most_states_ || bytes > most_states_ * kBytesPerState) throw TooManyStates();
+      packed_bytes_ += queue.states.bytes() - bytes_before;
+      ++waiting_;
+      demand_room();
     }
     weights_.add(queue.weights[state], weight, ways);
     first_waiting_ = std::min(first_waiting_, number);
+    if (work_ > next_review_) review_work();
+  }
+
+  void demand_room() const {
+    const uint64_t bytes = (waiting_cells_ * sizeof(int32_t)) + (waiting_ * weights_.bytes_each());
+    if (waiting_ > most_states_ || bytes > most_states_ * kBytesPerState ||
+        packed_bytes_ > most_states_ * kPackedBytesPerState) {
+      throw TooManyStates();
+    }
   }
 
   void record_observations() {
-    for (auto& [observation, weight] : observed_) results_[observation] += weights_.chance(weight);
-    observed_.clear();
-    if (results_.size() > most_states_ * 4) throw TooManyStates();
+    for (size_t number = 0; number < observed_.size(); ++number) {
+      const std::span<const int32_t> row = observed_.row(number);
+      results_[{row[0], row[1], row[2]}] += weights_.chance(observed_weights_[number]);
+    }
+    observed_ = StateSet(3);
+    observed_weights_.clear();
+    if (results_.size() > most_states_ * kObservationsPerState) throw TooManyStates();
   }
 
   const ir::Program* program_;
   const Machine* machine_;
+  Effort* effort_;
   uint64_t most_states_;
   Histories* histories_;
   const std::function<void()>* pulse_;
@@ -361,26 +415,31 @@ class Explorer {
   size_t first_waiting_ = SIZE_MAX;
   Outcomes drawn_;
   std::map<std::pair<const Machine::Code*, int32_t>, Outcomes> throws_;
-  std::map<Observation, Weight> observed_;
+  /// The observations of this turn, as rows.
+  StateSet observed_{3};
+  std::vector<Weight> observed_weights_;
   Observations<Number> results_;
   uint64_t waiting_ = 0;
   uint64_t waiting_cells_ = 0;
+  uint64_t packed_bytes_ = 0;
   uint64_t work_ = 0;
+  uint64_t work_paid_ = 0;
+  uint64_t searches_ = 0;
+  uint64_t next_pulse_ = 0;
   uint64_t next_review_ = 0;
 };
 
 }  // namespace
 
 template <class Number>
-Observations<Number> explore(const ir::Program& program, const Machine& machine,
-                             uint64_t most_states, Histories& histories,
-                             const std::function<void()>& pulse) {
-  return Explorer<Number>(program, machine, most_states, histories, pulse).explore();
+Observations<Number> explore(const ir::Program& program, const Machine& machine, Effort& effort,
+                             Histories& histories, const std::function<void()>& pulse) {
+  return Explorer<Number>(program, machine, effort, histories, pulse).explore();
 }
 
-template Observations<double> explore(const ir::Program&, const Machine&, uint64_t, Histories&,
+template Observations<double> explore(const ir::Program&, const Machine&, Effort&, Histories&,
                                       const std::function<void()>&);
-template Observations<mpq_class> explore(const ir::Program&, const Machine&, uint64_t, Histories&,
+template Observations<mpq_class> explore(const ir::Program&, const Machine&, Effort&, Histories&,
                                          const std::function<void()>&);
 
 }  // namespace muster::solver

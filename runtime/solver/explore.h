@@ -35,8 +35,7 @@ struct ReachesFault : std::exception {
 /// Plays every game of a machine at once, and calls `pulse` now and then. Throws `TooManyStates`,
 /// `ReachesFault`, or whatever `pulse` does.
 template <class Number>
-Observations<Number> explore(const ir::Program& program, const Machine& machine,
-                             uint64_t most_states, Histories& histories,
-                             const std::function<void()>& pulse);
+Observations<Number> explore(const ir::Program& program, const Machine& machine, Effort& effort,
+                             Histories& histories, const std::function<void()>& pulse);
 
 }  // namespace muster::solver

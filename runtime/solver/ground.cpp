@@ -15,10 +15,10 @@ using ir::Op;
 using ir::Value;
 
 constexpr int32_t kMostUnrolledRepeats = 32;
-/// About a second's work, and a few hundred megabytes.
-constexpr int64_t kMostInstructions = 1'200'000;
 /// A value with a wider range is no index, and is not followed.
 constexpr int64_t kMostFollowedValues = 1 << 20;
+/// 128 MB. Each entity may have an index that could be any other.
+constexpr size_t kMostHeldValues = size_t{1} << 25U;
 
 struct Unroller {
   const ir::Program* program;
@@ -28,19 +28,19 @@ struct Unroller {
   int32_t only_in;
   int32_t only;
   int32_t* loops;
-  int64_t* instructions;
+  int64_t* instructions_left;
+  Grounder::Memberships* memberships;
   ir::Builder builder;
   std::vector<Value> copies;
   Value result;
 
   /// Locals whose value is a known number, with the depth of conditions at which each was declared.
   std::map<Value, std::pair<int32_t, int32_t>> constants;
-  std::map<int32_t, ir::Membership> memberships;
   int32_t depth = 0;
 
   void copy(int32_t from, int32_t to) {
     for (int32_t at = from; at < to; ++at) {
-      if (++*instructions > kMostInstructions) throw TooManyStates();
+      if (--*instructions_left < 0) throw TooManyStates();
       ir::Instruction instruction = function->code[at];
       for (Value& operand : instruction.operands) operand = copies[operand.index];
       builder.at(instruction.span);
@@ -86,20 +86,33 @@ struct Unroller {
     depth -= deeper;
   }
 
-  void copy_each(const ir::Instruction& each, int32_t opener) {
+  /// In ascending order. It takes no longer in a large kind than its answer needs.
+  std::vector<int32_t> members_of(int32_t opener, ir::Range owners) const {
+    const ir::Instruction& each = function->code[opener];
+    const bool is_owned = !each.operands.empty();
+    if (opener == only_in) {
+      const int32_t owner = is_owned ? program->columns[each.detail].values[only] : 0;
+      return owner >= owners.low && owner <= owners.high ? std::vector{only}
+                                                         : std::vector<int32_t>{};
+    }
+    const std::tuple key(each.subject, is_owned ? each.detail : ir::kNoId,
+                         is_owned ? (*function)[each.operands[0]].range.high : 0);
     const ir::Membership& membership =
-        memberships.try_emplace(opener, *program, *function, function->code[opener]).first->second;
-    const Value owner = each.operands.empty() ? builder.constant(0) : each.operands[0];
-    const ir::Range owners = builder.range(owner);
+        memberships->try_emplace(key, *program, *function, each).first->second;
     std::vector<int32_t> members(membership.members.begin() + membership.starts[owners.low],
                                  membership.members.begin() + membership.starts[owners.high + 1]);
-    std::ranges::sort(members);
+    if (!owners.is_single()) std::ranges::sort(members);
+    return members;
+  }
+
+  void copy_each(const ir::Instruction& each, int32_t opener) {
+    const Value owner = each.operands.empty() ? builder.constant(0) : each.operands[0];
     const int32_t loop = (*loops)++;
-    for (const int32_t entity : members) {
+    for (const int32_t entity : members_of(opener, builder.range(owner))) {
       const bool is_left_out = each.subject < std::ssize(*visited) &&
                                !(*visited)[each.subject].empty() &&
                                !(*visited)[each.subject][entity];
-      if (is_left_out || (opener == only_in && entity != only)) continue;
+      if (is_left_out) continue;
       builder.at(each.span);
       builder.turn_of_loop(each.subject, entity, loop, [&] {
         copies[opener] = builder.constant(entity);
@@ -156,7 +169,8 @@ ir::Function Grounder::ground(const ir::Function& function, std::span<const int3
                     only_in,
                     only,
                     &loops_,
-                    &instructions_,
+                    &instructions_left_,
+                    &memberships_,
                     {*program_, function.name},
                     std::vector<Value>(function.code.size())};
   unroller.copy(0, function.size());
@@ -175,7 +189,10 @@ const std::vector<int32_t>& IndexValues::of(Value value) {
   std::erase_if(values, [&](int32_t each) { return !range.contains(each); });
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
-  if (!values.empty()) entry->second = std::move(values);
+  if (!values.empty()) entry->second.assign(values.begin(), values.end());
+  entry->second.shrink_to_fit();
+  values_held_ += entry->second.size();
+  if (values_held_ > kMostHeldValues) throw TooManyStates();
   return entry->second;
 }
 

@@ -1,21 +1,29 @@
 #pragma once
 
-#include <exception>
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "runtime/ir/builder.h"
+#include "runtime/ir/layout.h"
+#include "runtime/solver/effort.h"
 
 namespace muster::solver {
-
-/// The solver has met its limit.
-struct TooManyStates : std::exception {};
 
 /// Unrolls the loops over entities, so that nearly every access names one slot and can be traced.
 /// Each turn of such a loop stays a block of its own, as `Builder::turn_of_loop` describes.
 class Grounder {
  public:
-  explicit Grounder(const ir::Program& program) : program_(&program) {}
+  /// About a second's work, and a few hundred megabytes.
+  static constexpr int64_t kMostInstructions = 1'200'000;
+
+  /// By a loop's kind, its column of owners and its last owner.
+  using Memberships = std::map<std::tuple<int32_t, int32_t, int32_t>, ir::Membership>;
+
+  /// The instructions are for all calls together.
+  explicit Grounder(const ir::Program& program, int64_t most_instructions = kMostInstructions)
+      : program_(&program), instructions_left_(most_instructions) {}
 
   /// For each kind, the entities that its loops visit. A kind with no entry has them all.
   std::vector<std::vector<bool>> visited;
@@ -27,7 +35,8 @@ class Grounder {
  private:
   const ir::Program* program_;
   int32_t loops_ = 0;
-  int64_t instructions_ = 0;
+  int64_t instructions_left_;
+  Memberships memberships_;
 };
 
 /// The values that an index can have, which are often far fewer than its range allows.
@@ -36,7 +45,7 @@ class IndexValues {
   IndexValues(const ir::Program& program, const ir::Function& function)
       : program_(&program), function_(&function) {}
 
-  /// In ascending order.
+  /// In ascending order. Throws `TooManyStates`.
   const std::vector<int32_t>& of(ir::Value value);
 
  private:
@@ -46,6 +55,7 @@ class IndexValues {
   const ir::Program* program_;
   const ir::Function* function_;
   std::map<ir::Value, std::vector<int32_t>> known_;
+  size_t values_held_ = 0;
 };
 
 }  // namespace muster::solver

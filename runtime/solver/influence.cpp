@@ -27,6 +27,7 @@ std::vector<std::vector<int32_t>> find_influenced(ir::Program program,
     for (const ir::Function* function : program.sequence())
       grounded.push_back(grounder.ground(*function));
     solver::Slicer slicer(program, std::move(grounded));
+    solver::Effort unlimited(0);
     for (size_t at = 0; at < influenced.size(); ++at) {
       for (int32_t subject = 0; subject < std::ssize(influenced[at]); ++subject) {
         const ir::Function measure =
@@ -35,8 +36,10 @@ std::vector<std::vector<int32_t>> find_influenced(ir::Program program,
           return slot < std::ssize(is_marked) && is_marked[slot];
         };
         influenced[at][subject] =
-            std::ranges::any_of(slicer.slice(slicer.slots_read_by(measure)).slots, is_hidden) ? 1
-                                                                                              : 0;
+            std::ranges::any_of(slicer.slice(unlimited, slicer.slots_read_by(measure)).slots,
+                                is_hidden)
+                ? 1
+                : 0;
       }
     }
   } catch (const solver::TooManyStates&) {

@@ -11,11 +11,23 @@ namespace muster::solver {
 using ir::Op;
 using Timing = ir::Measure::Timing;
 
+namespace {
+
+/// 64 MB, and as much again in the machine's key.
+constexpr size_t kMostTableCells = size_t{1} << 24U;
+constexpr uint64_t kStepsToFindCell = 20;
+
+}  // namespace
+
 class Assembler {
  public:
   Assembler(Machine& machine, const ir::Program& program, const ir::SlotLayout& layout,
-            const Question& question)
-      : machine_(&machine), program_(&program), layout_(&layout), question_(&question) {
+            const Question& question, Effort& effort)
+      : machine_(&machine),
+        program_(&program),
+        layout_(&layout),
+        question_(&question),
+        effort_(&effort) {
     for (const auto* observer : {&question.measure, &question.given}) {
       if (*observer) observers_.push_back({&**observer, new_cell(ir::kNone)});
     }
@@ -240,16 +252,15 @@ class Assembler {
       std::ranges::sort(turns, {}, [&](int32_t at) {
         return std::pair(question_->symmetry.classes[code[at].range.low], at);
       });
+      std::map<int32_t, int32_t> order;
+      for (const int32_t at : turns) order.emplace(code[at].range.low, order.size());
+      loop_ = ir::append(machine_->loop_orders_, std::move(order));
     }
     for (const int32_t at : turns) {
       if (swaps) in_turn_of_ = code[at].range.low;
       add_range(at + 1, code[at].end);
-      if (swaps) done_.push_back(in_turn_of_);
     }
-    if (swaps) {
-      in_turn_of_ = ir::kNoId;
-      done_.clear();
-    }
+    if (swaps) in_turn_of_ = loop_ = ir::kNoId;
     return last;
   }
 
@@ -257,18 +268,18 @@ class Assembler {
     const ir::Instruction& instruction = function_->code[at];
     const Op op = instruction.op;
     if (op == Op::Constant || op == Op::Turn || op == Op::Result) return;
+    // An entity's number is left out, so that machines for different entities can be equal.
+    const bool names_slot = (op == Op::Load || op == Op::Store) &&
+                            (*function_)[instruction.operands[0]].op == Op::Constant;
     Code code{.op = op,
-              .a = operand(instruction, 0),
+              .a = names_slot ? Machine::kUnused : operand(instruction, 0),
               .b = operand(instruction, 1),
               .c = operand(instruction, 2),
               .source = &instruction};
     if (ir::yields_value(op)) code.result = cells_[at] = new_cell();
-    const auto is_pinning = [&](int32_t cell) {
-      return std::ranges::count(machine_->pinning_cells_, cell) > 0;
-    };
     if ((op == Op::Draw && is_swappable(instruction.subject)) ||
-        ((op == Op::Maximum || op == Op::Check) && is_pinning(code.a))) {
-      machine_->pinning_cells_.push_back(code.result);
+        ((op == Op::Maximum || op == Op::Check) && machine_->pinning_cells_.contains(code.a))) {
+      machine_->pinning_cells_.insert(code.result);
     }
 
     if (op == Op::Local || op == Op::Get) {
@@ -285,7 +296,7 @@ class Assembler {
     if (op == Op::Roll) resolve_roll(at, code);
     if (ir::is_chance(op)) {
       code.in_turn_of = in_turn_of_;
-      code.done = done_;
+      code.loop = loop_;
     }
     emit(std::move(code));
   }
@@ -303,6 +314,9 @@ class Assembler {
     code.action = instruction.op == Op::Load ? Action::Load : Action::Store;
     if (instruction.op == Op::Draw) code.action = Action::Draw;
     code.table.resize(std::ranges::max(slots) - first + 1, Machine::kUnused);
+    effort_->spend(code.table.size() + (slots.size() * kStepsToFindCell));
+    table_cells_ += code.table.size();
+    if (table_cells_ > kMostTableCells) throw TooManyStates();
     for (const int32_t slot : slots) {
       code.table[slot - first] = slot_cell(instruction.subject, slot - first);
     }
@@ -329,6 +343,7 @@ class Assembler {
   const ir::Program* program_;
   const ir::SlotLayout* layout_;
   const Question* question_;
+  Effort* effort_;
   std::vector<Observing> observers_;
   bool can_fault_ = false;
   std::map<int32_t, int32_t> constants_;
@@ -339,12 +354,13 @@ class Assembler {
   std::vector<int32_t> cells_;
   std::vector<std::vector<int32_t>> uses_;
   int32_t in_turn_of_ = ir::kNoId;
-  std::vector<int32_t> done_;
+  int32_t loop_ = ir::kNoId;
+  size_t table_cells_ = 0;
 };
 
-Machine::Machine(const ir::Program& program, const ir::SlotLayout& layout,
-                 const Question& question) {
-  Assembler(*this, program, layout, question).assemble();
+Machine::Machine(const ir::Program& program, const ir::SlotLayout& layout, const Question& question,
+                 Effort& effort) {
+  Assembler(*this, program, layout, question, effort).assemble();
 }
 
 }  // namespace muster::solver

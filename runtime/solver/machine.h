@@ -2,9 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "runtime/ir/layout.h"
+#include "runtime/solver/effort.h"
 #include "runtime/solver/symmetry.h"
 
 namespace muster::solver {
@@ -66,9 +68,9 @@ class Machine {
     /// For a roll whose total is only looked up in one row of a table: that look-up. Its row is in
     /// a.
     const ir::Instruction* band = nullptr;
-    /// Where games wait: the entity whose turn of a loop it is, and those whose turn is over.
+    /// Where games wait: the entity whose turn of a loop it is, and that loop.
     int32_t in_turn_of = ir::kNoId;
-    std::vector<int32_t> done;
+    int32_t loop = ir::kNoId;
   };
 
   /// What a waiting game has to keep: its live cells. Those of entities that can be swapped come
@@ -87,12 +89,14 @@ class Machine {
   static constexpr int32_t kTurn = 1;
   static constexpr int32_t kHistory = 2;
 
-  Machine(const ir::Program& program, const ir::SlotLayout& layout, const Question& question);
+  /// Throws `TooManyStates`.
+  Machine(const ir::Program& program, const ir::SlotLayout& layout, const Question& question,
+          Effort& effort);
 
   /// The same for machines that give the same answers.
   std::vector<int32_t> key() const;
   /// By the index of their code. Throws `TooManyStates`.
-  std::map<int32_t, Station> stations() const;
+  std::map<int32_t, Station> stations(Effort& effort) const;
 
   std::vector<Code> code;
   std::vector<int32_t> initial{0, 0, 0};
@@ -100,10 +104,16 @@ class Machine {
  private:
   friend class Assembler;
 
+  /// `kept` is in ascending order.
+  Station station_at(const Code& waiting, const std::vector<int32_t>& kept,
+                     std::vector<bool>& is_ungrouped) const;
+
   /// For each entity that can be swapped, its class and its cells by variable.
   std::map<int32_t, std::pair<int32_t, std::map<int32_t, int32_t>>> entity_cells_;
   /// Cells that can hold the number of such an entity, and so pin them all in place.
-  std::vector<int32_t> pinning_cells_;
+  std::set<int32_t> pinning_cells_;
+  /// For each loop over such entities, the place of each in its order.
+  std::vector<std::map<int32_t, int32_t>> loop_orders_;
 };
 
 }  // namespace muster::solver

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <memory>
+#include <numeric>
 #include <set>
 
 #include "runtime/passes/prepare.h"
@@ -17,6 +18,11 @@ using Timing = ir::Measure::Timing;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kProgressInterval{40};
+/// For each instruction of a slice: to copy it out, to look for symmetry and to assemble it.
+constexpr uint64_t kStepsToPrepareSite = 200;
+/// What putting one measure's subjects in order may take, in instructions unrolled and in steps.
+constexpr int64_t kInstructionsToRank = 100'000;
+constexpr uint64_t kStepsToRank = 40'000'000;
 
 Chance chance_of(double number) { return {number, std::nullopt}; }
 Chance chance_of(const mpq_class& number) { return {number.get_d(), number}; }
@@ -29,7 +35,7 @@ class Solver {
         options_(&options),
         odds_(&odds),
         grounder_(program),
-        most_states_(options.most_states) {}
+        effort_(options.most_states) {}
 
   void solve() {
     slicer_ = std::make_unique<Slicer>(*program_, ground_sequence());
@@ -44,36 +50,40 @@ class Solver {
  private:
   /// A slice knows nothing of the checks outside it, which may stop every game before its own.
   void look_for_earlier_fault() {
-    most_states_ = small_effort();
+    effort_ = Effort(fewer_states());
     try {
-      answer(slicer_->slice({}, slicer_->checks()), {});
+      answer(slicer_->slice(effort_, {}, slicer_->checks()), {});
     } catch (const TooManyStates&) {
       return;
     }
   }
 
-  uint64_t small_effort() const { return std::max<uint64_t>(options_->most_states / 20, 1); }
+  uint64_t fewer_states() const { return std::max<uint64_t>(options_->most_states / 20, 1); }
 
   void solve_slices() {
     if (program_->has_given && !solve_given()) return;
     for (int32_t measure = 0; measure < std::ssize(odds_->measures); ++measure) {
-      for (int32_t subject = 0; subject < std::ssize(odds_->measures[measure]); ++subject) {
-        const bool is_wanted = !options_->only || *options_->only == std::pair(measure, subject);
-        if (is_wanted && odds_->of(measure, subject).empty()) solve_measure(measure, subject);
-      }
+      if (!options_->only || options_->only->first == measure) solve_measure(measure);
     }
-    for (const Site check : slicer_->checks()) {
+    rule_out_faults();
+  }
+
+  void rule_out_faults() {
+    const std::vector<Site> checks = slicer_->checks();
+    std::set<ir::Span> causes;
+    for (const Odds::Unsolved& left : odds_->unsolved) causes.insert(left.cause);
+    Ration ration(options_->most_states, checks.size());
+    for (const Site check : checks) {
       if (checked_.contains(check)) continue;
       // Once there is a doubt the results are qualified anyway, so a further one gets little
       // effort.
-      if (!odds_->unsolved.empty()) most_states_ = small_effort();
+      effort_ = ration.next(causes.empty() ? options_->most_states : fewer_states());
       try {
         answer(slice_for(check), {});
       } catch (const TooManyStates&) {
+        ration.note_failure(effort_);
         const ir::Span span = (*slicer_)[check].span;
-        if (std::ranges::count(odds_->unsolved, span, &Odds::Unsolved::cause) == 0) {
-          odds_->unsolved.push_back({ir::kNoId, 0, span});
-        }
+        if (causes.insert(span).second) odds_->unsolved.push_back({ir::kNoId, 0, span});
       }
     }
   }
@@ -106,7 +116,7 @@ class Solver {
 
   /// Nothing that happens in the turns can reach back to the set-up.
   Slice slice_for(Site check) {
-    Slice slice = slicer_->slice({}, {check});
+    Slice slice = slicer_->slice(effort_, {}, {check});
     if (check.place > 0) return slice;
     std::erase_if(slice.sites, [](Site site) { return site.place > 0; });
     return {{}, slice.sites};
@@ -119,38 +129,82 @@ class Solver {
   bool solve_given() {
     given_ = observer_of(program_->measures.back(), 0);
     for (const auto& [observation, chance] :
-         answer(slicer_->slice(slicer_->slots_read_by(given_->function)), {.measure = given_})) {
+         answer(slicer_->slice(effort_, slicer_->slots_read_by(given_->function)),
+                {.measure = given_})) {
       if (ir::meets_given(observation.value)) given_chance_ += chance;
     }
     odds_->given = chance_of(given_chance_);
     return given_chance_ > 0;
   }
 
-  void solve_measure(int32_t number, int32_t subject) {
-    const ir::Measure& measure = program_->measures[number];
-    auto& subjects = odds_->measures[number];
+  int32_t first_equal(const ir::Measure& measure, int32_t subject) const {
     const bool has_equal = measure.kind != ir::kNoId && !equals_[measure.kind].empty();
-    const int32_t first = has_equal ? equals_[measure.kind][subject] : subject;
-    twins_.clear();
-    tie_ = {};
-    try {
-      if (subjects[first] == 0) {
-        subjects[first] = ir::append(odds_->tables, tabulate(measure, observe(measure, first)));
+    return has_equal ? equals_[measure.kind][subject] : subject;
+  }
+
+  void solve_measure(int32_t number) {
+    const ir::Measure& measure = program_->measures[number];
+    std::vector<size_t>& tables = odds_->measures[number];
+    std::vector<int32_t> wanted(tables.size());
+    std::iota(wanted.begin(), wanted.end(), 0);
+    if (options_->only) wanted = {options_->only->second};
+    std::set<int32_t> firsts;
+    for (const int32_t subject : wanted) firsts.insert(first_equal(measure, subject));
+
+    std::map<int32_t, ir::Span> causes;
+    Ration ration(options_->most_states, firsts.size());
+    ir::Span cause;
+    for (const int32_t subject : smallest_first(measure, firsts)) {
+      if (tables[subject] != 0 || causes.contains(subject)) continue;
+      effort_ = ration.next(options_->most_states);
+      alike_ = {subject};
+      tie_ = cause;
+      try {
+        const size_t table =
+            ir::append(odds_->tables, tabulate(measure, observe(measure, subject)));
+        for (const int32_t each : alike_) tables[each] = table;
+      } catch (const TooManyStates&) {
+        ration.note_failure(effort_);
+        cause = tie_;
+        for (const int32_t each : alike_) causes[each] = cause;
       }
-      subjects[subject] = subjects[first];
-      for (const int32_t twin : twins_) subjects[twin] = subjects[first];
-    } catch (const TooManyStates&) {
-      odds_->unsolved.push_back({number, subject, tie_});
     }
+    for (const int32_t subject : wanted) {
+      const int32_t first = first_equal(measure, subject);
+      tables[subject] = tables[first];
+      if (tables[subject] == 0) odds_->unsolved.push_back({number, subject, causes.at(first)});
+    }
+  }
+
+  /// Effort is rationed after a failure, so those that are likeliest to fail are left until last.
+  std::vector<int32_t> smallest_first(const ir::Measure& measure,
+                                      const std::set<int32_t>& subjects) {
+    std::vector<int32_t> ordered(subjects.begin(), subjects.end());
+    if (ordered.size() < 2) return ordered;
+    Grounder grounder(*program_, kInstructionsToRank);
+    std::vector<uint64_t> sizes(ordered.back() + 1, UINT64_MAX);
+    for (const int32_t subject : ordered) {
+      Effort effort(0, kStepsToRank / ordered.size());
+      std::optional<std::vector<int32_t>> slots;
+      try {
+        slots = slicer_->slots_read_by(grounder.ground(measure.function, std::array{subject}));
+        sizes[subject] = slicer_->slice(effort, *slots).slots.size();
+      } catch (const TooManyStates&) {
+        if (!slots) break;
+      }
+    }
+    std::ranges::sort(ordered, {},
+                      [&](int32_t subject) { return std::pair(sizes[subject], subject); });
+    return ordered;
   }
 
   Observations<Number> observe(const ir::Measure& measure, int32_t subject) {
     const auto total = Total::in(*program_, measure, subject);
-    if (auto terms = total ? total->questions(grounder_, *slicer_) : std::nullopt;
+    if (auto terms = total ? total->questions(grounder_, *slicer_, effort_) : std::nullopt;
         total && terms && !terms->empty()) {
       std::vector<const Observations<Number>*> answers;
       for (auto& [slice, question] : *terms) answers.push_back(&answer(slice, std::move(question)));
-      return total->combine(answers, options_->most_states);
+      return total->combine(answers, effort_);
     }
 
     Question question{.measure = observer_of(measure, subject), .given = given_};
@@ -158,7 +212,8 @@ class Solver {
     if (given_) {
       std::ranges::copy(slicer_->slots_read_by(given_->function), std::back_inserter(slots));
     }
-    const Slice slice = slicer_->slice(slots);
+    const Slice slice = slicer_->slice(effort_, slots);
+    demand_untried(slice);
     find_twins(measure, subject, slice, question);
     if (!given_) return answer(slice, question);
 
@@ -187,6 +242,7 @@ class Solver {
   void find_twins(const ir::Measure& measure, int32_t subject, const Slice& slice,
                   Question question) {
     if (measure.kind == ir::kNoId || !question.measure) return;
+    effort_.spend(slice.sites.size() * kStepsToPrepareSite);
     question.parts = slicer_->extract(slice);
     const Symmetry symmetry = find_symmetry(*program_, functions_of(question, false));
     if (symmetry.kind != measure.kind) return;
@@ -206,7 +262,7 @@ class Solver {
       const ir::Function theirs = observer_of(measure, other).function;
       if (signature(theirs, other) == own_signature &&
           std::ranges::includes(slice.slots, sorted(slicer_->slots_read_by(theirs)))) {
-        twins_.push_back(other);
+        alike_.push_back(other);
       }
     }
   }
@@ -216,29 +272,39 @@ class Solver {
     return {distinct.begin(), distinct.end()};
   }
 
-  const Observations<Number>& answer(const Slice& slice, Question question) {
-    question.parts = slicer_->extract(slice);
-    tie_ = find_tie(question.parts);
-    // What has proved too large once is not tried again as part of something larger.
-    if (std::ranges::any_of(too_large_, [&](const auto& slots) {
-          return std::ranges::includes(slice.slots, slots);
-        })) {
+  /// What has proved too large once is not tried again as part of something larger.
+  void demand_untried(const Slice& slice) {
+    for (const std::vector<int32_t>& slots : too_large_) {
+      if (!std::ranges::binary_search(slice.slots, slots.back()) ||
+          !std::ranges::includes(slice.slots, slots)) {
+        continue;
+      }
+      tie_ = slicer_->find_tie(slice);
       throw TooManyStates();
     }
+  }
+
+  const Observations<Number>& answer(const Slice& slice, Question question) {
+    demand_untried(slice);
+    tie_ = slicer_->find_tie(slice);
+    effort_.spend(slice.sites.size() * kStepsToPrepareSite);
+    question.parts = slicer_->extract(slice);
     if (question.shared_slots.empty()) {
       question.symmetry = find_symmetry(*program_, functions_of(question, true));
     }
-    const Machine machine(*program_, slicer_->layout(), question);
-    const std::vector<int32_t> key = machine.key();
+    const Machine machine(*program_, slicer_->layout(), question, effort_);
+    std::vector<int32_t> key = machine.key();
     auto known = answers_.find(key);
     if (known == answers_.end()) {
+      if (unanswered_.contains(key)) throw TooManyStates();
       try {
-        known = answers_
-                    .emplace(key, explore<Number>(*program_, machine, most_states_, histories_,
-                                                  [this] { report_progress(); }))
-                    .first;
+        Observations<Number> found =
+            explore<Number>(*program_, machine, effort_, histories_, [this] { report_progress(); });
+        known = answers_.emplace(std::move(key), std::move(found)).first;
       } catch (const TooManyStates&) {
+        if (effort_.was_cut_short()) throw;
         if (slice.slots.size() > kFewSlots) too_large_.push_back(slice.slots);
+        if (key.size() <= kLongestKeptKey) unanswered_.insert(std::move(key));
         throw;
       }
     }
@@ -250,13 +316,20 @@ class Solver {
                                 const Observations<Number>& observations) const {
     const bool of_each_turn = measure.timing == Timing::EachTurn;
     std::vector<std::map<int32_t, Number>> turns(of_each_turn ? program_->turns : 1);
+    // Turn 0 says when the game ends, after which the measure is none.
+    std::optional<Number> over;
+    auto next = observations.begin();
+    for (size_t turn = 0; of_each_turn && turn < turns.size(); ++turn) {
+      for (; next != observations.end() && next->first.turn == 0 &&
+             std::cmp_less_equal(next->first.value, turn);
+           ++next) {
+        over = over.value_or(0) + next->second;
+      }
+      if (over) turns[turn][ir::kNone] = *over;
+    }
     for (const auto& [observation, chance] : observations) {
       if (!of_each_turn || observation.turn > 0) {
         turns[std::max(observation.turn - 1, 0)][observation.value] += chance;
-        continue;
-      }
-      for (int32_t later = observation.value; later < program_->turns; ++later) {
-        turns[later][ir::kNone] += chance;
       }
     }
     std::vector<Chances> tables(turns.size());
@@ -270,12 +343,15 @@ class Solver {
 
   /// With no more slots than this, it was the question and not the slice that was too large.
   static constexpr size_t kFewSlots = 4;
+  /// A longer machine has many slots, by which its failure is remembered.
+  static constexpr size_t kLongestKeptKey = 100'000;
 
   const ir::Program* program_;
   const SolverOptions* options_;
   Odds* odds_;
   Grounder grounder_;
-  uint64_t most_states_;
+  /// For the question in hand.
+  Effort effort_;
   Clock::time_point next_report_;
   std::unique_ptr<Slicer> slicer_;
   std::vector<std::vector<int32_t>> equals_;
@@ -284,10 +360,11 @@ class Solver {
 
   Histories histories_;
   std::map<std::vector<int32_t>, Observations<Number>> answers_;
+  std::set<std::vector<int32_t>> unanswered_;
   std::vector<std::vector<int32_t>> too_large_;
   std::set<Site> checked_;
-  /// Of the measure in hand.
-  std::vector<int32_t> twins_;
+  /// The subject in hand, and those found to have its odds.
+  std::vector<int32_t> alike_;
   ir::Span tie_;
 };
 

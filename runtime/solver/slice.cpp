@@ -10,6 +10,14 @@ namespace muster::solver {
 
 using ir::Op;
 
+namespace {
+
+/// Pairs of a store and a slot that it may write. They take up to 256 MB.
+constexpr size_t kMostStoredSlots = size_t{1} << 24U;
+constexpr uint64_t kStepsToTraceSite = 40;
+
+}  // namespace
+
 std::vector<int32_t> slots_touched(const ir::SlotLayout& layout, IndexValues& index_values,
                                    const ir::Instruction& instruction) {
   std::vector<int32_t> slots;
@@ -38,6 +46,7 @@ Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
       functions_(std::move(grounded)),
       stores_(layout_.initial.size()),
       slot_marks_(stores_.size()) {
+  size_t stored_slots = 0;
   for (int32_t place = 0; place < std::ssize(functions_); ++place) {
     const ir::Function& function = functions_[place];
     index_values_.emplace_back(program, function);
@@ -45,7 +54,10 @@ Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
     needs_.push_back(ir::hidden_needs(function));
     for (int32_t at = 0; at < function.size(); ++at) {
       if (function.code[at].op != Op::Store) continue;
-      for (const int32_t slot : slots_of({place, at})) stores_[slot].push_back({place, at});
+      const std::vector<int32_t> slots = slots_of({place, at});
+      stored_slots += slots.size();
+      if (stored_slots > kMostStoredSlots) throw TooManyStates();
+      for (const int32_t slot : slots) stores_[slot].push_back({place, at});
     }
   }
 }
@@ -59,11 +71,12 @@ std::vector<int32_t> Slicer::slots_read_by(const ir::Function& function) const {
   std::vector<int32_t> slots;
   for (const ir::Instruction& instruction : function.code) {
     std::ranges::copy(slots_touched(layout_, index_values, instruction), std::back_inserter(slots));
+    if (slots.size() > kMostStoredSlots) throw TooManyStates();
   }
   return slots;
 }
 
-Slice Slicer::slice(std::vector<int32_t> slots, std::vector<Site> sites) {
+Slice Slicer::slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites) {
   ++slices_;
   if (program_->over != ir::kNoId) slots.push_back(layout_.first_slot[program_->over]);
   Slice found;
@@ -73,6 +86,7 @@ Slice Slicer::slice(std::vector<int32_t> slots, std::vector<Site> sites) {
       slots.pop_back();
       if (std::exchange(slot_marks_[slot], slices_) == slices_) continue;
       found.slots.push_back(slot);
+      effort.spend(stores_[slot].size());
       sites.insert(sites.end(), stores_[slot].begin(), stores_[slot].end());
       continue;
     }
@@ -80,11 +94,13 @@ Slice Slicer::slice(std::vector<int32_t> slots, std::vector<Site> sites) {
     sites.pop_back();
     if (std::exchange(site_marks_[site.place][site.index], slices_) == slices_) continue;
     found.sites.push_back(site);
+    effort.spend(kStepsToTraceSite + needs_[site.place][site.index].size());
     for (const int32_t index : needs_[site.place][site.index]) sites.push_back({site.place, index});
     for (const ir::Value operand : (*this)[site].operands) {
       sites.push_back({site.place, operand.index});
     }
     if ((*this)[site].op != Op::Store) slots = slots_of(site);
+    effort.spend(slots.size());
   }
   std::ranges::sort(found.slots);
   std::ranges::sort(found.sites);
@@ -106,6 +122,16 @@ std::vector<ir::Function> Slicer::extract(const Slice& slice) const {
     }
   }
   return parts;
+}
+
+ir::Span Slicer::find_tie(const Slice& slice) const {
+  // A pick or a deck is the likeliest tie, then a sum or a search over a roster.
+  for (const Op op : {Op::Draw, Op::Fold, Op::Set, Op::Store}) {
+    for (const Site site : slice.sites) {
+      if ((*this)[site].op == op) return (*this)[site].span;
+    }
+  }
+  return {};
 }
 
 std::vector<Site> Slicer::checks() const {

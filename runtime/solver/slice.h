@@ -26,14 +26,17 @@ struct Slice {
 
 class Slicer {
  public:
+  /// Throws `TooManyStates`.
   Slicer(const ir::Program& program, std::vector<ir::Function> grounded);
 
   /// All that can affect the slots, the sites, or when the game ends.
-  Slice slice(std::vector<int32_t> slots, std::vector<Site> sites = {});
+  Slice slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites = {});
   /// The slots that a grounded measure reads.
   std::vector<int32_t> slots_read_by(const ir::Function& function) const;
   /// The functions of the sequence, with only the slice's instructions.
   std::vector<ir::Function> extract(const Slice& slice) const;
+  /// The first place where the slice lets one entity affect another.
+  ir::Span find_tie(const Slice& slice) const;
 
   std::vector<Site> checks() const;
   const ir::Instruction& operator[](Site site) const {

@@ -3,32 +3,40 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 namespace muster::solver {
 
-/// A hash set of rows of one length, which numbers them in order of arrival. The rows lie end to
-/// end, since a node for each would cost more than the row.
+/// A hash set of rows of one length, which numbers them in order of arrival. Short rows lie end to
+/// end, since a node for each would cost more than the row. A long one is packed into a string of
+/// its own, mostly at a byte for each cell, and is never copied as the set grows.
 class StateSet {
  public:
   explicit StateSet(size_t width) : width_(width) {}
 
   size_t size() const { return size_; }
-  std::span<const int32_t> operator[](size_t number) const {
-    return std::span(rows_).subspan(number * width_, width_);
+  /// What the rows take up.
+  uint64_t bytes() const { return bytes_; }
+  /// It lasts until the next call.
+  std::span<const int32_t> row(size_t number) {
+    return is_packed() ? unpack(packed_[number]) : short_row(number);
   }
 
   /// Gives the row's number, which is `size() - 1` if it is new.
   size_t insert(std::span<const int32_t> row) {
     if (size_t{size_} * 2 >= places_.size()) grow();
+    if (is_packed()) return insert_packed(row);
     const uint32_t hash = hash_of(row);
     Place& place = find(hash, [&](const Place& taken) {
-      return taken.hash == hash && std::ranges::equal((*this)[taken.number - 1], row);
+      return taken.hash == hash &&
+             std::ranges::mismatch(short_row(taken.number - 1), row).in2 == row.end();
     });
     if (place.number == 0) {
       place = {hash, ++size_};
       rows_.insert(rows_.end(), row.begin(), row.end());
+      bytes_ += row.size_bytes();
     }
     return place.number - 1;
   }
@@ -39,6 +47,13 @@ class StateSet {
     /// One more than the number of its row, or 0 if it is free.
     uint32_t number = 0;
   };
+
+  static constexpr size_t kLongestUnpacked = 32;
+
+  bool is_packed() const { return width_ > kLongestUnpacked; }
+  std::span<const int32_t> short_row(size_t number) const {
+    return std::span(rows_).subspan(number * width_, width_);
+  }
 
   /// No product waits for another, so the processor makes several at once.
   static uint32_t hash_of(std::span<const int32_t> row) {
@@ -60,18 +75,22 @@ class StateSet {
     return places_[at];
   }
 
-  void grow() {
-    const std::vector<Place> old =
-        std::exchange(places_, std::vector<Place>(std::max<size_t>(places_.size() * 4, 16)));
-    for (const Place& place : old) {
-      if (place.number != 0) find(place.hash, [](const Place&) { return false; }) = place;
-    }
-  }
+  void grow();
+  size_t insert_packed(std::span<const int32_t> row);
+  std::string_view pack(std::span<const int32_t> row);
+  std::span<const int32_t> unpack(std::string_view packed);
 
   size_t width_;
   uint32_t size_ = 0;
-  std::vector<int32_t> rows_;
+  uint64_t bytes_ = 0;
   std::vector<Place> places_;
+  /// All the short rows, or else the long one that was last unpacked.
+  std::vector<int32_t> rows_;
+
+  std::vector<std::string> packed_;
+  /// For each cell, the number that a byte of 0 stands for.
+  std::vector<uint32_t> origins_;
+  std::string packing_;
 };
 
 }  // namespace muster::solver

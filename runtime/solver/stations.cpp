@@ -1,8 +1,7 @@
 // What a machine's waiting games have to remember, and what makes two machines the same.
 #include <algorithm>
-#include <set>
+#include <bit>
 
-#include "runtime/solver/ground.h"
 #include "runtime/solver/machine.h"
 
 namespace muster::solver {
@@ -13,19 +12,36 @@ using Bits = std::vector<uint64_t>;
 
 /// 256 MB of liveness.
 constexpr size_t kMostLivenessWords = size_t{1} << 25U;
+/// 128 MB, for the lists of all stations together.
+constexpr size_t kMostKeptCells = size_t{1} << 25U;
+constexpr uint64_t kStepsToGroupEntity = 20;
 
 bool has(const Bits& bits, int32_t cell) { return ((bits[cell / 64] >> (cell % 64U)) & 1U) != 0; }
 void add(Bits& bits, int32_t cell) { bits[cell / 64] |= uint64_t{1} << (cell % 64U); }
 void drop(Bits& bits, int32_t cell) { bits[cell / 64] &= ~(uint64_t{1} << (cell % 64U)); }
 
+std::vector<int32_t> members_of(const Bits& bits) {
+  std::vector<int32_t> cells;
+  for (int32_t word = 0; word < std::ssize(bits); ++word) {
+    for (uint64_t left = bits[word]; left != 0; left &= left - 1) {
+      cells.push_back((word * 64) + std::countr_zero(left));
+    }
+  }
+  return cells;
+}
+
 /// For each instruction, the cells whose values can still matter when it is reached.
-std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_written) {
+std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_written,
+                            Effort& effort) {
   const size_t words = (machine.initial.size() + 63) / 64;
   if (uint64_t{words} * machine.code.size() > kMostLivenessWords) throw TooManyStates();
+  const uint64_t steps_in_round = (uint64_t{words} + 10) * machine.code.size();
+  effort.spend(steps_in_round);
   std::vector<Bits> live(machine.code.size(), Bits(words));
   Bits now(words);
   for (bool changed = true; changed;) {
     changed = false;
+    effort.spend(steps_in_round);
     for (auto at = static_cast<int32_t>(machine.code.size()) - 1; at >= 0; --at) {
       const Machine::Code& code = machine.code[at];
       const bool jumps = code.action == Action::JumpUnless || code.action == Action::JumpIf ||
@@ -76,7 +92,7 @@ std::vector<int32_t> Machine::key() const {
   return key;
 }
 
-std::map<int32_t, Machine::Station> Machine::stations() const {
+std::map<int32_t, Machine::Station> Machine::stations(Effort& effort) const {
   std::vector<bool> is_written(initial.size());
   for (const Code& each : code) {
     is_written[each.result] = true;
@@ -84,47 +100,73 @@ std::map<int32_t, Machine::Station> Machine::stations() const {
     for (const int32_t cell : each.table) is_written[cell] = true;
   }
   is_written[kTurn] = true;
-  const std::vector<Bits> live = find_live(*this, is_written);
+  const std::vector<Bits> live = find_live(*this, is_written, effort);
   is_written[kUnused] = is_written[kTurn] = false;
 
   std::map<int32_t, Station> stations;
+  std::vector<bool> is_ungrouped(initial.size());
+  size_t kept_in_all = 0;
   for (int32_t at = 0; at < std::ssize(code); ++at) {
     const Code& waiting = code[at];
     if (waiting.action != Action::Roll && waiting.action != Action::Draw &&
         waiting.action != Action::NextTurn) {
       continue;
     }
-    const auto is_kept = [&](int32_t cell) { return is_written[cell] && has(live[at], cell); };
-    const bool is_pinned = std::ranges::any_of(pinning_cells_, is_kept);
-    // Entities can swap if they are of one class, on one side of the loop's place, and keep the
-    // same fields.
-    std::map<std::vector<int32_t>, std::vector<int32_t>> groups;
-    for (const auto& [entity, held] : entity_cells_) {
-      if (is_pinned || entity == waiting.in_turn_of) continue;
-      std::vector<int32_t> likeness{held.first,
-                                    static_cast<int32_t>(std::ranges::count(waiting.done, entity))};
-      std::vector<int32_t> cells;
-      for (const auto& [variable, cell] : held.second) {
-        if (!is_kept(cell)) continue;
-        likeness.push_back(variable);
-        cells.push_back(cell);
-      }
-      std::ranges::copy(cells, std::back_inserter(groups[likeness]));
-    }
-
-    Station& station = stations[at];
-    for (const auto& [likeness, cells] : groups) {
-      const auto each = static_cast<int32_t>(likeness.size()) - 2;
-      if (std::ssize(cells) <= each) continue;
-      station.groups.push_back({static_cast<int32_t>(cells.size()) / each, each});
-      station.cells.insert(station.cells.end(), cells.begin(), cells.end());
-    }
-    const std::set grouped(station.cells.begin(), station.cells.end());
-    for (int32_t cell = 0; cell < std::ssize(initial); ++cell) {
-      if (is_kept(cell) && !grouped.contains(cell)) station.cells.push_back(cell);
-    }
+    std::vector<int32_t> kept = members_of(live[at]);
+    std::erase_if(kept, [&](int32_t cell) { return !is_written[cell]; });
+    effort.spend(live[at].size() + (kept.size() * 2) +
+                 (entity_cells_.size() * kStepsToGroupEntity));
+    kept_in_all += kept.size();
+    if (kept_in_all > kMostKeptCells) throw TooManyStates();
+    stations[at] = station_at(waiting, kept, is_ungrouped);
   }
   return stations;
+}
+
+Machine::Station Machine::station_at(const Code& waiting, const std::vector<int32_t>& kept,
+                                     std::vector<bool>& is_ungrouped) const {
+  const auto is_pinning = [&](int32_t cell) { return pinning_cells_.contains(cell); };
+  if (entity_cells_.empty() || std::ranges::any_of(kept, is_pinning)) return {kept, {}};
+  for (const int32_t cell : kept) is_ungrouped[cell] = true;
+
+  const std::map<int32_t, int32_t> no_loop;
+  const auto& order = waiting.loop == ir::kNoId ? no_loop : loop_orders_[waiting.loop];
+  const int32_t place = order.empty() ? 0 : order.at(waiting.in_turn_of);
+  auto ordered = order.begin();
+  // Entities can swap if they are of one class, on one side of the loop's place, and keep the
+  // same fields.
+  std::map<std::vector<int32_t>, std::vector<int32_t>> groups;
+  std::vector<int32_t> likeness;
+  std::vector<int32_t> own;
+  for (const auto& [entity, held] : entity_cells_) {
+    if (entity == waiting.in_turn_of) continue;
+    while (ordered != order.end() && ordered->first < entity) ++ordered;
+    const bool is_done =
+        ordered != order.end() && ordered->first == entity && ordered->second < place;
+    likeness.assign({held.first, is_done ? 1 : 0});
+    own.clear();
+    for (const auto& [variable, cell] : held.second) {
+      if (!is_ungrouped[cell]) continue;
+      likeness.push_back(variable);
+      own.push_back(cell);
+    }
+    if (!own.empty()) std::ranges::copy(own, std::back_inserter(groups[likeness]));
+  }
+
+  Station station;
+  station.cells.reserve(kept.size());
+  for (const auto& [shared, cells] : groups) {
+    const auto each = static_cast<int32_t>(shared.size()) - 2;
+    if (std::ssize(cells) <= each) continue;
+    station.groups.push_back({static_cast<int32_t>(cells.size()) / each, each});
+    station.cells.insert(station.cells.end(), cells.begin(), cells.end());
+  }
+  for (const int32_t cell : station.cells) is_ungrouped[cell] = false;
+  for (const int32_t cell : kept) {
+    if (is_ungrouped[cell]) station.cells.push_back(cell);
+    is_ungrouped[cell] = false;
+  }
+  return station;
 }
 
 }  // namespace muster::solver

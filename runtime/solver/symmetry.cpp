@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 namespace muster::solver {
@@ -16,31 +17,19 @@ bool is_field_of(const ir::Program& program, const ir::Instruction& instruction,
   return is_access(instruction.op) && program.variables[instruction.subject].kind == kind;
 }
 
-/// Numbers the signatures, so that each entity has the first one with its own.
-std::vector<int32_t> first_with_each(const std::vector<std::vector<int32_t>>& signatures) {
-  std::map<std::vector<int32_t>, int32_t> firsts;
-  std::vector<int32_t> classes;
-  classes.reserve(signatures.size());
-  for (const auto& signature : signatures) {
-    classes.push_back(firsts.try_emplace(signature, classes.size()).first->second);
+std::vector<int32_t> starting_values(const ir::Program& program, int32_t entity,
+                                     const std::set<int32_t>& variables,
+                                     const std::set<int32_t>& columns) {
+  std::vector<int32_t> signature;
+  signature.reserve(variables.size() + columns.size());
+  for (const int32_t variable : variables) {
+    signature.push_back(program.variables[variable].initial[entity]);
   }
-  return classes;
-}
-
-std::vector<std::vector<int32_t>> starting_values(const ir::Program& program, int32_t kind,
-                                                  const std::set<int32_t>& variables,
-                                                  const std::set<int32_t>& columns) {
-  std::vector<std::vector<int32_t>> signatures(program.kinds[kind].size());
-  for (size_t entity = 0; entity < signatures.size(); ++entity) {
-    for (const int32_t variable : variables) {
-      signatures[entity].push_back(program.variables[variable].initial[entity]);
-    }
-    for (const int32_t column : columns) {
-      const auto& values = program.columns[column].values;
-      signatures[entity].push_back(entity < values.size() ? values[entity] : 0);
-    }
+  for (const int32_t column : columns) {
+    const auto& values = program.columns[column].values;
+    signature.push_back(entity < std::ssize(values) ? values[entity] : 0);
   }
-  return signatures;
+  return signature;
 }
 
 /// Whether code that has the entity as `self` keeps to that entity, up to `end`.
@@ -70,8 +59,7 @@ bool keeps_to_itself(const ir::Program& program, const ir::Function& function, i
 
 class SymmetryFinder {
  public:
-  SymmetryFinder(const ir::Program& program, int32_t kind)
-      : program_(&program), kind_(kind), code_(program.kinds[kind].size()) {}
+  SymmetryFinder(const ir::Program& program, int32_t kind) : program_(&program), kind_(kind) {}
 
   /// Returns false if order matters.
   bool examine(const ir::Function& function) {
@@ -95,15 +83,18 @@ class SymmetryFinder {
     return true;
   }
 
-  std::vector<int32_t> classes() const {
-    auto signatures = starting_values(*program_, kind_, variables_, columns_);
-    for (int32_t entity = 0; entity < std::ssize(signatures); ++entity) {
-      signatures[entity].insert(signatures[entity].end(), code_[entity].begin(),
-                                code_[entity].end());
-      signatures[entity].push_back(singled_out_.contains(entity) || code_[entity].empty() ? entity
-                                                                                          : -1);
+  /// For each entity that can be swapped with an earlier one, the first such.
+  std::map<int32_t, int32_t> equals() const {
+    std::map<std::vector<int32_t>, int32_t> firsts;
+    std::map<int32_t, int32_t> found;
+    for (const auto& [entity, code] : code_) {
+      if (singled_out_.contains(entity)) continue;
+      std::vector<int32_t> signature = starting_values(*program_, entity, variables_, columns_);
+      signature.insert(signature.end(), code.begin(), code.end());
+      const auto [first, is_new] = firsts.try_emplace(std::move(signature), entity);
+      if (!is_new) found[entity] = first->second;
     }
-    return first_with_each(signatures);
+    return found;
   }
 
  private:
@@ -185,7 +176,8 @@ class SymmetryFinder {
   int32_t kind_;
   const ir::Function* function_ = nullptr;
   std::vector<bool> picked_;
-  std::vector<std::vector<int32_t>> code_;
+  /// Only for the entities that a loop visits, which can be few of a large kind.
+  std::map<int32_t, std::vector<int32_t>> code_;
   std::set<int32_t> variables_;
   std::set<int32_t> columns_;
   std::set<int32_t> singled_out_;
@@ -230,7 +222,14 @@ std::optional<std::vector<int32_t>> first_equals(const ir::Program& program, int
       at = instruction.end;
     }
   }
-  return first_with_each(starting_values(program, kind, variables, columns));
+  std::map<std::vector<int32_t>, int32_t> firsts;
+  std::vector<int32_t> equals(program.kinds[kind].size());
+  for (int32_t entity = 0; entity < std::ssize(equals); ++entity) {
+    equals[entity] =
+        firsts.try_emplace(starting_values(program, entity, variables, columns), entity)
+            .first->second;
+  }
+  return equals;
 }
 
 std::vector<int32_t> signature_of(const ir::Program& program, const ir::Function& function,
@@ -285,23 +284,14 @@ Symmetry find_symmetry(const ir::Program& program, std::span<const ir::Function*
         })) {
       continue;
     }
-    std::vector<int32_t> classes = finder.classes();
-    const size_t gained = classes.size() - std::set(classes.begin(), classes.end()).size();
-    if (gained > most_gained) best = {kind, std::move(classes)};
-    most_gained = std::max(most_gained, gained);
+    const std::map<int32_t, int32_t> equals = finder.equals();
+    if (equals.size() <= most_gained) continue;
+    most_gained = equals.size();
+    best = {kind, std::vector<int32_t>(program.kinds[kind].size())};
+    std::iota(best.classes.begin(), best.classes.end(), 0);
+    for (const auto& [entity, first] : equals) best.classes[entity] = first;
   }
   return best;
-}
-
-ir::Span find_tie(std::span<const ir::Function> functions) {
-  // A pick or a deck is the likeliest tie, then a sum or a search over a roster.
-  for (const Op op : {Op::Draw, Op::Fold, Op::Set, Op::Store}) {
-    for (const ir::Function& function : functions) {
-      const auto found = std::ranges::find(function.code, op, &ir::Instruction::op);
-      if (found != function.code.end()) return found->span;
-    }
-  }
-  return {};
 }
 
 }  // namespace muster::solver

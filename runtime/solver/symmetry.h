@@ -29,7 +29,4 @@ Symmetry find_symmetry(const ir::Program& program, std::span<const ir::Function*
 std::vector<int32_t> signature_of(const ir::Program& program, const ir::Function& function,
                                   int32_t from, int32_t to, int32_t kind, int32_t entity);
 
-/// The first place where grounded code lets one entity affect another.
-ir::Span find_tie(std::span<const ir::Function> functions);
-
 }  // namespace muster::solver

@@ -4,10 +4,23 @@
 #include <array>
 
 #include "runtime/passes/copy.h"
+#include "runtime/solver/convolution.h"
 
 namespace muster::solver {
 
 using ir::Op;
+
+namespace {
+
+constexpr uint64_t kStepsToCountUser = 20;
+
+/// Such as the term of a place in a roster that no rule can fill.
+bool is_always_zero(const ir::Function& term) {
+  return term[term.code.back().operands[0]].range == ir::Range::exactly(0) &&
+         std::ranges::count(term.code, Op::Check, &ir::Instruction::op) == 0;
+}
+
+}  // namespace
 
 std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& measure,
                                int32_t subject) {
@@ -43,7 +56,8 @@ std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& me
 }
 
 std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder& grounder,
-                                                                        Slicer& slicer) const {
+                                                                        Slicer& slicer,
+                                                                        Effort& effort) const {
   ir::Function sum = measure_->function;
   sum.code.resize(sum.code[loop_].end + 1);
   const ir::Value result{
@@ -57,17 +71,22 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
   for (int32_t entity = 0; entity < program_->kinds[kind].size(); ++entity) {
     Question question{
         .measure = {{measure_->timing, grounder.ground(sum, std::array{subject_}, loop_, entity)}}};
-    Slice slice = slicer.slice(slicer.slots_read_by(question.measure->function));
-    for (const int32_t slot : slice.slots) ++slot_users[slot];
+    if (is_always_zero(question.measure->function)) continue;
+    Slice slice = slicer.slice(effort, slicer.slots_read_by(question.measure->function));
+    effort.spend(slice.sites.size() * kStepsToCountUser);
+    for (const int32_t slot : slice.slots) {
+      const bool is_shared = ++slot_users[slot] == 2;
+      if (is_shared && program_->variables[variable_of(slicer.layout(), slot)].kind == kind) {
+        return std::nullopt;
+      }
+    }
     for (const Site site : slice.sites) ++site_users[site];
     terms.emplace_back(std::move(slice), std::move(question));
   }
 
   std::vector<int32_t> shared;
   for (const auto& [slot, users] : slot_users) {
-    if (users == 1) continue;
-    if (program_->variables[variable_of(slicer.layout(), slot)].kind == kind) return std::nullopt;
-    shared.push_back(slot);
+    if (users > 1) shared.push_back(slot);
   }
   // A shared draw may reach the entities only through shared slots, which the history then holds.
   std::set<int32_t> noting;
@@ -87,7 +106,7 @@ std::optional<std::vector<std::pair<Slice, Question>>> Total::questions(Grounder
   }
   for (auto& [slice, question] : terms) {
     slice.slots.insert(slice.slots.end(), shared.begin(), shared.end());
-    slice = slicer.slice(slice.slots);
+    slice = slicer.slice(effort, slice.slots);
     question.shared_slots = shared;
     question.noting_places.assign(noting.begin(), noting.end());
   }
@@ -109,8 +128,7 @@ int32_t Total::value_for(int32_t sum) const {
 
 template <class Number>
 Observations<Number> Total::combine(const std::vector<const Observations<Number>*>& terms,
-                                    uint64_t most_states) const {
-  using Sums = std::map<int32_t, Number>;
+                                    Effort& effort) const {
   const bool of_each_turn = measure_->timing == ir::Measure::Timing::EachTurn;
   Observations<Number> totals;
   std::map<std::pair<int32_t, int32_t>, Number> occasions;
@@ -124,20 +142,19 @@ Observations<Number> Total::combine(const std::vector<const Observations<Number>
   }
 
   std::map<int32_t, int32_t> values;
+  Convolver<Number> convolver(effort);
   for (const auto& [occasion, likelihood] : occasions) {
     const auto [turn, history] = occasion;
     if (likelihood == 0) continue;
-    Sums sums{{0, likelihood}};
+    Spread<Number> sums{{0, likelihood}};
     for (const Observations<Number>* term : terms) {
-      Sums longer;
+      Spread<Number> shares;
       for (auto part = term->lower_bound({turn, history, ir::kNone});
            part != term->end() && part->first.turn == turn && part->first.history == history;
            ++part) {
-        const Number share = part->second / likelihood;
-        for (const auto& [sum, chance] : sums) longer[sum + part->first.value] += chance * share;
+        shares.emplace_back(part->first.value, part->second / likelihood);
       }
-      if (longer.size() > most_states) throw TooManyStates();
-      sums = std::move(longer);
+      sums = convolver.add(sums, shares);
     }
     for (const auto& [sum, chance] : sums) {
       if (!values.contains(sum)) values[sum] = value_for(sum);
@@ -148,8 +165,8 @@ Observations<Number> Total::combine(const std::vector<const Observations<Number>
 }
 
 template Observations<double> Total::combine(const std::vector<const Observations<double>*>&,
-                                             uint64_t) const;
+                                             Effort&) const;
 template Observations<mpq_class> Total::combine(const std::vector<const Observations<mpq_class>*>&,
-                                                uint64_t) const;
+                                                Effort&) const;
 
 }  // namespace muster::solver

@@ -15,15 +15,16 @@ class Total {
   static std::optional<Total> in(const ir::Program& program, const ir::Measure& measure,
                                  int32_t subject);
 
-  /// A question for each entity's term. It gives nothing unless the entities are independent once
-  /// the history of what they share is known.
+  /// A question for each entity's term that can be other than 0. It gives nothing unless the
+  /// entities are independent once the history of what they share is known.
   std::optional<std::vector<std::pair<Slice, Question>>> questions(Grounder& grounder,
-                                                                   Slicer& slicer) const;
+                                                                   Slicer& slicer,
+                                                                   Effort& effort) const;
 
   /// Convolves the terms within each history, and mixes the histories.
   template <class Number>
   Observations<Number> combine(const std::vector<const Observations<Number>*>& terms,
-                               uint64_t most_states) const;
+                               Effort& effort) const;
 
  private:
   int32_t value_for(int32_t sum) const;
