@@ -255,8 +255,10 @@ Simulation Simulator::simulate(const Batch& batch) {
 
   for (size_t measure = 0; measure < program_.measures.size(); ++measure) {
     Tally& total = workers.front().tallies[measure];
-    for (const Worker& other : std::span(workers).subspan(1)) total.add(other.tallies[measure]);
-    simulation.measures.push_back(total.counts());
+    for (Worker& other : std::span(workers).subspan(1)) {
+      total.add(std::move(other.tallies[measure]));
+    }
+    simulation.measures.push_back(std::move(total).counts());
   }
   return simulation;
 }

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
+#include "runtime/batch/counts.h"
 #include "runtime/ir/program.h"
 
 namespace muster {
-
-/// How many games gave each value, in ascending order with `ir::kNone` first.
-using Counts = std::map<int32_t, uint64_t>;
 
 /// Counts the values of one measure's variable over many games, slot by slot.
 class Tally {
@@ -20,7 +17,7 @@ class Tally {
 
   /// Takes a row of `lanes` values for each slot, and counts those lanes that have their bit set.
   void add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted);
-  void add(const Tally& other);
+  void add(Tally other);
 
   /// For machine code to add to. A value counts in its slot's counter number
   /// max(value, `below_lowest`) - `below_lowest`. There are none if the range is too wide.
@@ -31,15 +28,33 @@ class Tally {
   };
   Counters counters() { return {dense_.data(), counters_, below_lowest_}; }
 
-  std::vector<Counts> counts() const;
+  std::vector<Counts> counts() &&;
 
  private:
+  struct Firstcomer {
+    int32_t value = 0;
+    uint32_t count = 0;
+  };
+
+  /// Returns false if its place is taken or full.
+  bool add_firstcomer(size_t slot, Firstcomer more);
+  void add_sparse(size_t slot, int32_t value);
+  void take_in_newcomers();
+
+  size_t slots_;
   /// One less than the lowest value. Its counter stands for `ir::kNone`.
   int32_t below_lowest_ = 0;
-  /// Counters for each slot, or 0 where the range is too wide and a map is used instead.
+  /// Counters for each slot, or 0 where the range is too wide and those below are used instead.
   size_t counters_ = 0;
   std::vector<uint64_t> dense_;
+  /// A few places for each slot, which go by a value's lowest bits to the first that comes. A wide
+  /// range often holds few values, and then needs no more.
+  std::vector<Firstcomer> firstcomers_;
   std::vector<Counts> sparse_;
+  /// Values that `sparse_` lacks, with their slots. They wait, so that it makes room for many at
+  /// once.
+  std::vector<std::pair<uint32_t, int32_t>> newcomers_;
+  size_t sparse_values_ = 0;
 };
 
 }  // namespace muster

@@ -87,7 +87,7 @@ std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnost
 std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
   const uint64_t seed =
       std::exchange(batch.first.seed, batch.first.seed ^ rules.resumption().seed_mask);
-  const Simulation simulation = rules.simulator().simulate(batch);
+  Simulation simulation = rules.simulator().simulate(batch);
   if (const auto& fault = simulation.fault) {
     throw GameStopped(
         rules.shared_sources(),
@@ -96,8 +96,8 @@ std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
         fault->game);
   }
   if (simulation.games == 0) return std::nullopt;
-  Results results(rules, simulation);
-  results.interrupted = simulation.games < batch.games;
+  Results results(rules, std::move(simulation));
+  results.interrupted = results.games < batch.games;
   return results;
 }
 

@@ -118,9 +118,7 @@ Results merge_run(const std::vector<File>& files, size_t run) {
     total.games += part.games;
     for (size_t measure = 0; measure < total.measures.size(); ++measure) {
       for (size_t slot = 0; slot < total.measures[measure].size(); ++slot) {
-        for (const auto& [value, count] : part.measures[measure][slot]) {
-          total.measures[measure][slot][value] += count;
-        }
+        total.measures[measure][slot].add(part.measures[measure][slot]);
       }
     }
   }

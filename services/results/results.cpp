@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "services/rules/digest.h"
 
@@ -14,7 +15,7 @@ bool is_number(const Outcome& outcome) {
 }
 
 template <class Term>
-double expectation(const std::vector<Outcome>& outcomes, const Term& term) {
+double expectation(const Outcomes& outcomes, const Term& term) {
   double sum = 0;
   for (const Outcome& outcome : outcomes) {
     sum += is_number(outcome) ? outcome.probability * term(outcome.value) : 0;
@@ -25,8 +26,10 @@ double expectation(const std::vector<Outcome>& outcomes, const Term& term) {
 }  // namespace
 
 double Distribution::chance_of(int32_t value) const {
-  const auto found = std::ranges::find(outcomes, value, &Outcome::value);
-  return found == outcomes.end() ? 0 : found->probability;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.value == value) return outcome.probability;
+  }
+  return 0;
 }
 
 double Distribution::chance_up_to(int32_t value) const {
@@ -87,17 +90,23 @@ Origin::Origin(const CompiledRules& rules) {
   if (!request.given.empty()) options.push_back("--given " + request.given);
 }
 
-void Results::add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes) {
-  if (!outcomes.empty() && outcomes.front().value == ir::kNone) {
-    std::ranges::rotate(outcomes, outcomes.begin() + 1);
+void Results::reserve_distributions() {
+  size_t count = 0;
+  for (const ir::Measure& measure : std::span(program->measures).first(program->result_count())) {
+    const size_t turns = measure.timing == ir::Measure::Timing::EachTurn ? program->turns : 1;
+    count += turns * program->subject_count(measure);
   }
+  distributions.reserve(count);
+}
+
+void Results::add(size_t measure, int32_t subject, int32_t turn, Outcomes outcomes) {
   const bool of_each_turn = program->measures[measure].timing == ir::Measure::Timing::EachTurn;
   distributions.push_back(
       {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes)});
 }
 
-Results::Results(const CompiledRules& rules, const Simulation& simulation)
-    : Results(rules.program(), rules.compilation().premises, simulation) {
+Results::Results(const CompiledRules& rules, Simulation simulation)
+    : Results(rules.program(), rules.compilation().premises, std::move(simulation)) {
   origin = Origin(rules);
   take_resumption(rules.resumption());
 }
@@ -114,7 +123,7 @@ void Results::take_resumption(const Resumption& resumption) {
   });
 }
 
-Results::Results(ir::Program measured, std::vector<Premise> assumed, const Simulation& simulation)
+Results::Results(ir::Program measured, std::vector<Premise> assumed, Simulation simulation)
     : program(std::make_shared<const ir::Program>(std::move(measured))),
       premises(std::move(assumed)),
       first(simulation.first),
@@ -126,17 +135,14 @@ Results::Results(ir::Program measured, std::vector<Premise> assumed, const Simul
     for (const auto& [value, count] : simulation.measures.back().front()) counted += count;
     given = {static_cast<double>(counted) / static_cast<double>(games), std::nullopt};
   }
+  reserve_distributions();
   for (size_t measure = 0; measure < program->result_count(); ++measure) {
     const int32_t width =
         program->measures[measure].timing == ir::Measure::Timing::EachTurn ? program->turns : 1;
     for (int32_t slot = 0; slot < program->subject_count(program->measures[measure]) * width;
          ++slot) {
-      std::vector<Outcome> outcomes;
-      for (const auto& [value, count] : simulation.measures[measure][slot]) {
-        outcomes.push_back(
-            {value, static_cast<double>(count) / static_cast<double>(counted), count, {}});
-      }
-      add(measure, slot / width, (slot % width) + 1, std::move(outcomes));
+      add(measure, slot / width, (slot % width) + 1,
+          {std::move(simulation.measures[measure][slot]), counted});
     }
   }
 }
@@ -146,15 +152,16 @@ Results::Results(const CompiledRules& rules, const Odds& odds)
       premises(rules.compilation().premises),
       given(odds.given),
       is_exact(true) {
+  std::vector<std::vector<Outcomes>> tables;
+  tables.reserve(odds.tables.size());
+  for (const std::vector<Chances>& table : odds.tables)
+    tables.emplace_back(table.begin(), table.end());
+  reserve_distributions();
   for (size_t measure = 0; measure < odds.measures.size(); ++measure) {
     for (int32_t subject = 0; subject < std::ssize(odds.measures[measure]); ++subject) {
       int32_t turn = 0;
-      for (const Chances& chances : odds.of(measure, subject)) {
-        std::vector<Outcome> outcomes;
-        for (const auto& [value, chance] : chances) {
-          outcomes.push_back({value, chance.value, 0, chance.fraction});
-        }
-        add(measure, subject, ++turn, std::move(outcomes));
+      for (const Outcomes& outcomes : tables[odds.measures[measure][subject]]) {
+        add(measure, subject, ++turn, outcomes);
       }
     }
   }

@@ -8,17 +8,10 @@
 #include <vector>
 
 #include "runtime/solver/odds.h"
+#include "services/results/outcomes.h"
 #include "services/rules/compiled_rules.h"
 
 namespace muster {
-
-struct Outcome {
-  int32_t value = ir::kNone;
-  double probability = 0;
-  /// From a simulation, and from exact odds with fractions.
-  uint64_t count = 0;
-  std::optional<mpq_class> fraction;
-};
 
 /// One measure of one subject.
 struct Distribution {
@@ -27,8 +20,7 @@ struct Distribution {
   int32_t subject = 0;
   /// Only for a measure that is taken each turn.
   int32_t turn = 0;
-  /// In ascending order, with `ir::kNone` last: what never happens is later than any turn.
-  std::vector<Outcome> outcomes;
+  Outcomes outcomes;
 
   double chance_of(int32_t value) const;
   double chance_up_to(int32_t value) const;
@@ -70,10 +62,10 @@ struct GameRange {
 
 struct Results {
   /// These take sound rules, and what came of them with no fault.
-  Results(const CompiledRules& rules, const Simulation& simulation);
+  Results(const CompiledRules& rules, Simulation simulation);
   Results(const CompiledRules& rules, const Odds& odds);
   /// For shards that have been added up.
-  Results(ir::Program measured, std::vector<Premise> assumed, const Simulation& simulation);
+  Results(ir::Program measured, std::vector<Premise> assumed, Simulation simulation);
 
   const ir::Format& format_of(const Distribution& distribution) const {
     return program->formats[distribution.measure->format];
@@ -128,7 +120,8 @@ struct Results {
 
  private:
   void take_resumption(const Resumption& resumption);
-  void add(size_t measure, int32_t subject, int32_t turn, std::vector<Outcome> outcomes);
+  void add(size_t measure, int32_t subject, int32_t turn, Outcomes outcomes);
+  void reserve_distributions();
 };
 
 /// A result is within this many standard errors of the truth 19 times in 20.

@@ -48,7 +48,7 @@ class ShardReader {
     if (has_given) {
       shard_.program.has_given = true;
       shard_.program.measures.push_back({.name = document_.at("given").at("condition")});
-      shard_.simulation.measures.push_back({{{1, counted_}}});
+      shard_.simulation.measures.push_back({Counts{{1, counted_}}});
     }
     return std::move(shard_);
   }
@@ -179,16 +179,16 @@ class ShardReader {
   }
 
   Counts read_counts(const ir::Format& format, const Json& outcomes) const {
-    Counts counts;
+    std::vector<Counts::value_type> counts;
     uint64_t left = counted_;
     for (const Json& outcome : outcomes) {
       const uint64_t games = count(outcome.at("count"));
       demand(games <= left);
       left -= games;
-      counts[read_value(format, outcome)] += games;
+      counts.emplace_back(read_value(format, outcome), games);
     }
     demand(left == 0);
-    return counts;
+    return Counts(std::move(counts));
   }
 
   int32_t read_value(const ir::Format& format, const Json& outcome) const {

@@ -217,9 +217,7 @@ class TextWriter {
         Distribution playing = group[first + turn - 1];
         const double over = playing.chance_of(ir::kNone);
         if (over >= 1) continue;
-        std::erase_if(playing.outcomes,
-                      [](const Outcome& outcome) { return outcome.value == ir::kNone; });
-        for (Outcome& outcome : playing.outcomes) outcome.probability /= 1 - over;
+        playing.outcomes = playing.outcomes.without_none();
         const std::string label = "  " + ir::describe_turn(*program_, turn);
         table.add(style == Style::YesNo ? Cells{label, percent(playing.chance_of(1))}
                                         : Cells{label, percentile(playing, 0.1),
