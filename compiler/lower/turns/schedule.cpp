@@ -108,11 +108,7 @@ void Schedule::add_requirements() {
 void Schedule::lower() {
   Diagnostics& diagnostics = model_->diagnostics;
   ir::Program& program = model_->program;
-  Emitter refresher = steps_.emitter_for(ir::kNoId, Purpose::Rule);
-  refresher.rule = "a trigger";
-  triggers_.refresh(refresher);
-  refresh_ = refresher.ir.finish();
-  ir::remove_dead_code(refresh_);
+  trigger_tests_.lower(*model_, triggers_, steps_);
 
   if (model_->halted != ir::kNoId) {
     add_piece(Steps::kFinish, Purpose::Rule,
@@ -144,22 +140,23 @@ void Schedule::lower() {
     Pieces pieces = steps_.delayed[step];
     pieces.insert(pieces.end(), pieces_[step].begin(), pieces_[step].end());
     ir::Function& function = program.steps[step].function;
-    function = join(function.name, pieces, step == Steps::kFirst);
+    function = join(function.name, pieces, step == Steps::kFirst, step > Steps::kFirst);
   }
 }
 
-ir::Function Schedule::join(std::string name, const Pieces& pieces, bool opens_turn) {
+ir::Function Schedule::join(std::string name, const Pieces& pieces, bool opens_turn,
+                            bool follows_tests) {
   Emitter emitter(*model_, std::move(name), Purpose::Rule);
   ir::Builder& ir = emitter.ir;
   const int32_t over = model_->program.over;
-  const std::set<int32_t> watched = variables_in(refresh_, Op::Load);
   std::set<int32_t> written;
-  if (opens_turn) ir::copy_into(ir, refresh_);
+  if (opens_turn) trigger_tests_.write_all(ir);
+  bool are_stale = !opens_turn && !follows_tests;
   for (const ir::Function& piece : pieces) {
     const std::set<int32_t> stores = variables_in(piece, Op::Store);
     ir.when(written.contains(over) ? ir.negate(emitter.load(over)) : ir.constant(1), [&] {
       ir::copy_into(ir, piece);
-      if (std::ranges::find_first_of(stores, watched) != stores.end()) ir::copy_into(ir, refresh_);
+      trigger_tests_.write_after(ir, stores, are_stale);
     });
     written.insert(stores.begin(), stores.end());
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/lower/emitter/steps.h"
+#include "compiler/lower/turns/trigger_tests.h"
 #include "compiler/lower/turns/triggers.h"
 
 namespace muster {
@@ -38,7 +39,9 @@ class Schedule {
   void add_piece(int32_t step, Purpose purpose, const std::function<void(Emitter&)>& write);
   void add_requirements();
   ir::Function build_handler(const syntax::Declaration& event);
-  ir::Function join(std::string name, const Pieces& pieces, bool opens_turn);
+  /// `follows_tests` says that the triggers have been tested since anything last changed.
+  ir::Function join(std::string name, const Pieces& pieces, bool opens_turn,
+                    bool follows_tests = false);
 
   // tallies.cpp
   /// Gives each `count of turns when` its variable, and the pieces that add to it.
@@ -54,7 +57,7 @@ class Schedule {
   Steps steps_;
   std::vector<PlacedRule> rules_;
   Triggers triggers_;
-  ir::Function refresh_;
+  TriggerTests trigger_tests_;
   std::map<int32_t, Pieces> pieces_;
   /// The assumptions that set a fact during play, with the turns on which they do.
   std::vector<std::pair<const syntax::Assumption*, ir::Range>> timed_facts_;

@@ -52,17 +52,18 @@ void visit_terms(const Triggers::Term& term,
 Triggers::Triggers(Model& model, const std::vector<PlacedRule>& rules,
                    const std::function<bool(const PlacedRule&)>& has_side)
     : model_(&model) {
+  const std::vector<std::string> names = rule_names(model.ruleset);
   for (const auto& gate : model.ruleset.all<syntax::Gate>()) {
-    model.diagnostics.attempt([&] { add(*gate.first, rules, has_side); });
+    model.diagnostics.attempt([&] { add(*gate.first, rules, names, has_side); });
   }
 }
 
 void Triggers::add(const syntax::Declaration& declaration, const std::vector<PlacedRule>& rules,
+                   const std::vector<std::string>& names,
                    const std::function<bool(const PlacedRule&)>& has_side) {
   const auto& written = *declaration.as<syntax::Gate>();
   const syntax::Name& target = declaration.name;
   const Type side_type = model_->vocabulary.entity_type(ir::kSideKind);
-  const std::vector<std::string> names = rule_names(model_->ruleset);
   if (std::ranges::count(names, target.text) == 0) {
     throw Mistake(Code::UnknownName, target.span, "There is no rule or group of rules '{}'.{}",
                   target.text, suggestion(target.text, names));
@@ -90,6 +91,10 @@ void Triggers::add(const syntax::Declaration& declaration, const std::vector<Pla
         fmt::format("{} {}{}", written.starts ? "start" : "stop", target.text,
                     side ? " for " + model_->program.kinds[ir::kSideKind].entities[*side] : "");
     gates_.push_back({&declaration, side, make_term(written.trigger, name)});
+    gates_of_rule_[target.text].insert(gates_.size() - 1);
+    visit_terms(gates_.back().trigger, [&](const Term& term) {
+      if (term.happening) gates_of_event_[term.happening->event].insert(gates_.size() - 1);
+    });
   }
 }
 
@@ -133,11 +138,14 @@ Scope Triggers::scope_of(Emitter& emitter, const Gate& gate) const {
 Value Triggers::allow(Emitter& emitter, const PlacedRule& rule) const {
   ir::Builder& ir = emitter.ir;
   Value allowed = ir.constant(1);
-  for (const Gate& gate : gates_) {
-    if (!rule.is_called(gate.declaration->name.text) ||
-        gate.side.has_value() != emitter.scope.side.has_value()) {
-      continue;
-    }
+  std::set<size_t> numbers;
+  for (const std::string& name : {rule.declaration->name.text, rule.rule().group.text}) {
+    const auto found = gates_of_rule_.find(name);
+    if (found != gates_of_rule_.end()) numbers.insert(found->second.begin(), found->second.end());
+  }
+  for (const size_t number : numbers) {
+    const Gate& gate = gates_[number];
+    if (gate.side.has_value() != emitter.scope.side.has_value()) continue;
     const Value fired = has_fired(emitter, gate.trigger);
     const Value applies = gate.side && emitter.scope.side
                               ? ir.equals(emitter.scope.side->value, *gate.side)
@@ -169,28 +177,32 @@ void Triggers::latch(Emitter& emitter, const Gate& gate, const Term& term,
 
 void Triggers::listen(Emitter& emitter, const syntax::Declaration& event,
                       const std::vector<Typed>& arguments) const {
-  each_term([&](const Gate& gate, const Term& term) {
-    if (term.happening && term.happening->event == &event) {
-      latch(emitter, gate, term, [&] { return term.happening->matches(emitter, arguments); });
-    }
-  });
+  const auto listening = gates_of_event_.find(&event);
+  if (listening == gates_of_event_.end()) return;
+  for (const size_t number : listening->second) {
+    const Gate& gate = gates_[number];
+    const auto hear = [&](const Term& term) {
+      if (term.happening && term.happening->event == &event) {
+        latch(emitter, gate, term, [&] { return term.happening->matches(emitter, arguments); });
+      }
+    };
+    model_->diagnostics.attempt([&] { visit_terms(gate.trigger, hear); });
+  }
 }
 
-void Triggers::refresh(Emitter& emitter) const {
+void Triggers::refresh(Emitter& emitter, const Gate& gate, const Term& term) const {
   ir::Builder& ir = emitter.ir;
-  each_term([&](const Gate& gate, const Term& term) {
-    const Expr& written = *term.written;
-    if (const auto* when = written.as<form::When>()) {
-      const Restore observer(emitter.observer, std::string("A trigger"));
-      const Restore purpose(emitter.purpose, Purpose::Observation);
-      latch(emitter, gate, term, [&] { return lower_condition(emitter, when->condition); });
-    } else if (const auto* delayed = written.as<form::Delayed>()) {
-      const Restore scope(emitter.scope, scope_of(emitter, gate));
-      const Value begins = ir.apply(Op::And, {ir.equals(emitter.load(term.variable), ir::kNone),
-                                              has_fired(emitter, term.parts[0])});
-      ir.when(begins, [&] { emitter.store(term.variable, end_of_delay(emitter, delayed->delay)); });
-    }
-  });
+  const Expr& written = *term.written;
+  if (const auto* when = written.as<form::When>()) {
+    const Restore observer(emitter.observer, std::string("A trigger"));
+    const Restore purpose(emitter.purpose, Purpose::Observation);
+    latch(emitter, gate, term, [&] { return lower_condition(emitter, when->condition); });
+  } else if (const auto* delayed = written.as<form::Delayed>()) {
+    const Restore scope(emitter.scope, scope_of(emitter, gate));
+    const Value begins = ir.apply(Op::And, {ir.equals(emitter.load(term.variable), ir::kNone),
+                                            has_fired(emitter, term.parts[0])});
+    ir.when(begins, [&] { emitter.store(term.variable, end_of_delay(emitter, delayed->delay)); });
+  }
 }
 
 }  // namespace muster

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "compiler/lower/turns/happenings.h"
@@ -36,14 +39,15 @@ class Triggers {
   /// Lets the triggers see an occurrence of an event.
   void listen(Emitter& emitter, const syntax::Declaration& event,
               const std::vector<Typed>& arguments) const;
-  /// Tests the conditions, and starts the delays whose cause has come.
-  void refresh(Emitter& emitter) const;
+  /// Tests a term that is a condition, or starts one that is a delay if its cause has come.
+  void refresh(Emitter& emitter, const Gate& gate, const Term& term) const;
 
   /// Calls `visit` for each term, inner ones first.
   void each_term(const std::function<void(const Gate&, const Term&)>& visit) const;
 
  private:
   void add(const syntax::Declaration& declaration, const std::vector<PlacedRule>& rules,
+           const std::vector<std::string>& names,
            const std::function<bool(const PlacedRule&)>& has_side);
   Term make_term(const syntax::Expr& written, const std::string& name);
   void latch(Emitter& emitter, const Gate& gate, const Term& term,
@@ -52,6 +56,9 @@ class Triggers {
 
   Model* model_;
   std::vector<Gate> gates_;
+  /// The numbers of the gates, by the rule or group that they name and by the events in them.
+  std::map<std::string, std::set<size_t>> gates_of_rule_;
+  std::map<const syntax::Declaration*, std::set<size_t>> gates_of_event_;
 };
 
 }  // namespace muster
