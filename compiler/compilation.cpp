@@ -88,8 +88,8 @@ void check_and_lower(const Ruleset& ruleset, const Request& request, const Sourc
     });
   } catch (const ir::Budget::Spent& spent) {
     diagnostics.add(Mistake(Code::Limit, spent.span.file < 0 ? ruleset.start : spent.span,
-                            "With each definition written out where it is used, the rules come "
-                            "to more than {} parts.",
+                            "With each definition, action, event and trigger written out where it "
+                            "is used, the rules come to more than {} parts.",
                             with_commas(limits::kParts)));
   } catch (const Abandoned& abandoned) {
     diagnostics.add(abandoned.diagnostic);

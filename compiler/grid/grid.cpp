@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/source/diagnostics.h"
+#include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -11,8 +12,8 @@ namespace {
 Name placed(const Sources& sources, Span text, const Row::Cell& cell) {
   // Dice and braces are parsed where they lie, and so without the marks around them.
   std::string_view written = trimmed(cell.written);
-  demand_token_fits(sources.span_of(text, written));
   const std::string_view words = trimmed(cell.text);
+  if (words.size() > limits::kTokenBytes) demand_token_fits(sources.span_of(text, written));
   if (const size_t start = written.find(words); !words.empty() && start != std::string_view::npos) {
     written = written.substr(start, words.size());
   }

@@ -15,10 +15,11 @@ inline constexpr size_t kWords = 300'000;
 /// Files that build on files.
 inline constexpr size_t kImportDepth = 50;
 
-/// A name, a quoted text or a cell.
+/// A name, a cell, or a text without its quotation marks.
 inline constexpr size_t kTokenBytes = 10'000;
 /// The parser recurses into brackets, and along a chain of operators.
 inline constexpr size_t kBracketDepth = 40;
+/// A sign counts as a word.
 inline constexpr size_t kWordsInStatement = 500;
 /// The parser's work on one compilation. A plain word takes a few hundred.
 inline constexpr int64_t kParsingSteps = 40'000'000;
@@ -37,6 +38,7 @@ inline constexpr size_t kEditingSteps = 5'000'000;
 inline constexpr size_t kPhases = 100;
 inline constexpr int32_t kTurns = 100'000;
 inline constexpr int32_t kSides = 32;
+/// Whatever is done a number of times: a `repeat`, a run of numbers, cards drawn, delays pending.
 inline constexpr int32_t kRepeats = 10'000;
 inline constexpr int32_t kDiceInPool = 100;
 inline constexpr int32_t kCardsInDeck = 1'000'000;
@@ -60,8 +62,8 @@ inline constexpr size_t kJournalBytes = size_t{128} << 20U;
 inline constexpr size_t kStoredBytes = size_t{256} << 20U;
 inline constexpr size_t kJsonDepth = 40;
 inline constexpr size_t kJsonKeys = 2 * kDeclarations;
-/// One row of the input of `muster eval`.
-inline constexpr size_t kRowBytes = size_t{1} << 20U;
+/// One row of the input of `muster eval`, without the end of its line.
+inline constexpr size_t kRowBytes = size_t{2} << 20U;
 
 /// Explaining one takes many runs of the parser, and a file that is not a ruleset has thousands.
 inline constexpr size_t kSyntaxErrors = 20;

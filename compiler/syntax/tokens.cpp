@@ -74,6 +74,12 @@ class Brackets {
   std::optional<Token> suspect_;
 };
 
+Span without_quotes(const Sources& sources, const Token& token) {
+  if (token.type != L::STRING) return token.span;
+  const uint32_t mark = sources.text(token.span).starts_with('"') ? 1 : sizeof("\u201C") - 1;
+  return {token.span.file, token.span.begin + mark, token.span.end - mark};
+}
+
 /// Takes the declaration that starts at `at`, and leaves that just past it. Throws `Mistake`.
 Tokens take_declaration(const Sources& sources, const Tokens& all, size_t& at) {
   Tokens declaration;
@@ -85,13 +91,13 @@ Tokens take_declaration(const Sources& sources, const Tokens& all, size_t& at) {
       throw Mistake(Code::Unclosed, token.span,
                     "This text has no closing quotation mark on its line.");
     }
-    if (token.type != L::TABLE_ROW) demand_token_fits(token.span);
+    if (token.type != L::TABLE_ROW) demand_token_fits(without_quotes(sources, token));
     brackets.see(token, at == 1 || all[at - 2].type == L::NEWLINE);
     if (token.type != L::NEWLINE) {
       declaration.push_back(token);
       if (token.type != L::TABLE_ROW && ++words > limits::kWordsInStatement) {
         throw Mistake(Code::Limit, token.span,
-                      "This statement has more than {} words. Split it up.",
+                      "This statement has more than {} words and signs. Split it up.",
                       limits::kWordsInStatement);
       }
     } else if (!brackets.in_round() && !declaration.empty() &&

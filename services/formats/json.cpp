@@ -23,7 +23,7 @@ void demand_modest_shape(const Sources& sources, Span text, std::string_view wha
     if (sign == '{' || sign == '[') keys.push_back(0);
     if ((sign == '}' || sign == ']') && keys.size() > 1) keys.pop_back();
     if (sign == ':') ++keys.back();
-    if (keys.size() > limits::kJsonDepth || keys.back() > limits::kJsonKeys) {
+    if (keys.size() - 1 > limits::kJsonDepth || keys.back() > limits::kJsonKeys) {
       throw Mistake(Code::BadInput, sources.span_of(text, json.substr(at, 1)), "This {} to be {}.",
                     sign == ':' ? "has too many keys" : "is nested too deeply", what);
     }

@@ -40,18 +40,23 @@ std::vector<InputRow> RowSplitter::take(std::string_view text) {
   std::string_view rest = unread_;
   for (size_t taken = 1; taken > 0 && !rest.empty(); rest.remove_prefix(taken)) {
     taken = width_ == 0 ? take_first(rest) : take_row(rest);
+    demand_row_fits(taken == 0 ? rest : rest.substr(0, taken));
     line_ +=
         taken == 0 ? 0 : std::max<ptrdiff_t>(std::ranges::count(rest.substr(0, taken), '\n'), 1);
   }
   unread_ = std::string(rest);
-  if (unread_.size() > limits::kRowBytes) {
-    throw Mistake(Code::BadInput, {},
-                  "The row at line {} of '{}' is longer than {} MB. Is a quotation mark left open?",
-                  line_, name_, limits::kRowBytes >> 20U);
-  }
 
   if (has_ended_ && width_ == 0 && title_) rows_.push_back(*title_);
   return std::exchange(rows_, {});
+}
+
+void RowSplitter::demand_row_fits(std::string_view row) const {
+  if (row.ends_with('\n')) row.remove_suffix(1);
+  if (row.ends_with('\r')) row.remove_suffix(1);
+  if (row.size() <= limits::kRowBytes) return;
+  throw Mistake(Code::BadInput, {},
+                "The row at line {} of '{}' is longer than {} MB. Is a quotation mark left open?",
+                line_, name_, limits::kRowBytes >> 20U);
 }
 
 bool RowSplitter::is_whole(std::string_view written, std::string_view text) const {

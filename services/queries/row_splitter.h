@@ -54,6 +54,7 @@ class RowSplitter {
   /// arrive.
   size_t take_first(std::string_view text);
   size_t take_row(std::string_view text);
+  void demand_row_fits(std::string_view row) const;
   bool is_whole(std::string_view written, std::string_view text) const;
   InputRow read_cells(const Row& row) const;
 

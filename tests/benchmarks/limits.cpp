@@ -1,5 +1,5 @@
-// What compiling costs past the limits, and how it grows below them. Each case has a process of its
-// own, so that its memory is its own too.
+// What compiling and solving cost past the limits, and how costs grow below them. Each case has a
+// process of its own, so that its memory is its own too.
 #include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,6 +12,7 @@
 
 #include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
+#include "runtime/solver/odds.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/support/armies.h"
 #include "tests/support/hostile.h"
@@ -71,9 +72,59 @@ rule rolling{0} in straggler_recovery {{
                                                           copies);
 }
 
+std::string numbered_units(size_t count) {
+  return "roster U\n| id | k |\n" + testing::numbered("| u{0} | {1} |\n", count);
+}
+
+/// Rules that grow in one way, with a job that says whether it ended as it should.
+struct Growth {
+  std::string name;
+  size_t size;
+  std::function<bool(size_t)> job;
+};
+
+std::vector<Growth> growths() {
+  const auto gives_up = [](const std::string& text) {
+    return !solve(compile_text(text), {}).unsolved.empty();
+  };
+  const std::string kind = "kind U {\nk: number\na = 0\nb = 0\nc = 0\n}\n";
+  return {{"giving up on different units", 100,
+           [=](size_t size) {
+             return gives_up("play 10 turns\n" + kind + numbered_units(size) +
+                             "rule r { for u in U {\nu.a += d20\nu.b += d20\nu.c += d20\n} }\n"
+                             "measure m of U = max(a, max(b, c)) + k");
+           }},
+          {"solving with unused room", 3'000,
+           [=](size_t size) {
+             return !gives_up(kind + numbered_units(1) + fmt::format("room for {} more U\n", size) +
+                              "play 10 turns\nrule r { for u in U { u.a = d6 } }\n"
+                              "measure m = count(U where a is 6)");
+           }},
+          {"counting a measure on many turns", 1'900,
+           [=](size_t size) {
+             Simulator simulator(
+                 compile_text(kind + numbered_units(100) + fmt::format("play {} turns\n", size) +
+                              "rule r { for u in U { u.a = d6 } }\nmeasure m of U = a each turn"));
+             return simulator.simulate({.games = 100}).games == 100;
+           }},
+          {"compiling events with triggers", 60, [](size_t size) {
+             return !is_refused(
+                 "play 5 turns\ntrack n = 0\n" +
+                 testing::numbered(
+                     "event e{0}\nrule r{0} {{ n += 1 }}\nstart r{0} 1 turn after e{0}\n", size));
+           }}};
+}
+
 }  // namespace
 
 void time_limits() {
+  for (const Growth& each : growths()) {
+    for (const size_t size : {each.size, 10 * each.size}) {
+      const Cost cost = cost_of([&] { return each.job(size); });
+      fmt::print("{}, {}: {:.0f} ms, {:.0f} MB\n", each.name, size, cost.milliseconds,
+                 cost.megabytes);
+    }
+  }
   for (const testing::Hostile& each : testing::hostile_rulesets()) {
     const Cost cost = cost_of([&] { return is_refused(each.write()); });
     fmt::print("refusing {}: {:.0f} ms, {:.0f} MB\n", each.name, cost.milliseconds, cost.megabytes);

@@ -108,10 +108,14 @@ Deck Decks::build(const Declaration& declaration) {
   std::vector<int64_t> in_all(deck.types);
   for (size_t at = 0; at < deck.counts.size(); ++at) in_all[at % deck.types] += deck.counts[at];
   const int64_t most = std::ranges::max(in_all);
-  if (std::reduce(in_all.begin(), in_all.end()) > limits::kCardsInDeck ||
-      most * deck.types > ir::kNumberLimit) {
+  if (std::reduce(in_all.begin(), in_all.end()) > limits::kCardsInDeck) {
     throw Mistake(Code::Limit, declaration.name.span, "A deck can have at most {} cards.",
                   with_commas(limits::kCardsInDeck));
+  }
+  if (most * deck.types > ir::kNumberLimit) {
+    throw Mistake(Code::Limit, declaration.name.span,
+                  "A deck of {} different cards can have at most {} copies of any one.",
+                  with_commas(deck.types), with_commas(ir::kNumberLimit / deck.types));
   }
 
   std::vector<std::string> labels;

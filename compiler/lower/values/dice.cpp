@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "compiler/grid/headings.h"
 #include "compiler/lower/emitter/secrets.h"
@@ -122,12 +123,15 @@ Typed lower_dice(Emitter& emitter, const Expr& expr, bool explained) {
   } else {
     handfuls = read_dice(named.name);
   }
+  std::set<std::string> paid_for;
   for (const Handful& handful : handfuls) {
     int64_t throws = 1;
     for (const std::vector<int32_t>& faces : handful.faces) throws *= std::ssize(faces);
     // Dice that are new to the program have their throws sorted.
-    const bool is_new = expr.is<form::Except>() ||
-                        std::ranges::count(model.program.dice, handful.name, &ir::Dice::name) == 0;
+    const bool is_new =
+        paid_for.insert(handful.name).second &&
+        (expr.is<form::Except>() ||
+         std::ranges::count(model.program.dice, handful.name, &ir::Dice::name) == 0);
     model.effort.budget.spend_on_values(
         (throws * (is_new ? 16 : 1)) + std::ssize(model.program.dice), expr.span);
   }

@@ -94,9 +94,13 @@ List lower_numbers(Emitter& emitter, const Expr& expr) {
   const Value length = ir.apply(
       Op::Maximum,
       {ir.apply(Op::Add, {ir.apply(Op::Subtract, {high, low}), ir.constant(1)}), ir.constant(0)});
-  const Value count =
-      emitter.check(length, {0, limits::kRepeats}, expr.span,
-                    fmt::format("A list of numbers can be at most {} long.", limits::kRepeats));
+  const std::string too_long =
+      fmt::format("A list of numbers can be at most {} long.", limits::kRepeats);
+  if (ir.range(length).low > limits::kRepeats) {
+    emitter.model.diagnostics.warn(Code::Limit, expr.span,
+                                   too_long + " A game that gets here stops.");
+  }
+  const Value count = emitter.check(length, {0, limits::kRepeats}, expr.span, too_long);
   const int32_t top = std::max(ir.range(high).high, ir.range(low).low);
   List list{Type::number(), ir.range(count).high,
             ir.range(low).low >= 0 && top < limits::kRepeats ? top + 1 : 0};
