@@ -102,6 +102,17 @@ std::vector<Edge> edges_of_rules() {
       {"number", 1'000'000'000, sized("track up = {0}\ntrack down = -{0}"), "too large"},
       {"distance", 10'000'000, sized("setting far = {} cm"), "too large"},
       {"turns", 100'000, sized("play {} turns"), "100000"},
+      {"days", 100'000,
+       [](size_t size) {
+         return fmt::format(
+             "play from 9 AM to 5 PM\nturns last 1 hour\nmeasure m = time is at least 6 AM, day {}",
+             size + 1);
+       },
+       "days from the first turn"},
+      {"chosen", 10'000,
+       sized("sides A, B\nkind U {{ n = 0 }}\nroster U\n|id|\n|u|\nrule r {{ for u in A chooses {} "
+             "few from U {{ u.n = 1 }} }}\npolicy few: first"),
+       "10000"},
       {"phases", 100, [](size_t size) { return "phases: p" + numbered(", p{}", size - 1); },
        "100 phases"},
       {"sides", 32, [](size_t size) { return "sides S" + numbered(", S{}", size - 1); },
