@@ -1,7 +1,9 @@
 #include "api/c/options.h"
+#include "api/c/results.h"
 #include "api/c/ruleset.h"
 #include "native/accelerators.h"
 #include "runtime/ir/describe.h"
+#include "services/play/from_here.h"
 #include "services/play/saved_game.h"
 #include "services/play/view.h"
 
@@ -44,6 +46,18 @@ muster_status on_game(muster_game* game, muster_error** error, const Body& body)
 Texts& emptied(Texts& texts) {
   texts.clear();
   return texts;
+}
+
+SharedRules rest_of(const muster_game& game, const muster_look_ahead_options* from, uint64_t seed) {
+  const muster_look_ahead_options asked =
+      from == nullptr ? muster_look_ahead_options{} : read_options(from, "from");
+  const Request more{.events = list_of(asked.events),
+                     .facts = list_of(asked.facts),
+                     .choices = list_of(asked.choices),
+                     .given = asked.given == nullptr ? "" : asked.given};
+  SharedRules rules = rules_from_here(*game.session, game.viewer(asked.viewer), more, seed);
+  rules->demand_sound();
+  return rules;
 }
 
 }  // namespace
@@ -232,5 +246,24 @@ muster_status muster_game_next_line(muster_game* game, const char* viewer, size_
                         heard.audience == ir::kEveryone ? 0 : 1,
                         texts.keep(std::move(heard.text))};
     given = &game->given.line;
+  });
+}
+
+muster_status muster_game_simulate(muster_game* game, const muster_look_ahead_options* from,
+                                   const muster_simulate_options* options, muster_results** results,
+                                   muster_error** error) {
+  return guarded(error, [&](const Sources*&) {
+    muster_results*& made = cleared(results, "results");
+    const muster_simulate_options asked = read_options(options, "options");
+    simulate_into(made, *rest_of(present(game, "game"), from, asked.seed), asked);
+  });
+}
+
+muster_status muster_game_odds(muster_game* game, const muster_look_ahead_options* from,
+                               const muster_odds_options* options, muster_results** results,
+                               muster_error** error) {
+  return guarded(error, [&](const Sources*&) {
+    muster_results*& made = cleared(results, "results");
+    made = new_odds(*rest_of(present(game, "game"), from, 0), options);
   });
 }

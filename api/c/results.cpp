@@ -76,20 +76,31 @@ muster_results* muster::api::new_results(const Results& results) {
   return new muster_results(results, {}, {});
 }
 
+void muster::api::simulate_into(muster_results*& made, const CompiledRules& rules,
+                                const muster_simulate_options& options) {
+  Batch batch = batch_of(options);
+  batch.progress = progress_of(options.progress, options.user);
+  batch.take_rows = game_taker(rules.program(), options);
+  if (std::optional<Results> played = simulate_rules(rules, batch)) {
+    made = new muster_results(std::move(*played), {}, {});
+  }
+  if (made == nullptr || made->results.interrupted) throw Cancelled();
+}
+
+muster_results* muster::api::new_odds(const CompiledRules& rules,
+                                      const muster_odds_options* options) {
+  Solution solution = solve_rules(rules, solver_options_of(options));
+  return new muster_results(std::move(solution.results), rules.sources(),
+                            as_warnings(solution.obstacles));
+}
+
 muster_status muster_simulate(const muster_ruleset* ruleset, const muster_simulate_options* options,
                               muster_results** results, muster_error** error) {
   return guarded(error, [&](const Sources*& sources) {
     muster_results*& made = cleared(results, "results");
     const CompiledRules& rules = *present(ruleset, "ruleset").rules;
     sources = &rules.sources();
-    const muster_simulate_options asked = read_options(options, "options");
-    Batch batch = batch_of(asked);
-    batch.progress = progress_of(asked.progress, asked.user);
-    batch.take_rows = game_taker(rules.program(), asked);
-    if (std::optional<Results> played = simulate_rules(rules, batch)) {
-      made = new muster_results(std::move(*played), {}, {});
-    }
-    if (made == nullptr || made->results.interrupted) throw Cancelled();
+    simulate_into(made, rules, read_options(options, "options"));
   });
 }
 
@@ -99,9 +110,7 @@ muster_status muster_odds(const muster_ruleset* ruleset, const muster_odds_optio
     muster_results*& made = cleared(results, "results");
     const CompiledRules& rules = *present(ruleset, "ruleset").rules;
     sources = &rules.sources();
-    Solution solution = solve_rules(rules, solver_options_of(options));
-    made = new muster_results(std::move(solution.results), rules.sources(),
-                              as_warnings(solution.obstacles));
+    made = new_odds(rules, options);
   });
 }
 

@@ -543,6 +543,33 @@ MUSTER_API muster_status muster_game_next_line(muster_game* game, const char* vi
                                                size_t* cursor, const muster_line** line,
                                                muster_error** error);
 
+/* Looking ahead ------------------------------------------------------------------------------ */
+
+typedef struct muster_look_ahead_options {
+  size_t size;
+  /* A side is given nothing that rests on another's secrets. NULL is the umpire. */
+  const char* viewer;
+  /* What to assume from here on, beyond what the ruleset does, as in muster_compile_options. The
+   * rules are compiled again for each new set of these, and the last 16 are kept. */
+  const char* const* events;
+  const char* const* facts;
+  const char* const* choices;
+  const char* given;
+} muster_look_ahead_options;
+
+/* These are muster_simulate and muster_odds for the rest of a game, which they leave as it is. The
+ * dice and answers of an unfinished step stand, and the dice to come are never the game's own. All
+ * the games of a ruleset share what is compiled for this, whatever their positions.
+ *
+ * `from` can be NULL. In the columns of `take_games`, what is withheld is none. */
+MUSTER_API muster_status muster_game_simulate(muster_game* game,
+                                              const muster_look_ahead_options* from,
+                                              const muster_simulate_options* options,
+                                              muster_results** results, muster_error** error);
+MUSTER_API muster_status muster_game_odds(muster_game* game, const muster_look_ahead_options* from,
+                                          const muster_odds_options* options,
+                                          muster_results** results, muster_error** error);
+
 #ifdef __cplusplus
 }
 #endif

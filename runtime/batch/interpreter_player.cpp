@@ -6,14 +6,14 @@ namespace {
 
 class InterpreterPlayer final : public Player {
  public:
-  explicit InterpreterPlayer(const Bytecode& bytecode)
-      : program_(&bytecode.program()), game_(bytecode, {}) {}
+  InterpreterPlayer(const Bytecode& bytecode, const ir::Start* start)
+      : program_(&bytecode.program()), start_(start), game_(bytecode, {}) {}
 
   std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies,
                             GameRows* rows) override {
     for (uint64_t played = 0; played < count; ++played) {
-      game_.restart({first.seed, first.number + played});
-      if (game_.play() == Game::Status::Faulted) return game_.fault();
+      if (play_game({first.seed, first.number + played}) == Game::Status::Faulted)
+        return game_.fault();
       if (rows != nullptr) copy_results(*rows, first.number + played);
       if (program_->has_given &&
           !ir::meets_given(game_.slots(program_->measures.back().variable).front())) {
@@ -27,6 +27,12 @@ class InterpreterPlayer final : public Player {
   }
 
  private:
+  Game::Status play_game(GameId id) {
+    if (start_ != nullptr) return game_.play_from(*start_, id);
+    game_.restart(id);
+    return game_.play();
+  }
+
   void copy_results(GameRows& rows, uint64_t game) const {
     size_t column = 0;
     for (const ir::Measure& measure : program_->measures) {
@@ -36,13 +42,14 @@ class InterpreterPlayer final : public Player {
   }
 
   const ir::Program* program_;
+  const ir::Start* start_;
   Game game_;
 };
 
 }  // namespace
 
-std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode) {
-  return std::make_unique<InterpreterPlayer>(bytecode);
+std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode, const ir::Start* start) {
+  return std::make_unique<InterpreterPlayer>(bytecode, start);
 }
 
 }  // namespace muster

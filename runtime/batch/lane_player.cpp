@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "runtime/batch/player.h"
+#include "runtime/batch/starting_rows.h"
 
 namespace muster {
 namespace {
@@ -19,15 +20,18 @@ using LaneSet = uint64_t;
 
 class LanePlayer final : public Player {
  public:
-  LanePlayer(const Bytecode& bytecode, const jit::MachineCode& code)
+  LanePlayer(const Bytecode& bytecode, const jit::MachineCode& code, const ir::Start* start)
       : program_(&bytecode.program()),
         code_(&code),
-        interpreter_(make_interpreter_player(bytecode)),
+        start_(start),
+        interpreter_(make_interpreter_player(bytecode, start)),
         lanes_(code.lanes),
+        finish_(static_cast<int32_t>(program_->steps.size()) + 1),
         frame_(code.frame_bytes) {
     std::ranges::copy_if(std::span(code.kernels).subspan(1, program_->steps.size()),
                          std::back_inserter(busy_steps_),
                          [](jit::Kernel kernel) { return kernel != nullptr; });
+    if (start != nullptr) starting_rows_ = StartingRows(*program_, code, start->slots, frame_);
   }
 
   std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies,
@@ -102,22 +106,47 @@ class LanePlayer final : public Player {
 
   /// Like the functions below, this returns false after a fault. Spare lanes play the next games.
   bool play_group(GameId first, LaneSet games) {
-    code_->start(frame_.data(), first.seed, first.number);
     playing_ = games;
-    if (!run(code_->kernels.front(), 0, playing_) || !finish_ended_games(1)) return false;
-    for (int32_t turn = 1; turn <= program_->turns; ++turn) {
+    if (start_ != nullptr) return play_from_start(first);
+    code_->start(frame_.data(), first.seed, first.number);
+    return run(code_->kernels.front(), 0, playing_) && finish_ended_games(1) && play_turns(1);
+  }
+
+  bool play_from_start(GameId first) {
+    starting_rows_.restore(frame_);
+    code_->seed(frame_.data(), first.seed, first.number);
+    for (const int32_t function : start_->opening) {
+      if (!run(code_->kernels[function], start_->turn, playing_)) return false;
+    }
+    if (start_->has_finished) return true;
+    const int32_t turn = std::max(start_->turn, 1);
+    const LaneSet games = playing_;
+    const auto judge_after = [&](int32_t place, LaneSet lanes) {
+      return place != start_->judged_place || run(code_->kernels[start_->judge], turn, lanes);
+    };
+    if (!finish_ended_games(turn)) return false;
+    for (int32_t place = start_->next_place; place < finish_ && playing_ != 0; ++place) {
+      if (!run(code_->kernels[place], turn, playing_) || !judge_after(place, playing_) ||
+          !finish_ended_games(turn))
+        return false;
+    }
+    return play_turns(turn + 1) && judge_after(finish_, games);
+  }
+
+  bool play_turns(int32_t first_turn) {
+    for (int32_t turn = first_turn; turn <= program_->turns; ++turn) {
       for (const jit::Kernel kernel : busy_steps_) {
         if (playing_ == 0) return true;
         if (!run(kernel, turn, playing_) || !finish_ended_games(turn)) return false;
       }
     }
-    return playing_ == 0 || run(code_->kernels.back(), program_->turns, playing_);
+    return playing_ == 0 || run(code_->kernels[finish_], program_->turns, playing_);
   }
 
   bool finish_ended_games(int32_t turn) {
     const LaneSet ended = code_->ended == nullptr ? 0 : playing_ & code_->ended(frame_.data());
     playing_ &= ~ended;
-    return ended == 0 || run(code_->kernels.back(), turn, ended);
+    return ended == 0 || run(code_->kernels[finish_], turn, ended);
   }
 
   bool run(jit::Kernel kernel, int32_t turn, LaneSet lanes) {
@@ -126,19 +155,23 @@ class LanePlayer final : public Player {
 
   const ir::Program* program_;
   const jit::MachineCode* code_;
+  const ir::Start* start_;
   std::unique_ptr<Player> interpreter_;
   size_t lanes_;
+  int32_t finish_;
   std::vector<jit::Kernel> busy_steps_;
 
   jit::Frame frame_;
+  StartingRows starting_rows_;
   std::vector<int32_t> widened_;
   LaneSet playing_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Player> make_lane_player(const Bytecode& bytecode, const jit::MachineCode& code) {
-  return std::make_unique<LanePlayer>(bytecode, code);
+std::unique_ptr<Player> make_lane_player(const Bytecode& bytecode, const jit::MachineCode& code,
+                                         const ir::Start* start) {
+  return std::make_unique<LanePlayer>(bytecode, code, start);
 }
 
 }  // namespace muster

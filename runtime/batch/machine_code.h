@@ -48,12 +48,14 @@ class MachineCode {
   std::vector<Place> places;
   /// Sets a frame up for the games from `first` on.
   void (*start)(int32_t* frame, uint64_t seed, uint64_t first) = nullptr;
+  /// The same, but it leaves the slots as they are.
+  void (*seed)(int32_t* frame, uint64_t seed, uint64_t first) = nullptr;
   /// A bit for each lane whose game a rule has ended. It is null if none can.
   uint64_t (*ended)(const int32_t* frame) = nullptr;
   Counter count_words = nullptr;
   /// For this one, `below_lowest` is without the bias.
   Counter count_bytes = nullptr;
-  /// One for each of `Program::sequence`, or null where there is nothing to do.
+  /// One for each of `ir::batch_functions`, or null where there is nothing to do.
   std::vector<Kernel> kernels;
   std::string assembly;
 };

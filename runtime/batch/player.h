@@ -10,6 +10,7 @@
 #include "runtime/game/fault.h"
 #include "runtime/game/stream.h"
 #include "runtime/interpreter/bytecode.h"
+#include "runtime/passes/standing.h"
 
 namespace muster {
 
@@ -41,7 +42,9 @@ class Player {
                                     GameRows* rows) = 0;
 };
 
-std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode);
-std::unique_ptr<Player> make_lane_player(const Bytecode& bytecode, const jit::MachineCode& code);
+/// The games of an `ir::OpenProgram` need a start, which has to outlive the player.
+std::unique_ptr<Player> make_interpreter_player(const Bytecode& bytecode, const ir::Start* start);
+std::unique_ptr<Player> make_lane_player(const Bytecode& bytecode, const jit::MachineCode& code,
+                                         const ir::Start* start);
 
 }  // namespace muster

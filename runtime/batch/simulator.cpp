@@ -7,6 +7,8 @@
 
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
+#include "runtime/passes/batch_functions.h"
+#include "runtime/passes/open_program.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/passes/specialise.h"
 #include "runtime/passes/unused_data.h"
@@ -179,6 +181,9 @@ Simulator::Simulator(ir::Program program, Accelerators accelerators)
       accelerators_(std::move(accelerators)),
       bytecode_(program_) {}
 
+Simulator::Simulator(const ir::OpenProgram& open, Accelerators accelerators)
+    : program_(open.program()), accelerators_(std::move(accelerators)), bytecode_(program_) {}
+
 const jit::MachineCode& Simulator::machine_code() {
   const std::scoped_lock lock(compiling_);
   if (!machine_code_)
@@ -201,10 +206,10 @@ std::vector<Tally> Simulator::empty_tallies() const {
 }
 
 /// Times the interpreter on a few games, and sets the whole batch against the cost of compiling.
-Engine Simulator::quicker_engine(const Batch& batch, int32_t threads) {
+Engine Simulator::quicker_engine(const Batch& batch, int32_t threads, const ir::Start* from) {
   if (!accelerators_.load_jit) return Engine::Interpreter;
   if (has_machine_code()) return Engine::Jit;
-  const auto player = make_interpreter_player(bytecode_);
+  const auto player = make_interpreter_player(bytecode_, from);
   std::vector<Tally> tallies = empty_tallies();
   const auto start = Clock::now();
   uint64_t played = 0;
@@ -213,13 +218,15 @@ Engine Simulator::quicker_engine(const Batch& batch, int32_t threads) {
       return Engine::Interpreter;
     }
   }
-  if (played == batch.games) return Engine::Interpreter;
+  if (played == batch.games && from == nullptr) return Engine::Interpreter;
   const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
+  double seconds = (each * batch.games / threads).count();
+  if (from != nullptr) seconds += seconds_from_positions_.fetch_add(seconds);
 
   int32_t instructions = 0;
-  for (const ir::Function* function : program_.sequence()) instructions += function->size();
-  if (instructions > kMostInstructionsCompiled ||
-      each * batch.games / threads < Seconds(seconds_to_compile(instructions))) {
+  for (const ir::Function* function : ir::batch_functions(program_))
+    instructions += function->size();
+  if (instructions > kMostInstructionsCompiled || seconds < seconds_to_compile(instructions)) {
     return Engine::Interpreter;
   }
   try {
@@ -230,20 +237,20 @@ Engine Simulator::quicker_engine(const Batch& batch, int32_t threads) {
   }
 }
 
-Simulation Simulator::simulate(const Batch& batch) {
+Simulation Simulator::simulate(const Batch& batch, const ir::Start* start) {
   int32_t threads = batch.threads == 0 ? accelerators_.cores : batch.threads;
   if (!accelerators_.start_thread) threads = 1;
   const Engine engine =
-      batch.engine == Engine::Auto ? quicker_engine(batch, threads) : batch.engine;
+      batch.engine == Engine::Auto ? quicker_engine(batch, threads, start) : batch.engine;
   const jit::MachineCode* code = engine == Engine::Jit ? &machine_code() : nullptr;
 
   Team team{{}, &accelerators_};
   std::vector<Worker>& workers = team.workers;
   workers.reserve(threads);
   for (int32_t thread = 0; thread < threads; ++thread) {
-    workers.push_back(
-        {code == nullptr ? make_interpreter_player(bytecode_) : make_lane_player(bytecode_, *code),
-         empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
+    workers.push_back({code == nullptr ? make_interpreter_player(bytecode_, start)
+                                       : make_lane_player(bytecode_, *code, start),
+                       empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
   }
   Simulation simulation{batch.first, 0, engine, {}, {}};
   if (batch.take_rows) {

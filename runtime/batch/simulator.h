@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -9,6 +10,10 @@
 
 #include "runtime/batch/accelerators.h"
 #include "runtime/batch/player.h"
+
+namespace muster::ir {
+class OpenProgram;
+}  // namespace muster::ir
 
 namespace muster {
 
@@ -43,6 +48,7 @@ struct Simulation {
 class Simulator {
  public:
   explicit Simulator(ir::Program program, Accelerators accelerators = {});
+  Simulator(const ir::OpenProgram& open, Accelerators accelerators);
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
   ~Simulator() = default;
@@ -53,17 +59,19 @@ class Simulator {
   /// Throws `NoJit`.
   const jit::MachineCode& machine_code();
 
-  /// Throws `NoJit` only if the batch insists on the JIT.
-  Simulation simulate(const Batch& batch);
+  /// Throws `NoJit` only if the batch insists on the JIT. An open program needs a start.
+  Simulation simulate(const Batch& batch, const ir::Start* start = nullptr);
 
  private:
-  Engine quicker_engine(const Batch& batch, int32_t threads);
+  Engine quicker_engine(const Batch& batch, int32_t threads, const ir::Start* from);
   std::vector<Tally> empty_tallies() const;
   bool has_machine_code();
 
   ir::Program program_;
   Accelerators accelerators_;
   Bytecode bytecode_;
+  /// Batches from positions are small and many, so together they can be worth compiling for.
+  std::atomic<double> seconds_from_positions_ = 0;
   std::mutex compiling_;
   std::unique_ptr<jit::MachineCode> machine_code_;
 };

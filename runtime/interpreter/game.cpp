@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/passes/standing.h"
+
 namespace muster {
 
 using Action = Bytecode::Action;
@@ -110,6 +112,48 @@ Game::Status Game::play() {
   return status_;
 }
 
+bool Game::run(int32_t place) {
+  const std::vector<int32_t>& starts = bytecode_->sequence();
+  next_code_ =
+      place < std::ssize(starts)
+          ? starts[place]
+          : bytecode_->entry(bytecode_->program().entries[place - starts.size()].function).start;
+  return bytecode_->code()[next_code_].action == Action::Return ||
+         execute(Players::Absent) != Status::Faulted;
+}
+
+Game::Status Game::play_from(const ir::Start& start, GameId id) {
+  const ir::Program& program = bytecode_->program();
+  const auto finish = static_cast<int32_t>(program.steps.size()) + 1;
+  const auto has_ended = [&] { return program.over != ir::kNoId && slots(program.over)[0] == 1; };
+  reseed(id);
+  slots_ = start.slots;
+  turn_ = start.turn;
+  if (!std::ranges::all_of(start.opening, [&](int32_t function) { return run(function); }))
+    return status_ = Status::Faulted;
+  if (start.has_finished) return status_ = Status::Over;
+  const auto play_place = [&] {
+    return run(place_) && (place_ != start.judged_place || turn_ != start.turn || run(start.judge));
+  };
+  turn_ = std::max(turn_, 1);
+  for (place_ = start.next_place;; place_ = 1, ++turn_) {
+    for (; place_ < finish && !has_ended(); ++place_) {
+      if (!play_place()) return status_ = Status::Faulted;
+    }
+    if (turn_ == program.turns || has_ended()) break;
+  }
+  place_ = finish;
+  return status_ = play_place() ? Status::Over : Status::Faulted;
+}
+
+void Game::stand_at(const ir::Standing& standing) {
+  for (size_t id = 0; id < standing.slots.size(); ++id)
+    std::ranges::copy(standing.slots[id], slots_.begin() + bytecode_->layout().first_slot[id]);
+  turn_ = standing.turn;
+  place_ = standing.place;
+  point_ = Point::BeforeStep;
+}
+
 Game::Status Game::enter(const ir::Function& function, std::span<const int32_t> arguments) {
   approach_step();
   arguments_.assign(arguments.begin(), arguments.end());
@@ -138,6 +182,17 @@ Game::Question Game::question() const {
   question.side = registers_[code.a];
   question.policy_answer = registers_[code.b];
   return question;
+}
+
+std::vector<int32_t> Game::counters_around(const ir::Instruction& question) const {
+  const std::vector<Bytecode::Code>& codes = bytecode_->code();
+  const auto asked = std::ranges::find(codes, &question, &Bytecode::Code::source);
+  std::vector<int32_t> counters;
+  for (const Bytecode::Code& code : std::span(codes.begin(), asked)) {
+    const bool is_loop = code.action == Action::StartEach || code.action == Action::StartRepeat;
+    if (is_loop && code.c > asked - codes.begin()) counters.push_back(registers_[code.result]);
+  }
+  return counters;
 }
 
 bool Game::answer(int32_t option) {

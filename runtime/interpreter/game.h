@@ -10,6 +10,11 @@
 #include "runtime/game/stream.h"
 #include "runtime/interpreter/bytecode.h"
 
+namespace muster::ir {
+struct Standing;
+struct Start;
+}  // namespace muster::ir
+
 namespace muster {
 
 /// Watches a game, and may stand in for its dice and cards.
@@ -72,11 +77,17 @@ class Game {
   Status advance();
   /// Advances until the game waits or is over.
   Status play();
+  /// Plays a whole game of an `ir::OpenProgram`, which nobody attends, in the same memory.
+  Status play_from(const ir::Start& start, GameId id);
+  /// Puts a new game at that turn and place, with those slots.
+  void stand_at(const ir::Standing& standing);
   /// Starts an entry just before the next step. Unlike `call`, it waits where a step would.
   Status enter(const ir::Function& function, std::span<const int32_t> arguments = {});
 
   /// While the status is `Waiting`.
   Question question() const;
+  /// The counters of the loops around the `Roll`, `Draw` or `Choose` in hand, from the outermost.
+  std::vector<int32_t> counters_around(const ir::Instruction& question) const;
   /// Returns false, and keeps waiting, if the answer is not legal.
   bool answer(int32_t option);
   /// Takes the policy's answer, or the game's own dice or cards.
@@ -110,6 +121,8 @@ class Game {
   enum class Point : uint8_t { AfterStep, BeforeStep, InStep, InEntry };
 
   Status execute(Players players);
+  /// Runs one of `ir::batch_functions` to its end, and returns false if it faults.
+  bool run(int32_t place);
   int32_t take_chance(const Bytecode::Code& code);
   std::span<const int32_t> weights(const Bytecode::Code& draw) const;
   bool is_for_players(const Bytecode::Code& chance) const;

@@ -1,6 +1,7 @@
 #include "runtime/jit/frame_layout.h"
 
 #include "runtime/jit/uniformity.h"
+#include "runtime/passes/batch_functions.h"
 
 namespace muster::jit {
 namespace {
@@ -10,7 +11,7 @@ constexpr int64_t kMostVisitedRows = 64;
 
 std::vector<bool> find_gathered(const ir::Program& program) {
   std::vector<bool> gathered(program.variables.size());
-  for (const ir::Function* function : program.sequence()) {
+  for (const ir::Function* function : ir::batch_functions(program)) {
     const std::vector<bool> varying = find_varying(*function);
     for (const ir::Instruction& access : function->code) {
       if (access.op != ir::Op::Load && access.op != ir::Op::Store && access.op != ir::Op::Draw)

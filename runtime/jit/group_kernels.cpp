@@ -4,6 +4,7 @@
 
 #include "runtime/batch/machine_code.h"
 #include "runtime/jit/philox.h"
+#include "runtime/passes/batch_functions.h"
 
 namespace muster::jit {
 namespace {
@@ -39,7 +40,7 @@ void write_seeder(LaneBuilder& lanes, const std::string& name) {
 }
 
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                   const FrameLayout& layout, Seeder seeder) {
+                   const FrameLayout* layout, Seeder seeder) {
   auto& ir = lanes.ir();
   const llvm::Function* function =
       lanes.begin(name, ir.getVoidTy(), {ir.getPtrTy(), ir.getInt64Ty(), ir.getInt64Ty()});
@@ -51,12 +52,14 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
           {ir.CreateTrunc(lanes.lookup(initial, {slot}, {}).front(), ir.getIntNTy(bits))});
     });
   };
-  fill(layout.initial_words, row::kSlots, 32);
-  fill(layout.initial_bytes, layout.first_byte_row(), 8);
+  if (layout != nullptr) {
+    fill(layout->initial_words, row::kSlots, 32);
+    fill(layout->initial_bytes, layout->first_byte_row(), 8);
+  }
   lanes.store_row(lanes.constant(row::kSetAside), lanes.constant(0));
 
   std::set<int32_t> used;
-  for (const ir::Function* step : program.sequence()) {
+  for (const ir::Function* step : ir::batch_functions(program)) {
     for (const ir::Instruction& instruction : step->code) {
       if (ir::is_chance(instruction.op)) used.insert(static_cast<int32_t>(instruction.stream));
     }

@@ -10,9 +10,9 @@ namespace muster::jit {
 using Seeder = void (*)(int32_t* frame, uint64_t seed, uint64_t first, int32_t stream);
 void write_seeder(LaneBuilder& lanes, const std::string& name);
 
-/// A `MachineCode::start`.
+/// A `MachineCode::start`, or with no layout a `MachineCode::seed`.
 void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                   const FrameLayout& layout, Seeder seeder);
+                   const FrameLayout* layout, Seeder seeder);
 
 /// A `MachineCode::ended`, given the place of `Program::over`.
 void write_end_reader(LaneBuilder& lanes, const std::string& name, Place over);

@@ -16,6 +16,7 @@
 #include "runtime/jit/game_kernel.h"
 #include "runtime/jit/group_kernels.h"
 #include "runtime/jit/row_kernel.h"
+#include "runtime/passes/batch_functions.h"
 
 namespace muster::jit {
 namespace {
@@ -196,14 +197,15 @@ class LinkedGames final : public MachineCode {
     const CommonCode& common = CommonCode::of(options, linker_.target);
     count_words = common.count_words;
     count_bytes = common.count_bytes;
-    const auto sequence = program.sequence();
+    const auto sequence = ir::batch_functions(program);
     const auto each_kernel = [&](const auto& visit) {
       for (size_t place = 0; place < sequence.size(); ++place) {
         if (!sequence[place]->code.empty()) visit(place, "kernel" + std::to_string(place));
       }
     };
     assembly = linker_.link([&](LaneBuilder& builder) {
-      write_starter(builder, "start", program, layout, common.seed);
+      write_starter(builder, "start", program, &layout, common.seed);
+      write_starter(builder, "seed", program, nullptr, common.seed);
       if (program.over != ir::kNoId) write_end_reader(builder, "ended", places[program.over]);
       const Rejections rejections = choose_rejections(program);
       each_kernel([&](size_t place, const std::string& name) {
@@ -211,6 +213,7 @@ class LinkedGames final : public MachineCode {
       });
     });
     linker_.find("start", start);
+    linker_.find("seed", seed);
     if (program.over != ir::kNoId) linker_.find("ended", ended);
     kernels.resize(sequence.size());
     each_kernel([&](size_t place, const std::string& name) { linker_.find(name, kernels[place]); });

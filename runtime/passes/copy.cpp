@@ -13,6 +13,7 @@ struct Copier {
   const Rewrite* rewrite;
   std::vector<Value> copies;
   std::vector<Value> results;
+  int32_t in_hand = 0;
 
   void copy(int32_t from, int32_t to) {
     for (int32_t at = from; at < to; ++at) {
@@ -23,6 +24,7 @@ struct Copier {
         copy_block(instruction, at);
         at = instruction.end;
       } else {
+        in_hand = at;
         copies[at] = copy_one(std::move(instruction));
       }
     }
@@ -71,6 +73,15 @@ std::vector<Value> copy_for_results(Builder& builder, const Function& function,
                 {}};
   copier.copy(0, function.size());
   return copier.results;
+}
+
+void copy_with_places(Builder& builder, const Function& function, const PlacedRewrite& rewrite) {
+  Copier copier{&builder, &function, {}, nullptr, std::vector<Value>(function.code.size()), {}};
+  const Rewrite placed = [&](const Instruction& instruction) {
+    return rewrite(instruction, copier.in_hand, copier.copies);
+  };
+  copier.rewrite = &placed;
+  copier.copy(0, function.size());
 }
 
 Value copy_into(Builder& builder, const Function& function, std::span<const Value> arguments,

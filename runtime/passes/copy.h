@@ -22,4 +22,9 @@ std::vector<Value> copy_for_results(Builder& builder, const Function& function,
                                     std::span<const Value> arguments = {},
                                     const Rewrite& rewrite = {});
 
+/// A `Rewrite` that is also given the instruction's index, and the copies of those before it.
+using PlacedRewrite = std::function<std::optional<Value>(const Instruction&, int32_t at,
+                                                         std::span<const Value> copies)>;
+void copy_with_places(Builder& builder, const Function& function, const PlacedRewrite& rewrite);
+
 }  // namespace muster::ir

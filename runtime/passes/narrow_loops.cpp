@@ -78,13 +78,15 @@ Function refolded(const Program& program, const Function& function) {
 
 }  // namespace
 
+void narrow_loops(Program& program, Function& function) {
+  do {
+    function = refolded(program, function);
+  } while (narrow_in(program, function));
+  remove_dead_code(function);
+}
+
 void narrow_loops(Program& program) {
-  for (Step& step : program.steps) {
-    do {
-      step.function = refolded(program, step.function);
-    } while (narrow_in(program, step.function));
-    remove_dead_code(step.function);
-  }
+  for (Step& step : program.steps) narrow_loops(program, step.function);
 }
 
 }  // namespace muster::ir

@@ -35,6 +35,39 @@ struct Inputs {
   bool own_slots_only = true;
 };
 
+Value turn_in(Builder& builder, const Program& program) { return builder.turn({1, program.turns}); }
+
+void record_turn(Builder& builder, const Program& program, const Measure& measure, Value subject,
+                 const std::function<Value()>& condition) {
+  builder.when(builder.equals(builder.load(measure.variable, subject), kNone), [&] {
+    builder.when(condition(),
+                 [&] { builder.store(measure.variable, subject, turn_in(builder, program)); });
+  });
+}
+
+void judge(Builder& builder, const Program& program, const Measure& measure) {
+  const auto judge_subject = [&](Value subject) {
+    const auto value = [&] { return copy_into(builder, measure.function, std::array{subject}); };
+    if (measure.timing == Timing::FirstTurnWhen) {
+      record_turn(builder, program, measure, subject, value);
+      return;
+    }
+    Value slot = subject;
+    if (measure.timing == Timing::EachTurn) {
+      const Value first = builder.apply(Op::Multiply, {subject, builder.constant(program.turns)});
+      const Value offset =
+          builder.apply(Op::Subtract, {turn_in(builder, program), builder.constant(1)});
+      slot = builder.apply(Op::Add, {first, offset});
+    }
+    builder.store(measure.variable, slot, value());
+  };
+  if (measure.kind == kNoId) {
+    judge_subject(builder.constant(0));
+  } else {
+    builder.each(measure.kind, judge_subject);
+  }
+}
+
 /// Where a step has to attend to a condition.
 enum class Watch : uint8_t { Nowhere, AtEachStore, AtPhaseEnd };
 
@@ -67,9 +100,7 @@ class MeasureObserver {
  private:
   void add_judge() {
     Builder builder(*program_, "judge");
-    for (const Measure& measure : program_->measures) {
-      if (measure.timing == Timing::FirstTurnWhen) judge(builder, measure);
-    }
+    judge_measures(builder, *program_, Timing::FirstTurnWhen);
     program_->entries.push_back({Entry::Role::Judge, "", builder.finish()});
   }
 
@@ -150,7 +181,8 @@ class MeasureObserver {
           const Value holds = builder.constant(
               verdict_after(measures[index], builder.function(), instruction).value_or(0));
           builder.when(holds, [&] {
-            record_turn(builder, measures[index], instruction.operands[0], [&] { return holds; });
+            record_turn(builder, *program_, measures[index], instruction.operands[0],
+                        [&] { return holds; });
           });
         }
       }
@@ -160,9 +192,10 @@ class MeasureObserver {
       const Measure& measure = measures[index];
       if (watches[index] == Watch::AtPhaseEnd ||
           (measure.timing == Timing::EachTurn && closes_turn)) {
-        judge(builder, measure);
+        judge(builder, *program_, measure);
       } else if (measure.timing == Timing::FirstTurnWhen && opens_turn) {
-        builder.when(builder.equals(turn(builder), 1), [&] { judge(builder, measure); });
+        builder.when(builder.equals(turn_in(builder, *program_), 1),
+                     [&] { judge(builder, *program_, measure); });
       }
     }
     rules = builder.finish();
@@ -177,42 +210,10 @@ class MeasureObserver {
       const Measure& measure = program_->measures[index];
       const bool settled = measure.timing == Timing::FirstTurnWhen && program_->over == kNoId &&
                            watch_for(index, program_->finish) == Watch::Nowhere;
-      if (!settled || judging_ == Judging::EveryPhase) judge(builder, measure);
+      if (!settled || judging_ == Judging::EveryPhase) judge(builder, *program_, measure);
     }
     program_->finish = builder.finish();
     remove_dead_code(program_->finish);
-  }
-
-  Value turn(Builder& builder) const { return builder.turn({1, program_->turns}); }
-
-  void record_turn(Builder& builder, const Measure& measure, Value subject,
-                   const std::function<Value()>& condition) const {
-    builder.when(builder.equals(builder.load(measure.variable, subject), kNone), [&] {
-      builder.when(condition(), [&] { builder.store(measure.variable, subject, turn(builder)); });
-    });
-  }
-
-  void judge(Builder& builder, const Measure& measure) const {
-    const auto judge_subject = [&](Value subject) {
-      const auto value = [&] { return copy_into(builder, measure.function, std::array{subject}); };
-      if (measure.timing == Timing::FirstTurnWhen) {
-        record_turn(builder, measure, subject, value);
-        return;
-      }
-      Value slot = subject;
-      if (measure.timing == Timing::EachTurn) {
-        const Value first =
-            builder.apply(Op::Multiply, {subject, builder.constant(program_->turns)});
-        const Value offset = builder.apply(Op::Subtract, {turn(builder), builder.constant(1)});
-        slot = builder.apply(Op::Add, {first, offset});
-      }
-      builder.store(measure.variable, slot, value());
-    };
-    if (measure.kind == kNoId) {
-      judge_subject(builder.constant(0));
-    } else {
-      builder.each(measure.kind, judge_subject);
-    }
   }
 
   Program* program_;
@@ -221,6 +222,12 @@ class MeasureObserver {
 };
 
 }  // namespace
+
+void judge_measures(Builder& builder, const Program& program, Timing timing) {
+  for (const Measure& measure : program.measures) {
+    if (measure.timing == timing) judge(builder, program, measure);
+  }
+}
 
 void observe_measures(Program& program, Judging judging) {
   MeasureObserver(program, judging).run();

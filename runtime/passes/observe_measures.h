@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "runtime/ir/program.h"
+#include "runtime/ir/builder.h"
 
 namespace muster::ir {
 
@@ -17,5 +17,8 @@ enum class Judging : uint8_t {
 
 /// Gives each measure a variable, and adds the code that fills it to the steps and the finish.
 void observe_measures(Program& program, Judging judging);
+
+/// After that, writes code that takes each measure of one timing, here and now.
+void judge_measures(Builder& builder, const Program& program, Measure::Timing timing);
 
 }  // namespace muster::ir

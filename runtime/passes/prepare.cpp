@@ -25,9 +25,9 @@ void rewrite_all(Program& program,
   }
 }
 
-/// Turns variables that nothing writes into constants, and drops stores that nothing reads.
 /// Returns whether it found any, since removing one can expose another.
-bool remove_idle_state(Program& program) {
+bool remove_some_idle_state(Program& program, const std::vector<bool>& is_known,
+                            std::vector<int32_t>& constants) {
   std::vector<bool> read(program.variables.size());
   std::vector<bool> written(program.variables.size());
   std::vector<bool> loaded(program.variables.size());
@@ -45,7 +45,8 @@ bool remove_idle_state(Program& program) {
   bool found = false;
   std::vector<int32_t> columns(program.variables.size(), kNoId);
   for (size_t id = 0; id < columns.size(); ++id) {
-    if (loaded[id] && !written[id]) {
+    if (loaded[id] && !written[id] && is_known[id]) {
+      constants.push_back(static_cast<int32_t>(id));
       columns[id] =
           append(program.columns, {program.variables[id].name, program.variables[id].initial});
     }
@@ -94,11 +95,18 @@ Program prepare_unattended(Program program) {
 
 Program without_audience(Program program) {
   remove_audience(program);
+  remove_idle_state(program, std::vector<bool>(program.variables.size(), true));
+  return program;
+}
+
+std::vector<int32_t> remove_idle_state(Program& program, const std::vector<bool>& is_known) {
   // Each round goes through the whole program, and a long chain of idle state is harmless.
   constexpr int32_t kMostRounds = 12;
-  for (int32_t round = 0; round < kMostRounds && remove_idle_state(program); ++round) {
+  std::vector<int32_t> constants;
+  for (int32_t round = 0;
+       round < kMostRounds && remove_some_idle_state(program, is_known, constants); ++round) {
   }
-  return program;
+  return constants;
 }
 
 Program prepare_for_batches(Program program) {

@@ -7,6 +7,7 @@
 
 #include "runtime/ir/evaluate.h"
 #include "runtime/ir/layout.h"
+#include "runtime/passes/batch_functions.h"
 
 namespace muster::ir {
 namespace {
@@ -27,15 +28,23 @@ struct Values {
 
 class Prover {
  public:
-  explicit Prover(const Program& program) : program_(&program), layout_(program) {
-    for (const int32_t initial : layout_.initial) slots_.push_back({{initial}});
+  Prover(const Program& program, const SlotSets& first) : program_(&program), layout_(program) {
+    for (const std::vector<int32_t>& values : first) slots_.push_back({values, values.empty()});
+  }
+
+  /// After `run`.
+  SlotSets held() const {
+    SlotSets sets;
+    for (const Values& values : slots_)
+      sets.push_back(values.any ? std::vector<int32_t>() : values.some);
+    return sets;
   }
 
   /// The checks that never fail, or none if the budget runs out.
   std::set<const Instruction*> run() {
     for (changed_ = true; changed_ && budget_ > 0;) {
       changed_ = false;
-      for (const Function* function : program_->sequence()) explore(*function);
+      for (const Function* function : batch_functions(*program_)) explore(*function);
     }
     std::erase_if(candidates_, [&](const Instruction* check) {
       return budget_ <= 0 || doubtful_.contains(check);
@@ -223,13 +232,17 @@ class Prover {
 
 }  // namespace
 
-void prove_checks(Program& program) {
-  const std::set<const Instruction*> proven = Prover(program).run();
+void prove_checks(Program& program) { prove_checks(program, initial_sets(program)); }
+
+SlotSets prove_checks(Program& program, const SlotSets& first) {
+  Prover prover(program, first);
+  const std::set<const Instruction*> proven = prover.run();
   for (Function* function : program.all_functions()) {
     for (Instruction& instruction : function->code) {
       if (proven.contains(&instruction)) instruction.detail = kProven;
     }
   }
+  return proven.empty() ? SlotSets(first.size()) : prover.held();
 }
 
 }  // namespace muster::ir

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/ir/program.h"
+#include "runtime/passes/slot_sets.h"
 
 namespace muster::ir {
 
@@ -10,5 +10,8 @@ namespace muster::ir {
 /// the few values that each slot can ever hold, and follows one turn of the loop for each entity
 /// through every combination of those values and of the dice.
 void prove_checks(Program& program);
+
+/// The same for games that start with any of these values. It gives those that the proofs hold for.
+SlotSets prove_checks(Program& program, const SlotSets& first);
 
 }  // namespace muster::ir

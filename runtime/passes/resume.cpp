@@ -1,8 +1,11 @@
 #include "runtime/passes/resume.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "runtime/ir/verify.h"
+#include "runtime/passes/answer_sheet.h"
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
 
@@ -48,14 +51,48 @@ void remember(Program& program, Measure& measure, std::vector<int32_t> past, int
   });
 }
 
-}  // namespace
+/// The function that is in hand, with its arguments, its turn and its answers built in.
+Function with_answers(Program& program, const Unfinished& unfinished, const Standing& standing) {
+  const Function& function = unfinished.entry == kNoId ? *program.sequence()[standing.place]
+                                                       : program.entries[unfinished.entry].function;
+  const AnswerSheet sheet = AnswerSheet::for_only(program, function, unfinished.answers);
+  for (const Answer& answer : unfinished.answers) {
+    if (const auto mark = sheet.mark_for(answer))
+      program.variables[mark->variable].initial[mark->slot] = mark->value;
+  }
+  Builder builder(program, function.name);
+  copy_into(builder, sheet.answered(program, function), {},
+            [&](const Instruction& instruction) -> std::optional<Value> {
+              if (instruction.op == Op::Turn) return builder.constant(standing.turn);
+              if (instruction.op != Op::Parameter) return std::nullopt;
+              return builder.constant(unfinished.arguments.at(instruction.subject));
+            });
+  return builder.finish();
+}
 
-Program resumed(Program program, const Standing& standing) {
-  for (size_t id = 0; id < standing.slots.size(); ++id)
-    program.variables[id].initial = standing.slots[id];
-  if (standing.place == 0) return program;
+/// What a position has in hand, which is played first.
+struct InHand {
+  Function function;
+  /// A step that has begun is replaced by it for that turn, and an entry comes before the step.
+  bool is_step = false;
+  bool is_entry = false;
+};
 
+void resume_setup(Program& program, const InHand& in_hand) {
+  Builder builder(program, program.setup.name);
+  copy_into(builder, in_hand.function);
+  if (!in_hand.is_step) copy_into(builder, program.setup);
+  program.setup = builder.finish();
+  remove_dead_code(program.setup);
+}
+
+void resume_turns(Program& program, const Standing& standing, const InHand& in_hand) {
   program.setup = {program.setup.name, {}};
+  // An entry can end the game, so it needs a step after which no measure is taken.
+  if (in_hand.is_entry && standing.place <= std::ssize(program.steps)) {
+    const auto next = program.steps.begin() + standing.place - 1;
+    if (!next->assumed) program.steps.insert(next, {next->phase, next->place, true, {"entry", {}}});
+  }
   const int32_t is_live =
       append(program.variables, {.name = "resumed", .range = Range::yes_or_no(), .initial = {0}});
   const bool has_ended =
@@ -68,26 +105,55 @@ Program resumed(Program program, const Standing& standing) {
       builder.store(flag, builder.constant(0), builder.constant(1));
     };
     const Value turn = builder.turn({1, program.turns});
+    const bool is_next = place == standing.place;
     builder.when(builder.equals(turn, standing.turn), [&] {
-      if (place == standing.place) set(is_live);
+      if (is_next) set(is_live);
+      if (is_next) copy_into(builder, in_hand.function);
       if (place == steps && has_ended) set(program.over);
     });
-    const int32_t first_turn = standing.turn + (place < standing.place ? 1 : 0);
-    builder.when(builder.at_least(turn, builder.constant(first_turn)),
-                 [&] { copy_into(builder, function); });
+    const bool is_past = place < standing.place || (is_next && in_hand.is_step);
+    Value runs = builder.at_least(turn, builder.constant(standing.turn + (is_past ? 1 : 0)));
+    if (is_next && in_hand.is_entry && place <= steps && program.over != kNoId) {
+      runs = builder.apply(Op::And,
+                           {runs, builder.negate(builder.load(program.over, builder.constant(0)))});
+    }
+    builder.when(runs, [&] { copy_into(builder, function); });
     function = builder.finish();
     remove_dead_code(function);
   }
   for (size_t at = 0; at < program.measures.size(); ++at) {
     remember(program, program.measures[at], standing.measured[at], standing.turn, is_live);
   }
+}
+
+}  // namespace
+
+Program resumed(Program program, const Standing& standing) {
+  for (size_t id = 0; id < standing.slots.size(); ++id)
+    program.variables[id].initial = standing.slots[id];
+  InHand in_hand;
+  if (const auto& unfinished = standing.unfinished) {
+    in_hand = {with_answers(program, *unfinished, standing), unfinished->entry == kNoId,
+               unfinished->entry != kNoId};
+  }
+  if (standing.place > 0) resume_turns(program, standing, in_hand);
+  if (standing.place == 0 && standing.unfinished) resume_setup(program, in_hand);
+  for (size_t at = 0; at < standing.withheld.size(); ++at) {
+    if (std::ranges::count(standing.withheld[at], 1) == 0) continue;
+    Measure& measure = program.measures[at];
+    const int32_t column =
+        append(program.columns, {measure.name + " is withheld", standing.withheld[at]});
+    blank_out(program, measure,
+              [&](Builder& builder, Value subject) { return builder.lookup(column, subject); });
+  }
+  verify(program);
   return program;
 }
 
-void blank_out(Program& program, Measure& measure, const std::vector<int32_t>& subjects) {
-  const int32_t column = append(program.columns, {measure.name + " is withheld", subjects});
+void blank_out(Program& program, Measure& measure,
+               const std::function<Value(Builder&, Value subject)>& condition) {
   amend(program, measure, [&](Builder& builder, Value subject) {
-    return std::pair(builder.lookup(column, subject),
+    return std::pair(condition(builder, subject),
                      builder.constant(measure.timing == Timing::FirstTurnWhen ? 0 : kNone));
   });
 }

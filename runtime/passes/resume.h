@@ -1,29 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <functional>
 
-#include "runtime/ir/program.h"
+#include "runtime/ir/builder.h"
+#include "runtime/passes/standing.h"
 
 namespace muster::ir {
 
-/// Where a game stands, between steps.
-struct Standing {
-  int32_t turn = 0;
-  /// The place in `Program::sequence` of what comes next, which is past its end if the game is
-  /// over.
-  int32_t place = 0;
-  /// For each variable, its slots.
-  std::vector<std::vector<int32_t>> slots;
-  /// For each measure, what it has recorded so far, slot by slot. It can be empty.
-  std::vector<std::vector<int32_t>> measured;
-};
-
 /// A program whose games all go on from there. Their earlier turns pass with nothing in them, so
-/// that every engine can run it as it is.
+/// that every engine can run it as it is. The solver needs that, and batches have `OpenProgram`.
 Program resumed(Program program, const Standing& standing);
 
-/// Makes a measure none for each subject that is marked with 1.
-void blank_out(Program& program, Measure& measure, const std::vector<int32_t>& subjects);
+/// Makes a measure none for each subject of which the condition holds.
+void blank_out(Program& program, Measure& measure,
+               const std::function<Value(Builder&, Value subject)>& condition);
 
 }  // namespace muster::ir

@@ -8,6 +8,7 @@
 
 #include "runtime/ir/builder.h"
 #include "runtime/ir/layout.h"
+#include "runtime/passes/batch_functions.h"
 #include "runtime/passes/dead_code.h"
 
 namespace muster::ir {
@@ -47,8 +48,20 @@ struct PossibleValues {
 /// What is taken to be true of the slots. It starts from their first values, and grows until the
 /// code that it leaves can store nothing new.
 struct SlotValues {
-  explicit SlotValues(const Program& program) : layout(program) {
-    for (const int32_t initial : layout.initial) slots.push_back({{initial}});
+  SlotValues(const Program& program, const SlotSets& first) : layout(program) {
+    for (const Variable& variable : program.variables) {
+      const Range range = variable.range;
+      for (int32_t slot = 0; slot < variable.size(); ++slot) {
+        const std::vector<int32_t>& values = first[slots.size()];
+        if (values.empty()) {
+          slots.push_back({{range.lowest(), range.high}, !range.is_single()});
+        } else {
+          slots.push_back({{values.begin(), values.end()}});
+        }
+      }
+    }
+    // The entries repeat the steps, at greater length.
+    if (!program.entries.empty()) budget *= 3;
   }
 
   SlotLayout layout;
@@ -290,22 +303,31 @@ class Specialiser {
 
 }  // namespace
 
-void specialise(Program& program) {
-  SlotValues slot_values(program);
+void specialise(Program& program) { specialise(program, initial_sets(program)); }
+
+SlotSets specialise(Program& program, const SlotSets& first) {
+  SlotValues slot_values(program, first);
+  SlotSets held(first.size());
   std::vector<Function> special;
   while (std::exchange(slot_values.have_grown, false)) {
     special.clear();
-    for (const Function* function : program.sequence())
+    for (const Function* function : batch_functions(program))
       special.push_back(Specialiser(program, *function, slot_values).run());
-    if (slot_values.budget <= 0) return;
+    if (slot_values.budget <= 0) return held;
   }
-  program.setup = std::move(special.front());
-  for (size_t step = 0; step < program.steps.size(); ++step)
-    program.steps[step].function = std::move(special[step + 1]);
-  program.finish = std::move(special.back());
+  auto next = special.begin();
+  program.setup = std::move(*next++);
+  for (Step& step : program.steps) step.function = std::move(*next++);
+  program.finish = std::move(*next++);
+  for (Entry& entry : program.entries) entry.function = std::move(*next++);
   if (program.over != kNoId &&
       !slot_values.slots[slot_values.layout.first_slot[program.over]].some.contains(1))
     program.over = kNoId;
+  for (size_t slot = 0; slot < held.size(); ++slot) {
+    const PossibleValues& values = slot_values.slots[slot];
+    if (!values.any) held[slot].assign(values.some.begin(), values.some.end());
+  }
+  return held;
 }
 
 }  // namespace muster::ir

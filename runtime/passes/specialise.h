@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/ir/program.h"
+#include "runtime/passes/slot_sets.h"
 
 namespace muster::ir {
 
@@ -8,5 +8,9 @@ namespace muster::ir {
 /// can ever hold. It comes last, since it keeps no loop's meaning for the solver and no host can
 /// set a slot afterwards.
 void specialise(Program& program);
+
+/// The same for games that start with any of these values. It gives those that the code then holds
+/// good for.
+SlotSets specialise(Program& program, const SlotSets& first);
 
 }  // namespace muster::ir

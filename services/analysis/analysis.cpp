@@ -6,7 +6,9 @@
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "runtime/passes/prepare.h"
+#include "runtime/passes/resume.h"
 #include "services/play/journal.h"
+#include "services/rules/outlook.h"
 
 namespace muster {
 namespace {
@@ -72,6 +74,19 @@ std::vector<Diagnostic> explain_fault(const ir::Program& compiled, const Fault& 
   return journal.refusals(fault);
 }
 
+/// A program that starts where the rules do.
+ir::Program program_to_play(const CompiledRules& rules) {
+  const auto& standing = rules.resumption().standing;
+  return standing ? ir::resumed(rules.program(), *standing) : rules.program();
+}
+
+template <class Figures>
+Results results_of(const CompiledRules& rules, Figures&& figures) {
+  Results results(rules, std::forward<Figures>(figures));
+  if (rules.resumption().standing) results.premises = rules.resumption().premises;
+  return results;
+}
+
 }  // namespace
 
 std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnostic> reasons,
@@ -87,16 +102,18 @@ std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnost
 std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
   const uint64_t seed =
       std::exchange(batch.first.seed, batch.first.seed ^ rules.resumption().seed_mask);
-  Simulation simulation = rules.simulator().simulate(batch);
+  const auto& standing = rules.resumption().standing;
+  Simulation simulation = standing ? rules.outlook().batches().simulate(*standing, batch)
+                                   : rules.simulator().simulate(batch);
   if (const auto& fault = simulation.fault) {
     throw GameStopped(
         rules.shared_sources(),
-        in_game(rules.program(), explain_fault(rules.program(), *fault, batch.first.seed), *fault,
-                seed),
+        in_game(rules.program(), explain_fault(program_to_play(rules), *fault, batch.first.seed),
+                *fault, seed),
         fault->game);
   }
   if (simulation.games == 0) return std::nullopt;
-  Results results(rules, std::move(simulation));
+  Results results = results_of(rules, std::move(simulation));
   results.interrupted = results.games < batch.games;
   return results;
 }
@@ -113,7 +130,7 @@ Results simulate_to_the_end(const CompiledRules& rules, Batch batch, const Progr
 Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
   rules.demand_playable();
   const ir::Program& program = rules.program();
-  const Odds odds = solve(program, options);
+  const Odds odds = solve(program_to_play(rules), options);
   if (odds.fault) {
     throw Stopped(rules.shared_sources(),
                   {{.span = odds.fault->span,
@@ -127,7 +144,8 @@ Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
                     .span = rules.compilation().given,
                     .message = "This condition is impossible: no game meets it."}});
   }
-  return {{rules, odds}, explain_unsolved(rules.compilation(), program, odds, options.most_states)};
+  return {results_of(rules, odds),
+          explain_unsolved(rules.compilation(), program, odds, options.most_states)};
 }
 
 }  // namespace muster

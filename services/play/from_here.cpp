@@ -5,34 +5,48 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "runtime/ir/describe.h"
-#include "runtime/ir/verify.h"
-#include "runtime/passes/resume.h"
-#include "runtime/solver/influence.h"
-#include "services/play/secrecy.h"
+#include "services/play/unfinished.h"
 #include "services/rules/digest.h"
-#include "services/rules/packing.h"
+#include "services/rules/outlook.h"
 
 namespace muster {
 namespace {
 
 /// More assumptions can add variables, so they are matched by name.
-ir::Standing standing_of(const Session& session, const ir::Program& target) {
-  const Game& game = session.game();
+std::vector<int32_t> played_variables(const Session& session, const ir::Program& target) {
   const ir::Program& played = session.program();
-  ir::Standing standing{game.turn()};
+  std::vector<int32_t> matches(target.variables.size(), ir::kNoId);
+  if (&target == &session.rules()->program()) {
+    std::iota(matches.begin(), matches.end(), 0);
+    return matches;
+  }
   std::map<std::string, std::vector<int32_t>> ids;
   for (int32_t id = std::ssize(played.variables) - 1; id >= 0; --id) {
     if (played.variables[id].role == ir::Variable::Role::State && id != played.attended)
       ids[played.variables[id].name].push_back(id);
   }
-  for (const ir::Variable& variable : target.variables) {
-    std::vector<int32_t>& slots = standing.slots.emplace_back(variable.initial);
-    std::vector<int32_t>& namesakes = ids[variable.name];
-    if (variable.role != ir::Variable::Role::State || namesakes.empty()) continue;
-    std::ranges::copy(game.slots(namesakes.back()), slots.begin());
+  for (size_t id = 0; id < matches.size(); ++id) {
+    std::vector<int32_t>& namesakes = ids[target.variables[id].name];
+    if (target.variables[id].role != ir::Variable::Role::State || namesakes.empty()) continue;
+    matches[id] = namesakes.back();
     namesakes.pop_back();
+  }
+  return matches;
+}
+
+/// Of a session that is between steps.
+ir::Standing standing_of(const Session& session, const ir::Program& target) {
+  const Game& game = session.game();
+  const ir::Program& played = session.program();
+  ir::Standing standing{game.turn()};
+  for (const int32_t id : played_variables(session, target)) {
+    const ir::Variable& variable = target.variables[standing.slots.size()];
+    std::vector<int32_t>& slots = standing.slots.emplace_back(variable.initial);
+    if (id != ir::kNoId && id != played.attended && variable.role == ir::Variable::Role::State)
+      std::ranges::copy(game.slots(id), slots.begin());
   }
   for (size_t at = 0; at < target.measures.size(); ++at) {
     std::vector<int32_t>& past = standing.measured.emplace_back();
@@ -49,11 +63,52 @@ ir::Standing standing_of(const Session& session, const ir::Program& target) {
   }
   if (game.place() == 0) standing.place = 0;
   if (session.is_over()) ++standing.place;
+  // Facts that the players have reported for the set-up are not to be assumed over again.
+  if (target.attended != ir::kNoId && standing.place == 0) {
+    standing.slots[target.attended] = {
+        std::ranges::count(session.moves(), Move::Sort::Fact, &Move::sort) > 0 ? 1 : 0};
+  }
   return standing;
 }
 
-std::vector<Premise> premises_from_here(std::vector<Premise> premises, int32_t turn,
-                                        bool was_midway) {
+/// Secrets go back to their starting values, since even dice that they use up could betray them.
+void forget_secrets(ir::Standing& standing, const ir::Program& program,
+                    const Outlook::Secrets& secrets) {
+  for (size_t id = 0; id < secrets.hidden.size(); ++id) {
+    for (size_t slot = 0; slot < secrets.hidden[id].size(); ++slot) {
+      if (secrets.hidden[id][slot]) standing.slots[id][slot] = program.variables[id].initial[slot];
+    }
+  }
+  standing.withheld = secrets.withheld;
+  for (size_t at = 0; at < secrets.withheld.size(); ++at) {
+    const std::vector<int32_t>& subjects = secrets.withheld[at];
+    std::vector<int32_t>& past = standing.measured[at];
+    for (size_t slot = 0; slot < past.size() && !subjects.empty(); ++slot) {
+      if (subjects[slot / (past.size() / subjects.size())] == 1) past[slot] = ir::kNone;
+    }
+  }
+}
+
+std::string describe_standing(const Session& settled, bool has_begun) {
+  if (settled.is_over()) return "the end of the game";
+  const Game& game = settled.game();
+  const std::string turn = ir::describe_turn(settled.program(), game.turn());
+  const std::string step = step_name(settled.program(), game.place(), game.side());
+  if (step.empty()) return has_begun ? "the middle of " + turn : turn;
+  return turn + (has_begun ? ", during " : ", before ") + step;
+}
+
+std::string digest_of_standing(const std::string& from, const ir::Standing& standing) {
+  std::string text = fmt::format("{} {} {}", from, standing.slots, standing.measured);
+  if (const auto& unfinished = standing.unfinished) {
+    text += fmt::format(" {} {}", unfinished->entry, unfinished->arguments);
+    for (const ir::Answer& answer : unfinished->answers)
+      text += fmt::format(" {} {} {}", answer.instruction, answer.counters, answer.value);
+  }
+  return digest_of(text);
+}
+
+std::vector<Premise> premises_from_here(std::vector<Premise> premises, int32_t turn) {
   for (Premise& premise : premises) {
     if (!premise.remedy) continue;
     premise.remedy->turn = turn + 1;
@@ -61,13 +116,6 @@ std::vector<Premise> premises_from_here(std::vector<Premise> premises, int32_t t
       premise.text = fmt::format("The event '{}' does not happen from here on.", premise.name);
     if (premise.sort == Premise::Sort::Fact)
       premise.text = fmt::format("The fact {} starts as it was last reported.", premise.name);
-  }
-  if (was_midway) {
-    premises.push_back({Premise::Sort::Reading,
-                        "",
-                        "The step that is under way starts again, without its answers so far.",
-                        {},
-                        {}});
   }
   return premises;
 }
@@ -88,60 +136,48 @@ uint64_t unused_mask(const Session& session, uint64_t seed) {
 
 SharedRules rules_from_here(const Session& session, Viewer viewer, const Request& more,
                             uint64_t seed) {
-  auto rules = unpack_rules(pack_rules(*session.rules()), more, session.rules()->accelerators());
+  SharedRules rules = Outlook::assuming(session.rules(), more);
   if (!rules->is_sound()) return rules;
-  Session settled(session);
-  while (settled.question()) settled.undo();
-  ir::Standing standing = standing_of(settled, rules->program());
-  // Facts that the players have reported for the set-up are not to be assumed over again.
-  if (const int32_t attended = rules->program().attended;
-      attended != ir::kNoId && standing.place == 0) {
-    standing.slots[attended] = {
-        std::ranges::count(settled.moves(), Move::Sort::Fact, &Move::sort) > 0 ? 1 : 0};
-  }
-
-  // Secrets go back to their starting values, since even dice that they use up could betray them.
-  const std::vector<std::vector<bool>> hidden = find_hidden(*rules, viewer);
-  for (size_t id = 0; id < hidden.size(); ++id) {
-    for (size_t slot = 0; slot < hidden[id].size(); ++slot) {
-      if (hidden[id][slot]) standing.slots[id][slot] = rules->program().variables[id].initial[slot];
-    }
-  }
-  // What a measure has already recorded came from the whole game, so the whole game is traced.
-  Resumption resumption{.withheld = find_influenced(rules->program(), hidden),
-                        .seed_mask = unused_mask(session, seed)};
-  if (rules->program().has_given && resumption.withheld.back().front() == 1) {
+  const ir::Program& program = rules->program();
+  const Outlook::Secrets& secrets = rules->outlook().secrets_from(viewer);
+  if (program.has_given && secrets.withheld.back().front() == 1) {
     throw Mistake(Code::SecretLeak, {},
                   "The condition of --given rests on a secret of another side.");
   }
-  for (size_t at = 0; at < resumption.withheld.size(); ++at) {
-    std::vector<int32_t>& past = standing.measured[at];
-    for (size_t slot = 0; slot < past.size() && !resumption.withheld[at].empty(); ++slot) {
-      if (resumption.withheld[at][slot / (past.size() / resumption.withheld[at].size())] == 1)
-        past[slot] = ir::kNone;
+
+  const bool is_waiting = session.game().status() == Game::Status::Waiting;
+  const std::unique_ptr<Session> earlier =
+      is_waiting ? before_move(session, opener_of(session)) : nullptr;
+  const Session& settled = earlier ? *earlier : session;
+  ir::Standing standing = standing_of(settled, program);
+  if (is_waiting) add_unfinished(standing, *rules, session, viewer);
+  forget_secrets(standing, program, secrets);
+
+  const bool has_begun = standing.unfinished && standing.unfinished->entry == ir::kNoId;
+  Resumption resumption{
+      .from = describe_standing(settled, has_begun),
+      .withheld = secrets.withheld,
+      .seed_mask = unused_mask(session, seed),
+      .premises = premises_from_here(rules->compilation().premises, standing.turn)};
+  if (viewer) {
+    const std::string side =
+        *viewer == ir::kEveryone ? "everyone" : program.kinds[ir::kSideKind].entities[*viewer];
+    resumption.from += ", as " + side + " knows it";
+    // It is said whether or not there were any, since that can be a secret too.
+    if (standing.unfinished) {
+      resumption.premises.push_back(
+          {Premise::Sort::Reading,
+           "",
+           fmt::format(
+               "In what is under way, any dice and choices that {} has not seen are made afresh.",
+               *viewer == ir::kEveryone ? "some side" : side),
+           {},
+           {}});
     }
   }
-  ir::Program program = ir::resumed(rules->program(), standing);
-  for (size_t at = 0; at < resumption.withheld.size(); ++at) {
-    if (std::ranges::count(resumption.withheld[at], 1) > 0)
-      ir::blank_out(program, program.measures[at], resumption.withheld[at]);
-  }
-  ir::verify(program);
-
-  const Game& game = settled.game();
-  const std::string step = step_name(settled.program(), game.place(), game.side());
-  resumption.from =
-      settled.is_over() ? "the end of the game" : ir::describe_turn(program, game.turn());
-  if (!settled.is_over() && !step.empty()) resumption.from += ", before " + step;
-  if (viewer)
-    resumption.from += ", as " + program.kinds[ir::kSideKind].entities[*viewer] + " knows it";
-  resumption.digest =
-      digest_of(fmt::format("{} {} {}", resumption.from, standing.slots, standing.measured));
-  rules->resume(std::move(program),
-                premises_from_here(rules->compilation().premises, session.game().turn(),
-                                   session.question().has_value()),
-                std::move(resumption));
-  return rules;
+  resumption.digest = digest_of_standing(resumption.from, standing);
+  resumption.standing = std::make_shared<const ir::Standing>(std::move(standing));
+  return std::make_shared<CompiledRules>(*rules, std::move(resumption));
 }
 
 }  // namespace muster

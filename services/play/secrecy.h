@@ -1,16 +1,12 @@
-// What there is to hide in a set of rules.
-#pragma once
 
-#include <vector>
+#pragma once
 
 #include "services/play/journal.h"
 #include "services/rules/compiled_rules.h"
 
 namespace muster {
 
+/// Whether there is anything that one side knows and another does not.
 bool has_secrets(const CompiledRules& rules);
-
-/// For each variable, the slots that the viewer does not know.
-std::vector<std::vector<bool>> find_hidden(const CompiledRules& rules, Viewer viewer);
 
 }  // namespace muster

@@ -11,6 +11,7 @@
 #include "services/report/charts.h"
 #include "services/report/tellings.h"
 #include "services/results/game_columns.h"
+#include "services/rules/outlook.h"
 
 namespace muster {
 namespace {
@@ -57,8 +58,7 @@ class Scheduler {
 
   ArrivalSheets::Sheet sheet_for(int32_t side) const {
     const ir::Program& program = rules_->program();
-    const std::vector<std::vector<bool>> hidden = find_hidden(*played_, side);
-    const auto is_secret = find_influenced(played_->program(), hidden);
+    const Outlook::Secrets& secrets = played_->outlook().secrets_from(side);
     ArrivalSheets::Sheet sheet{.side = program.kinds[ir::kSideKind].entities[side]};
     std::vector<size_t> own;
     for (size_t at = 0; at < columns_.size(); ++at) {
@@ -66,7 +66,7 @@ class Scheduler {
       if (measure.timing != ir::Measure::Timing::FirstTurnWhen) continue;
       if (measure.kind == ir::kNoId || program.kinds[measure.kind].sides[columns_[at].slot] != side)
         continue;
-      if (is_secret[columns_[at].measure][columns_[at].slot] == 1) {
+      if (secrets.withheld[columns_[at].measure][columns_[at].slot] == 1) {
         sheet.withheld.push_back(as_words(measure.name) + " of " +
                                  columns_[at].subject.value_or(""));
       } else {
@@ -85,7 +85,7 @@ class Scheduler {
     for (const Briefing& briefing : rules_->compilation().briefings) {
       if (may_hear(side, briefing.audience)) sheet.briefings.push_back(briefing.text);
     }
-    add_tellings(sheet, side, messages_influenced(played_->program(), hidden));
+    add_tellings(sheet, side, messages_influenced(played_->program(), secrets.hidden));
     return sheet;
   }
 

@@ -6,6 +6,7 @@
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "runtime/passes/prepare.h"
+#include "services/rules/outlook.h"
 
 namespace muster {
 
@@ -13,21 +14,22 @@ CompiledRules::Attended::Attended(const ir::Program& compiled)
     : program(ir::prepare_attended(compiled)), bytecode(program) {}
 
 CompiledRules::CompiledRules(Request request, Library library, Accelerators accelerators)
-    : request_(std::move(request)),
-      library_(std::move(library)),
-      accelerators_(std::move(accelerators)),
-      compilation_(compile(request_, library_)) {
+    : shared_(new Shared{std::move(request), std::move(library), std::move(accelerators)}) {
+  shared_->compilation = compile(shared_->request, shared_->library);
   // A host's files need not outlive its call.
-  library_.close();
+  shared_->library.close();
 }
 
+CompiledRules::CompiledRules(const CompiledRules& rules, Resumption resumption)
+    : shared_(rules.shared_), resumption_(std::move(resumption)) {}
+
 void CompiledRules::demand_sound() const {
-  if (!is_sound()) throw Unsound(shared_sources(), compilation_.diagnostics);
+  if (!is_sound()) throw Unsound(shared_sources(), compilation().diagnostics);
 }
 
 SharedRules CompiledRules::with(Request request) const {
   return std::make_shared<CompiledRules>(std::move(request), Library::from(bundle()),
-                                         accelerators_);
+                                         accelerators());
 }
 
 SharedRules compile_rules(const Platform& platform, Request request) {
@@ -35,16 +37,10 @@ SharedRules compile_rules(const Platform& platform, Request request) {
                                          platform.accelerators);
 }
 
-void CompiledRules::resume(ir::Program program, std::vector<Premise> premises,
-                           Resumption resumption) {
-  compilation_.program = std::move(program);
-  compilation_.premises = std::move(premises);
-  resumption_ = std::move(resumption);
-}
-
 const ir::Program& CompiledRules::program() const {
-  if (!compilation_.program) throw ir::InternalError("rules with errors have no program");
-  return *compilation_.program;
+  const std::optional<ir::Program>& made = compilation().program;
+  if (!made) throw ir::InternalError("rules with errors have no program");
+  return *made;
 }
 
 std::string CompiledRules::spell(const Type& type, int32_t value) const {
@@ -60,21 +56,30 @@ int32_t CompiledRules::side_named(std::string_view name) const {
 }
 
 void CompiledRules::demand_playable() const {
-  if (compilation_.unplayable) throw Stopped(shared_sources(), {*compilation_.unplayable});
+  if (const auto& why = compilation().unplayable) throw Stopped(shared_sources(), {*why});
 }
 
 Simulator& CompiledRules::simulator() const {
   demand_playable();
-  const std::scoped_lock lock(preparing_);
-  if (!simulator_) simulator_ = std::make_unique<Simulator>(program(), accelerators_);
-  return *simulator_;
+  const std::scoped_lock lock(shared_->preparing);
+  if (!shared_->simulator)
+    shared_->simulator = std::make_unique<Simulator>(program(), accelerators());
+  return *shared_->simulator;
 }
 
 const CompiledRules::Attended& CompiledRules::attended() const {
   demand_playable();
-  const std::scoped_lock lock(preparing_);
-  if (!attended_) attended_ = std::make_unique<Attended>(program());
-  return *attended_;
+  const std::scoped_lock lock(shared_->preparing);
+  if (!shared_->attended) shared_->attended = std::make_unique<Attended>(program());
+  return *shared_->attended;
+}
+
+Outlook& CompiledRules::outlook() const {
+  demand_playable();
+  const std::scoped_lock lock(shared_->preparing);
+  if (!shared_->outlook)
+    shared_->outlook = std::make_shared<Outlook>(program(), outline(), accelerators());
+  return *shared_->outlook;
 }
 
 }  // namespace muster

@@ -14,7 +14,9 @@
 
 namespace muster {
 
-/// How rules that go on from a saved game differ from those that start at the beginning.
+class Outlook;
+
+/// How rules that go on from a game's position differ from those that start at the beginning.
 struct Resumption {
   /// Such as "turn 5, before combat".
   std::string from;
@@ -23,6 +25,10 @@ struct Resumption {
   std::vector<std::vector<int32_t>> withheld;
   /// Turns a seed into one that the game itself has never had.
   uint64_t seed_mask = 0;
+  /// It is null for rules that start at the beginning.
+  std::shared_ptr<const ir::Standing> standing;
+  /// These take the place of the compilation's.
+  std::vector<Premise> premises;
 };
 
 /// A compilation with all that it was made from, and the engines' forms of it. Any number of
@@ -38,26 +44,29 @@ class CompiledRules {
   };
 
   CompiledRules(Request request, Library library, Accelerators accelerators = {});
+  /// The same rules, for simulating and solving from a position. The two share all the rest, so
+  /// `program` and `simulator` are still those of the whole game.
+  CompiledRules(const CompiledRules& rules, Resumption resumption);
 
-  const Request& request() const { return request_; }
-  const Bundle& bundle() const { return library_.bundle(); }
-  const Sources& sources() const { return library_.sources(); }
-  const Compilation& compilation() const { return compilation_; }
-  std::shared_ptr<const Sources> shared_sources() const { return library_.shared_sources(); }
-  const Accelerators& accelerators() const { return accelerators_; }
-  bool is_sound() const { return compilation_.program.has_value(); }
+  const Request& request() const { return shared_->request; }
+  const Bundle& bundle() const { return shared_->library.bundle(); }
+  const Sources& sources() const { return shared_->library.sources(); }
+  const Compilation& compilation() const { return shared_->compilation; }
+  std::shared_ptr<const Sources> shared_sources() const {
+    return shared_->library.shared_sources();
+  }
+  const Accelerators& accelerators() const { return shared_->accelerators; }
+  bool is_sound() const { return compilation().program.has_value(); }
   /// Throws `Unsound`.
   void demand_sound() const;
   /// Another request, compiled from no files but those that this one read.
   std::shared_ptr<const CompiledRules> with(Request request) const;
 
-  /// Makes them go on from a position, before anything else has used them.
-  void resume(ir::Program program, std::vector<Premise> premises, Resumption resumption);
   const Resumption& resumption() const { return resumption_; }
 
   /// The rest are only for sound rules.
   const ir::Program& program() const;
-  const Outline& outline() const { return compilation_.outline; }
+  const Outline& outline() const { return compilation().outline; }
   const Glossary& glossary() const { return *outline().glossary; }
   /// Such as 30cm, or an entity's name.
   std::string spell(const Type& type, int32_t value) const;
@@ -68,17 +77,23 @@ class CompiledRules {
   void demand_playable() const;
   Simulator& simulator() const;
   const Attended& attended() const;
+  Outlook& outlook() const;
 
  private:
-  Request request_;
-  Library library_;
-  Accelerators accelerators_;
-  Compilation compilation_;
-  Resumption resumption_;
+  struct Shared {
+    Request request;
+    Library library;
+    Accelerators accelerators;
+    Compilation compilation;
 
-  mutable std::mutex preparing_;
-  mutable std::unique_ptr<Simulator> simulator_;
-  mutable std::unique_ptr<Attended> attended_;
+    std::mutex preparing;
+    std::unique_ptr<Simulator> simulator;
+    std::unique_ptr<Attended> attended;
+    std::shared_ptr<Outlook> outlook;
+  };
+
+  std::shared_ptr<Shared> shared_;
+  Resumption resumption_;
 };
 
 using SharedRules = std::shared_ptr<const CompiledRules>;

@@ -77,6 +77,7 @@ int main(int count, char** arguments) {
     if (wants("scaling")) muster::benchmarks::time_scaling();
     if (wants("solving")) muster::benchmarks::time_solving();
     if (wants("hosting")) muster::benchmarks::time_hosting();
+    if (wants("looking")) muster::benchmarks::time_looking_ahead();
     return agrees ? 0 : 1;
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

@@ -23,5 +23,6 @@ void time_starting();
 void time_scaling();
 void time_solving();
 void time_hosting();
+void time_looking_ahead();
 
 }  // namespace muster::benchmarks

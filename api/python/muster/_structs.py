@@ -89,6 +89,17 @@ class SimulateOptions(Structure):
     )
 
 
+class LookAheadOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("viewer", c_char_p),
+        ("events", POINTER(c_char_p)),
+        ("facts", POINTER(c_char_p)),
+        ("choices", POINTER(c_char_p)),
+        ("given", c_char_p),
+    )
+
+
 class OddsOptions(Structure):
     _fields_ = (
         ("size", c_size_t),

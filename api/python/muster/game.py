@@ -5,13 +5,18 @@ from __future__ import annotations
 import json
 import math
 import threading
-from ctypes import POINTER, byref, c_size_t, c_uint64
+from collections.abc import Iterable, Mapping
+from ctypes import POINTER, byref, c_size_t, c_uint64, sizeof
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _structs
 from ._library import (
+    ENGINES,
+    Callbacks,
+    Engine,
     Handle,
+    Progress,
     Value,
     c,
     call,
@@ -23,6 +28,9 @@ from ._library import (
     text_list,
     whole,
 )
+from ._sources import pairs
+from .errors import Cancelled
+from .results import Results
 
 Until = Literal["step", "turn", "news", "end"]
 
@@ -80,6 +88,19 @@ def _as_value(value: Any) -> Value:
     return (None, value.number == 1, None, decoded(value.text))[int(value.sort)]
 
 
+def _look_ahead_options(
+    viewer: str | None,
+    events: Iterable[str],
+    facts: Iterable[str],
+    choices: Mapping[str, Value] | None,
+    given: str | None,
+) -> _structs.LookAheadOptions:
+    size = sizeof(_structs.LookAheadOptions)
+    return _structs.LookAheadOptions(
+        size, encoded(viewer), text_list(events), text_list(facts), pairs(choices), encoded(given)
+    )
+
+
 class Game:
     """Comes from `Ruleset.start` or `load_game`.
 
@@ -134,8 +155,7 @@ class Game:
         self._call(c.muster_game_advance, place_in(("step", "turn", "news", "end"), "until", until))
 
     def report(self, event: str, /, **values: Value) -> None:
-        pairs = text_list([f"{name}={spell(value)}" for name, value in values.items()])
-        self._call(c.muster_game_report, encoded(event), pairs)
+        self._call(c.muster_game_report, encoded(event), pairs(values))
 
     def set_fact(self, path: str, value: Value) -> None:
         """A path is like "bridge_held", "Bridge.taken" or "Huger Division.stage"."""
@@ -207,6 +227,72 @@ class Game:
                         line.text.decode(),
                     )
                 )
+
+    def simulate(
+        self,
+        games: int = 1_000_000,
+        *,
+        viewer: str | None = None,
+        seed: int = 1,
+        first_game: int = 1,
+        threads: int | None = None,
+        engine: Engine = "auto",
+        progress: Progress | None = None,
+        events: Iterable[str] = (),
+        facts: Iterable[str] = (),
+        choices: Mapping[str, Value] | None = None,
+        given: str | None = None,
+    ) -> Results:
+        """Plays the rest of the game many times, as `Ruleset.simulate` does the whole of it.
+
+        The game is left as it is, and the dice and answers of an unfinished step stand. A side is
+        given nothing that rests on another's secrets. The last four add to what the rules assume.
+        """
+        start = _look_ahead_options(viewer, events, facts, choices, given)
+        callbacks = Callbacks()
+        options = _structs.SimulateOptions(
+            sizeof(_structs.SimulateOptions),
+            whole("games", games, 1),
+            whole("seed", seed),
+            whole("first_game", first_game, 1) - 1,
+            whole("threads", threads or 0, most=1024),
+            place_in(ENGINES, "engine", engine),
+            callbacks.progress(progress),
+        )
+        handle = Handle(c.muster_results_free)
+        with callbacks.running():
+            try:
+                self._call(c.muster_game_simulate, byref(start), byref(options), handle.place)
+            except Cancelled:
+                if not handle:
+                    raise
+        return Results(handle)
+
+    def odds(
+        self,
+        *,
+        viewer: str | None = None,
+        fractions: bool = False,
+        max_states: int = 500_000,
+        progress: Progress | None = None,
+        events: Iterable[str] = (),
+        facts: Iterable[str] = (),
+        choices: Mapping[str, Value] | None = None,
+        given: str | None = None,
+    ) -> Results:
+        """Solves the rest of the game exactly, on the same terms as `simulate`."""
+        start = _look_ahead_options(viewer, events, facts, choices, given)
+        callbacks = Callbacks()
+        options = _structs.OddsOptions(
+            sizeof(_structs.OddsOptions),
+            fractions,
+            whole("max_states", max_states, 1),
+            callbacks.progress(progress),
+        )
+        handle = Handle(c.muster_results_free)
+        with callbacks.running():
+            self._call(c.muster_game_odds, byref(start), byref(options), handle.place)
+        return Results(handle)
 
     def clone(self) -> Game:
         """A separate game at the same point, which will roll the same dice."""
