@@ -186,7 +186,8 @@ const muster_question* muster_game_question(muster_game* game) {
                             asked->audience == ir::kEveryone ? 0 : 1,
                             texts.keep_all(asked->options),
                             asked->options.size(),
-                            asked->policy_option.value_or(0)};
+                            asked->policy_option.value_or(0),
+                            asked->words.empty() ? nullptr : texts.keep(asked->words)};
     return &game->given.question;
   });
 }

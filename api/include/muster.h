@@ -497,6 +497,8 @@ typedef struct muster_question {
   size_t option_count;
   /* For a choice, what the policy would take. */
   size_t policy_option;
+  /* The author's own words for a choice, or NULL. */
+  const char* words;
 } muster_question;
 
 /* NULL unless the game is asking. */

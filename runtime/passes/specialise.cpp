@@ -306,8 +306,10 @@ class Specialiser {
 void specialise(Program& program) { specialise(program, initial_sets(program)); }
 
 SlotSets specialise(Program& program, const SlotSets& first) {
-  SlotValues slot_values(program, first);
   SlotSets held(first.size());
+  // So many slots would use up the budget, and following them takes much memory.
+  if (std::ssize(first) > kMostSteps) return held;
+  SlotValues slot_values(program, first);
   std::vector<Function> special;
   while (std::exchange(slot_values.have_grown, false)) {
     special.clear();

@@ -1,7 +1,5 @@
-
 #pragma once
 
-#include "services/play/journal.h"
 #include "services/rules/compiled_rules.h"
 
 namespace muster {

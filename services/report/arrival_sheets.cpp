@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "runtime/ir/describe.h"
-#include "runtime/solver/influence.h"
 #include "services/analysis/analysis.h"
 #include "services/formats/advice.h"
 #include "services/play/secrecy.h"

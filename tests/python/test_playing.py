@@ -6,6 +6,8 @@ from pathlib import Path
 import pexpect
 import pytest
 
+import muster
+
 CLEAR = "\x1b[2J\x1b[3J"
 PROMPT = r"(> |Enter\. |of this\. |\) |: )$"
 
@@ -167,3 +169,16 @@ def test_names_cannot_command_the_terminal(desk):
     shown = desk("play", *roster, typed="\nshow\nlog\n").stdout + desk("schedule", *roster).stdout
     assert "Hill" in shown
     assert not re.search("[\x1b\x9b]", shown)
+
+
+def test_a_question_has_the_authors_words_and_its_unit(root):
+    game = muster.compile(root / "examples/carrhae.rules").start(seed=1)
+    game.advance("end")
+    assert game.question.words == "Does Abgar keep his cards that are not red?"
+    assert game.question.about == "The Osrhoene march"
+
+
+def test_a_long_script_leaves_its_last_step_saved(desk):
+    Path("long.rules").write_text('ruleset "Long"\nplay 500 turns\n')
+    desk("play", "long.rules", typed="turn\n" * 300)
+    assert "turn 300, play> " in desk("play", "long.game.json").stdout

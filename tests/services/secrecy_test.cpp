@@ -40,6 +40,8 @@ std::string seen_by_blue(const SharedRules& rules, uint64_t seed, uint32_t blues
     const auto question = session.question();
     if (!question) {
       umpire.take(commands[random() % commands.size()]);
+    } else if (random() % 16 == 0) {
+      umpire.take("odds");
     } else {
       umpire.take(std::to_string(1 + (random() % (question->op == ir::Op::Roll ? 6 : 2))));
     }

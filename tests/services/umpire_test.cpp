@@ -169,6 +169,15 @@ TEST(Umpiring, GivesTheOddsFromHere) {
               AllOf(HasSubstr("16.7%"), Not(HasSubstr("other"))));
 }
 
+TEST(Umpiring, ASharedScreenGetsOnlyTheOddsThatEveryoneKnows) {
+  Club club(R"(each side has plan: 1 to 9 = 7, known only to this side
+measure aim = Red.plan
+measure length = turn)",
+            ir::kEveryone);
+  EXPECT_THAT(club.type({"odds"}), AllOf(HasSubstr("as everyone knows it"), HasSubstr("withheld"),
+                                         HasSubstr("length"), Not(HasSubstr("7"))));
+}
+
 TEST(Umpiring, PlayersCannotReportWhatOnlyRulesRaise) {
   Club club(
       "event given a spade, raised only by rules\nrule digging when given a spade { Guns.dug_in = "

@@ -197,6 +197,7 @@ class Question(Structure):
         ("options", Texts),
         ("option_count", c_size_t),
         ("policy_option", c_size_t),
+        ("words", c_char_p),
     )
 
 

@@ -60,6 +60,8 @@ class Question:
     options: tuple[str, ...]
     #: For a choice, what the policy would take.
     suggestion: str | None
+    #: The author's own words for a choice.
+    words: str | None = None
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ class Game:
                 bool(asked.is_secret),
                 options,
                 options[asked.policy_option] if asked.sort == 0 else None,
+                decoded(asked.words),
             )
 
     def advance(self, until: Until = "step") -> None:

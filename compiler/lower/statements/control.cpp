@@ -4,7 +4,6 @@
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/statements/leaving.h"
-#include "compiler/lower/statements/naming.h"
 #include "compiler/lower/statements/statements.h"
 #include "compiler/lower/values/calls.h"
 #include "compiler/lower/values/dice.h"
