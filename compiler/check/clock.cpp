@@ -62,9 +62,10 @@ class Periods {
   /// When the turn after these starts.
   int32_t next(const std::vector<int32_t>& starts) const {
     // Counting from the first turn brings the 31st back after a shorter month.
-    if (months_ > 0 && first_day_)
+    if (months_ > 0 && first_day_) {
       return months_after(*first_day_, starts.front(),
                           months_ * static_cast<int32_t>(starts.size()));
+    }
     const auto later = lengths_.upper_bound(starts.back() % kMinutesPerDay);
     return starts.back() + std::prev(later == lengths_.begin() ? lengths_.end() : later)->second;
   }

@@ -138,9 +138,10 @@ std::vector<syntax::Expr> find_formulas(const std::vector<Name>& cells,
   }
   for (size_t at = 0; at < cells.size(); ++at) {
     const Span span = cells[at].span;
-    if (is_in_braces(cells[at]))
+    if (is_in_braces(cells[at])) {
       formulas[at] =
           syntax::parse_expression(*context.sources, {span.file, span.begin + 1, span.end - 1});
+    }
   }
   return formulas;
 }

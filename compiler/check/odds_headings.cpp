@@ -81,9 +81,10 @@ std::vector<OddsColumn> read_odds(const std::vector<Name>& headings) {
   for (const Name& heading : headings) {
     if (heading && std::ranges::none_of(heading.text, is_digit)) continue;
     const std::optional<Ratio> ratio = read_ratio(heading);
-    if (!ratio)
+    if (!ratio) {
       throw Mistake(Code::BadValue, heading.span,
                     "The other headings are odds such as 3:1, and '{}' is not.", heading.text);
+    }
     ratios.push_back(*ratio);
     ratios.back().column.heading = static_cast<int32_t>(&heading - headings.data());
   }

@@ -46,10 +46,12 @@ class TableChecker {
     if (!sound_) throw Mistake::already_reported();
     for (const syntax::Parameter& result : written_->results) {
       if (typed_results_.contains(&result)) continue;
-      if (written_->use == Use::Needing)
+      if (written_->use == Use::Needing) {
         throw Mistake(Code::OutOfPlace, result.type.span,
                       "A table of scores always gives yes or no.");
+      }
       std::vector<std::string> names;
+      names.reserve(table_.columns.size());
       for (const Table::Column& each : table_.columns) names.push_back(heading_key(each.name));
       throw Mistake(
           Code::UnknownName, result.type.span,
@@ -82,7 +84,7 @@ class TableChecker {
     sound_ &= context_->diagnostics->attempt(work);
   }
 
-  void add_odds(Table::Key& key, const std::vector<Name>& headings) {
+  static void add_odds(Table::Key& key, const std::vector<Name>& headings) {
     key.odds = read_odds(headings);
     key.bands = {{ir::kNone, ir::kNone}};
     std::vector<std::string> words;
@@ -90,9 +92,10 @@ class TableChecker {
       key.bands.push_back({ir::append(words, headings[each.heading].text), each.heading});
     for (int32_t at = 0; at < std::ssize(headings); ++at) {
       if (std::ranges::count(key.odds, at, &OddsColumn::heading) > 0) continue;
-      if (std::ranges::count(words, headings[at].text) > 0)
+      if (std::ranges::count(words, headings[at].text) > 0) {
         throw Mistake(Code::Duplicate, headings[at].span, "There are two columns headed '{}'.",
                       headings[at].text);
+      }
       key.bands.push_back({ir::append(words, headings[at].text), at});
     }
     key.bands.push_back({static_cast<int32_t>(words.size()), ir::kNone});
@@ -146,9 +149,10 @@ class TableChecker {
       if (declared != written_->results.end()) {
         typed_results_.insert(&*declared);
         type = context_->resolve(declared->type);
-        if (type->base == Type::Base::Pile)
+        if (type->base == Type::Base::Pile) {
           throw Mistake(Code::WrongType, declared->type.span,
                         "A cell cannot hold a pile of cards.");
+        }
       }
       table_.columns.push_back(read_column(name, cells, type, *context_));
     });

@@ -20,6 +20,19 @@ bool assigns(std::span<const Statement> block, const std::string& name) {
   return found;
 }
 
+namespace {
+
+/// In `for each Unit`, a bare name can be a field.
+void add_bare_targets(const Statement& statement, std::set<std::string>& fields) {
+  const auto* loop = statement.as<form::Loop>();
+  if (loop == nullptr || loop->list.name) return;
+  visit_statements(loop->body, [&](const Statement& inner) {
+    if (const auto* set = inner.as<form::Assign>()) fields.insert(set->target.name.text);
+  });
+}
+
+}  // namespace
+
 Usage::Usage(const Ruleset& ruleset) {
   const auto see_expression = [&](const Expr& expr) {
     if (!expr.is<form::New>()) return;
@@ -32,13 +45,7 @@ Usage::Usage(const Ruleset& ruleset) {
     visit_statements(block, [&](const Statement& statement) {
       ends_game |= statement.is<form::EndGame>();
       ends_at_once |= statement.is<form::EndGame>() && statement.parts<form::EndGame>().at_once;
-      // In `for each Unit`, a bare name can be a field.
-      if (const auto* loop = statement.as<form::Loop>(); loop != nullptr && !loop->list.name) {
-        visit_statements(loop->body, [&](const Statement& inner) {
-          if (const auto* set = inner.as<form::Assign>())
-            assigned_fields.insert(set->target.name.text);
-        });
-      }
+      add_bare_targets(statement, assigned_fields);
       reorders_sides |= statement.is<form::MovesFirst>();
       const auto* assignment = statement.as<form::Assign>();
       if (assignment != nullptr && assignment->target.is<form::Member>())

@@ -166,7 +166,7 @@ class Composer {
 
     rest_on(user.layer, used->layer);
     user.parts.insert(used->parts.begin(), used->parts.end());
-    if (!use.aliases.empty()) renamings_.push_back({&user, used, &use});
+    if (!use.aliases.empty()) renamings_.emplace_back(&user, used, &use);
   }
 
   void apply_aliases() {

@@ -182,9 +182,10 @@ void Draft::replace(const Declaration& declaration) {
   if (const auto* measure = declaration.as<syntax::Measure>();
       measure != nullptr && index_.count(key) > 1) {
     const std::optional<Place> same_kind = find_measure(declaration.name, measure->kind.text);
-    if (!same_kind)
+    if (!same_kind) {
       throw Mistake(Code::Ambiguous, declaration.name.span,
                     "Several kinds have a '{}'. Say which to change, with 'of' and its kind.", key);
+    }
     place = *same_kind;
   }
   Declaration replacement = declaration;

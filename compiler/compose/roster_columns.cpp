@@ -7,6 +7,7 @@
 #include "compiler/compose/rosters.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {
@@ -74,9 +75,9 @@ void warn_if_no_entity(const syntax::Declaration& line, const std::vector<Name>&
   const bool is_loud = line.name.text.size() > 3 &&
                        std::ranges::none_of(line.name.text, is_small) &&
                        lower_case(line.name.text) != line.name.text;
-  if (!is_sum &&
-      !(filled(cells) == 1 && filled(next) > 1 && (is_loud || line.name.text.ends_with(':'))))
-    return;
+  const bool is_heading =
+      filled(cells) == 1 && filled(next) > 1 && (is_loud || line.name.text.ends_with(':'));
+  if (!is_sum && !is_heading) return;
   diagnostics.warn(Code::Ambiguous, line.name.span,
                    fmt::format("This looks like {}, but is read as a line of the roster. Take it "
                                "out, or give it an id if it is one.",

@@ -41,7 +41,7 @@ Grid grid_of(const Sources& sources, Span text, const std::vector<Row>& rows) {
     const Row& row = rows[at];
     if (at == 1 ? is_rule_line(row) : is_divider(row)) continue;
     const bool may_be_header = at == 0 && !row.cells.empty() &&
-                               !(rows.size() > 2 && is_rule_line(rows[1]) && is_bold(rows[2]));
+                               (rows.size() <= 2 || !is_rule_line(rows[1]) || !is_bold(rows[2]));
     if (row.filled_cells() == 0 && !may_be_header) continue;
     std::vector<Name>& cells = grid.emplace_back();
     for (const Row::Cell& cell : row.cells) cells.push_back(placed(sources, text, cell));

@@ -139,9 +139,10 @@ std::optional<Declaration> TreeBuilder::define_behaviour(P::DefinitionContext* c
     if (has(c->EACH())) measure.timing = Measure::Timing::EachTurn;
     if (has(c->tally)) {
       measure.timing = Measure::Timing::TurnsWhen;
-      if (!is_among(name(c->tally).text, {"count", "number"}))
+      if (!is_among(name(c->tally).text, {"count", "number"})) {
         throw Mistake(Code::Syntax, span(c->tally),
                       "Write 'count of turns when' or 'first turn when'.");
+      }
     }
     return Declaration{name(c->name(0)), whole, measure};
   }

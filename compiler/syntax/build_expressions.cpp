@@ -35,6 +35,7 @@ Name TreeBuilder::name(antlr4::Token* token) const {
 
 std::vector<Name> TreeBuilder::words_of(P::PhraseContext* context) const {
   std::vector<Name> words;
+  words.reserve(context->children.size());
   for (Node* word : context->children) words.push_back(name(word));
   // An import can rename an event of several words, and its subject may stand before those.
   const Renames& renames = sources_->renames(span(context));

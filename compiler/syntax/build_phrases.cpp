@@ -31,7 +31,7 @@ Expr TreeBuilder::build(P::ChanceContext* context) {
 
 Expr TreeBuilder::build_pick(P::PickContext* context) {
   const Expr selection = build(context->selection());
-  const Expr one = make(form::Pick{selection}, context, name(context->how));
+  Expr one = make(form::Pick{selection}, context, name(context->how));
   // The grammar reads the '2 Unit' of 'first 2 Unit' as it would '2 hexes'.
   form::Selection several = selection.parts<form::Selection>();
   const auto* owned = several.list.as<form::Of>();

@@ -195,10 +195,11 @@ class Explainer {
     if (previous == "x" && fits(P::STAR)) {
       return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span, "To multiply, write '*'.");
     }
-    if (token.type == P::PERCENT)
+    if (token.type == P::PERCENT) {
       return Mistake(
           Code::Syntax, token.span,
           "A share is written 'a * 25 / 100' and how it is rounded, and a chance 'chance 25%'.");
+    }
     if (token.type == P::STAR && is_on_line("rounded")) {
       return Mistake(Code::Syntax, token.span,
                      "To go on after 'rounded', put the division in brackets.");

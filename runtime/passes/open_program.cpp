@@ -20,8 +20,6 @@
 namespace muster::ir {
 namespace {
 
-/// Slots for all of a program's answer sheets, which take at most 16 MB of a thread's frame.
-constexpr int64_t kRoomForAnswers = 1 << 16;
 /// Where the examples differ in a slot with more values than this, the next will differ again.
 constexpr int64_t kMostListedValues = 8;
 
@@ -42,7 +40,6 @@ std::vector<bool> find_read(const Program& program) {
 OpenProgram::OpenProgram(Program compiled, std::span<const Standing> examples)
     : program_(std::move(compiled)),
       first_input_(static_cast<int32_t>(program_.variables.size())),
-      room_for_answers_(kRoomForAnswers),
       has_setup_(examples.empty() || std::ranges::count(examples, 0, &Standing::place) > 0) {
   std::vector<Range> results;
   results.reserve(program_.measures.size());

@@ -62,7 +62,8 @@ class OpenProgram {
   Program program_;
   /// The variables from this one on are not the rules' own.
   int32_t first_input_;
-  int64_t room_for_answers_;
+  /// Slots for all of a program's answer sheets, which take at most 16 MB of a thread's frame.
+  int64_t room_for_answers_ = 1 << 16;
   bool has_setup_;
   std::map<int32_t, Replay> entry_replays_;
   std::map<int32_t, Replay> place_replays_;

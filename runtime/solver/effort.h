@@ -48,26 +48,26 @@ class Effort {
 class Ration {
  public:
   Ration(uint64_t most_states, size_t questions)
-      : reserve_(std::max(most_states, kFewestStates) * kReservePerState),
-        share_(reserve_ / std::max<size_t>(questions, 1)),
-        unrationed_(reserve_ / 2) {}
+      : spare_(std::max(most_states, kFewestStates) * kSparePerState),
+        share_(spare_ / std::max<size_t>(questions, 1)),
+        unrationed_(spare_ / 2) {}
 
   Effort next(uint64_t most_states) const {
     return unrationed_ > 0 ? Effort(most_states)
-                           : Effort(most_states, std::max(reserve_ / 2, share_));
+                           : Effort(most_states, std::max(spare_ / 2, share_));
   }
 
   void note_failure(const Effort& effort) {
-    uint64_t& fund = unrationed_ > 0 ? unrationed_ : reserve_;
+    uint64_t& fund = unrationed_ > 0 ? unrationed_ : spare_;
     fund -= std::min(fund, effort.spent());
   }
 
  private:
-  static constexpr uint64_t kReservePerState = 200;
+  static constexpr uint64_t kSparePerState = 200;
   /// Setting a question up costs the same under a low limit as under a high one.
   static constexpr uint64_t kFewestStates = 100'000;
 
-  uint64_t reserve_;
+  uint64_t spare_;
   uint64_t share_;
   uint64_t unrationed_;
 };

@@ -197,7 +197,8 @@ class Explorer {
     const std::vector<Machine::Code>& code = machine_->code;
     if (code[at].action != Action::Roll || code[at].band != nullptr) return;
     uint64_t straight = 0;
-    while (code[++at].action == Action::Compute || code[at].action == Action::Copy) ++straight;
+    for (++at; code[at].action == Action::Compute || code[at].action == Action::Copy; ++at)
+      ++straight;
     const uint64_t throws = throws_of(code[at - straight - 1]).size();
     if (work_ + (games * throws * straight) > most_states_ * kWorkPerState) throw TooManyStates();
   }

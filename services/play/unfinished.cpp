@@ -111,7 +111,7 @@ void begin_step(ir::Standing& standing, const ir::Program& program) {
 
 size_t opener_of(const Session& waiting) {
   const std::vector<Move>& moves = waiting.moves();
-  const auto opener = std::find_if(moves.rbegin(), moves.rend(), [](const Move& move) {
+  const auto opener = std::ranges::find_if(moves.rbegin(), moves.rend(), [](const Move& move) {
     return move.sort == Move::Sort::Step || move.sort == Move::Sort::Event ||
            move.sort == Move::Sort::Fact || move.sort == Move::Sort::Overrule;
   });

@@ -147,9 +147,10 @@ size_t RowSplitter::take_row(std::string_view text) {
     ++empty_rows_;
     return row.written.size();
   }
-  for (; empty_rows_ > 0; --empty_rows_)
+  for (; empty_rows_ > 0; --empty_rows_) {
     rows_.push_back(
         {.line = line_ - empty_rows_, .cells = Cells(width_), .written = Cells(width_)});
+  }
   rows_.push_back(read_cells(row));
   std::vector<std::string>& cells = rows_.back().cells;
   while (cells.size() > width_ && trimmed(cells.back()).empty()) cells.pop_back();

@@ -33,9 +33,10 @@ std::string words_for(const ir::Program& program, const Question& question) {
                                   : fmt::format("{}: {}", who, question.words);
   }
   std::string what = "Roll " + question.source;
-  if (question.op == ir::Op::Draw)
+  if (question.op == ir::Op::Draw) {
     what = question.source.empty() ? "Pick one at random"
                                    : "Draw a card from " + as_words(question.source);
+  }
   return fmt::format("{}{}{}, for {}", who.empty() ? "" : who + ": ", what, about, why);
 }
 
@@ -86,9 +87,10 @@ void Dialogue::put(const Question& question) {
     return;
   }
   screen_.say(question.op == ir::Op::Choose ? words : words + ":");
-  for (size_t at = 0; at < question.options.size(); ++at)
+  for (size_t at = 0; at < question.options.size(); ++at) {
     screen_.say(question.options[at],
                 are_numbers(question) ? "  " : fmt::format("  {:>2}  ", at + 1));
+  }
   ask(question.policy_option
           ? fmt::format("Which? (Enter for {}) ", question.options[*question.policy_option])
           : "Which? (Enter lets Muster draw) ",

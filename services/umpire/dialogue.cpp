@@ -190,9 +190,15 @@ bool Dialogue::obey_anywhere(const std::string& line) {
     screen_.say(reading.text(session_->program()) +
                     (reading.sight == Reading::Sight::LastRevealed ? ", when last seen" : ""),
                 "  ");
-  } else if (find_event(line) != nullptr) {
-    return false;
-  } else if (line.find('=') != std::string::npos) {
+  } else {
+    // An event can have any name, even that of one of the other commands.
+    return find_event(line) == nullptr && obey_unless_event(line);
+  }
+  return true;
+}
+
+bool Dialogue::obey_unless_event(const std::string& line) {
+  if (line.find('=') != std::string::npos) {
     set(line);
   } else if (line == "redo") {
     session_->redo();

@@ -46,6 +46,7 @@ class Dialogue {
 
   /// Those that can be typed at a question too.
   bool obey_anywhere(const std::string& line);
+  bool obey_unless_event(const std::string& line);
   void obey(const std::string& line);
   void set_out(Errand errand, bool is_brief);
   void undo();
@@ -68,7 +69,7 @@ class Dialogue {
 
   // ordering.cpp
   void invite_orders();
-  void take_orders(std::string_view side);
+  void take_orders(std::string_view name);
   /// `asked` are those that are still to be asked for, out of `all` of the side's.
   void ask_for_order(const std::vector<FieldOf>& all, std::vector<FieldOf> asked);
   bool write_order(const std::vector<FieldOf>& asked, const std::string& line);

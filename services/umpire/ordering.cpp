@@ -54,13 +54,15 @@ void Dialogue::take_orders(std::string_view name) {
   if (side < 0) throw Mistake(Code::BadInput, {}, "Say whose, as in 'orders {}'.", name_of_side(0));
   if (!screen_.is_shared() && !may_hear(screen_.viewer(), side))
     throw Mistake(Code::BadInput, {}, "This screen is not for {}.", name_of_side(side));
-  if (!can_still_order(*session_))
+  if (!can_still_order(*session_)) {
     throw Mistake(Code::BadInput, {},
                   "Orders are written before the set-up. 'undo' can go back there.");
+  }
   const std::vector<FieldOf> all = orders_of(*session_, side);
-  if (all.empty())
+  if (all.empty()) {
     throw Mistake(Code::BadInput, {}, "{} has no secret orders to write in these rules.",
                   name_of_side(side));
+  }
   screen_.hand_to(side);
   screen_.say("Enter keeps an order as it is, and 'done' keeps all the rest.");
   ask_for_order(all, all);

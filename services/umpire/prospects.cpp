@@ -44,9 +44,10 @@ std::string describe_prospects(const Session& session, Viewer viewer, std::strin
   };
   std::erase_if(results.distributions, is_other);
   std::erase_if(results.withheld, is_other);
-  if (results.distributions.empty() && results.withheld.empty())
+  if (results.distributions.empty() && results.withheld.empty()) {
     throw Mistake(Code::BadInput, {}, "There are no odds of '{}'. 'odds' alone gives them all.",
                   name);
+  }
   return results_as_text(results);
 }
 

@@ -97,7 +97,7 @@ TEST_F(Eval, RefusesColumnsThatItWouldMisread) {
               HasSubstr("'flier' looks like a slip for 'flyer'"));
   EXPECT_THAT(eval("arrival_rol", "speed\n").err, HasSubstr("Did you mean 'arrival_roll'?"));
   EXPECT_THAT(eval("arrival_roll", "").err, HasSubstr("is empty"));
-  EXPECT_THAT(eval("arrival_roll", "speed,turn\n\"" + std::string(2'000'000, 'x')).err,
+  EXPECT_THAT(eval("arrival_roll", "speed,turn\n\"" + std::string(3'000'000, 'x')).err,
               HasSubstr("line 2 of 'rows' is longer"));
 }
 

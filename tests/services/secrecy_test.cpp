@@ -28,10 +28,10 @@ SharedRules with_opening(const std::string& text, int opening) {
 }
 
 /// Blue rolls the same in any game. What it cannot see comes from the game's seed.
-std::string seen_by_blue(const SharedRules& rules, uint64_t seed, uint32_t blues_seed) {
-  Session session(rules, {seed, 0}, true);
+std::string seen_by_blue(const SharedRules& rules, uint64_t game, uint32_t seed) {
+  Session session(rules, {game, 0}, true);
   Umpire umpire(session, kBlue);
-  std::mt19937 random(blues_seed);
+  std::mt19937 random(seed);
   const std::vector<std::string> commands{"turn", "step", "",     "show", "show boldness",
                                           "turn", "undo", "redo", "odds", "to the end"};
   std::string seen;

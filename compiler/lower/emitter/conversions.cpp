@@ -92,7 +92,7 @@ Typed respelt(const Emitter& emitter, Typed value, const Type& type) {
 
 Typed convert(Emitter& emitter, const Typed& given, const Type& type, Span span,
               std::string_view what) {
-  const Typed value = respelt(emitter, given, type);
+  Typed value = respelt(emitter, given, type);
   const Vocabulary& vocabulary = emitter.model.vocabulary;
   if (!can_meet(vocabulary, value.type, type)) {
     std::string hint = advice_on_text(value.type, type);

@@ -36,9 +36,10 @@ const Die& CustomDice::of(const Declaration& declaration) {
           model_.constant(run == nullptr ? face : run->low, &made.type, "This face").value;
       const int32_t high =
           run == nullptr ? low : model_.constant(run->high, &made.type, "This face").value;
-      if (low > high)
+      if (low > high) {
         throw Mistake(Code::BadValue, face.span,
                       "This range runs backwards. Put the lower end first.");
+      }
       if (std::ssize(made.faces) + high - low >= ir::kMostThrows) {
         throw Mistake(Code::Limit, face.span, "A die has from 1 to {} faces.", ir::kMostThrows);
       }

@@ -5,6 +5,7 @@
 #include "compiler/check/cells.h"
 #include "compiler/lower/model/model.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/forms.h"
 
 namespace muster {
 namespace {

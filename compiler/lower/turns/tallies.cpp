@@ -63,7 +63,7 @@ void Schedule::add_tally(const syntax::Declaration& declaration) {
   if (counted != ir::kNoId) {
     add_piece(Steps::kFinish, Purpose::Observation, count);
     Pieces& finish = pieces_[Steps::kFinish];
-    std::rotate(finish.begin(), finish.end() - 1, finish.end());
+    std::ranges::rotate(finish, finish.end() - 1);
   }
   model_->tallies[&declaration] = tally;
 }

@@ -214,9 +214,10 @@ Typed draw_one(Emitter& emitter, const Typed& from, const Typed& into, Span span
     emitter.say(ir::Message::Channel::Explained, owner ? owner : ir.constant(ir::kEveryone),
                 account, span);
   });
-  if (!deck.values.empty())
+  if (!deck.values.empty()) {
     card = ir.select(ir.equals(card, ir::kNone), ir.constant(ir::kNone),
                      card_at(emitter, deck, emitter.surely(card)).value);
+  }
   return {deck.card.or_none(deck.syntax().may_run_out), card};
 }
 

@@ -157,9 +157,10 @@ Typed choose_one(Emitter& emitter, const Expr& choice, const Typed& side, const 
   bool may_be_own = false;
   const Value any = ir.local(0);
   options.visit_each([&](const Typed& option, Value) {
-    if (owners)
+    if (owners) {
       may_be_own |=
           ir.known(ir.apply(Op::Equal, {ir.lookup(*owners, option.value), side.value})) != 0;
+    }
     ir.store(legal, option.value, ir.constant(1));
     ir.fold(Op::Maximum, any, ir.constant(1));
   });

@@ -10,7 +10,6 @@
 namespace muster {
 namespace {
 
-using ir::Op;
 using ir::Value;
 using syntax::Expr;
 using Base = Type::Base;

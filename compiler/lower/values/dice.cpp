@@ -217,9 +217,10 @@ Typed throw_part(Emitter& emitter, const Typed& total, const syntax::Name& part)
     return {total.type, std::accumulate(faces.begin() + 1, faces.end(), faces.front(),
                                         [&](Value a, Value b) { return ir.apply(op, {a, b}); })};
   }
-  if (faces.size() == 1)
+  if (faces.size() == 1) {
     emitter.model.diagnostics.warn(Code::DeadRule, part.span,
                                    "This is one die, so it is never doubles.");
+  }
   Value matched = ir.constant(0);
   for (size_t a = 0; a < faces.size(); ++a) {
     for (size_t b = 0; b < a; ++b) {

@@ -31,9 +31,10 @@ void warn_of_misspelt_text(Emitter& emitter, const Typed& value, const std::stri
   const std::vector<std::string>& texts = model.program.formats[format].labels;
   const auto near =
       closest(text, {texts.begin() + possible.low, texts.begin() + possible.high + 1});
-  if (near)
+  if (near) {
     model.diagnostics.warn(Code::Ambiguous, span,
                            fmt::format("It is never spelt like this. Did you mean \"{}\"?", *near));
+  }
 }
 
 void warn_if_never_equal(Emitter& emitter, const form::Compare& comparison, const Typed& value,

@@ -13,6 +13,7 @@
 #include "compiler/lower/values/names.h"
 #include "compiler/lower/values/ordering.h"
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 
 namespace muster {
 namespace {
@@ -263,12 +264,14 @@ List ranked(Emitter& emitter, const List& list, const Expr& ranking) {
 void demand_kind_before_of(Model& model, const Expr& owned) {
   const syntax::Name& word = owned.parts<form::Of>().kind.name;
   if (model.kinds.find(word)) return;
-  if (word.text == "order")
+  if (word.text == "order") {
     throw Mistake(Code::Ambiguous, owned.span,
                   "Say which comes first, with 'in order of highest' or 'in order of lowest'.");
-  if (word.text == "remainder")
+  }
+  if (word.text == "remainder") {
     throw Mistake(Code::Syntax, owned.span,
                   "Write 'remainder of a / b', with brackets round a sum.");
+  }
   if (is_among(word.text, {"highest", "lowest", "total"})) {
     throw Mistake(Code::Syntax, owned.span, "Write '{} it among' and a list or a throw.",
                   word.text);
@@ -288,13 +291,15 @@ NotOneValue list_for_value(const Emitter& emitter, Span list, const Type* wanted
       "Write 'count({0})' for how many, 'first {0}' or 'random {0}' for one, or 'for name in {0}' "
       "to go through them.",
       text);
-  if (base == Base::YesNo)
+  if (base == Base::YesNo) {
     advice = fmt::format(
         "Write 'any {0}' to ask whether there is one, or 'no {0}' to ask whether there is none.",
         text);
-  if (base == Base::Number)
+  }
+  if (base == Base::Number) {
     advice = fmt::format(
         "Write 'count({0})' for how many there are, or 'total' and a value 'among {0}'.", text);
+  }
   if (base == Base::Entity || base == Base::Word)
     advice = fmt::format("Write 'first {0}' or 'random {0}' to take one.", text);
   return NotOneValue(

@@ -55,9 +55,10 @@ std::optional<AttackOdds> lower_if_odds(Emitter& emitter, const Expr& expr) {
   }
   if (const auto* parts = expr.as<form::Shifted>()) {
     std::optional<AttackOdds> odds = lower_if_odds(emitter, parts->key);
-    if (odds)
+    if (odds) {
       odds->shift = ir.apply(
           Op::Add, {odds->shift, lower_as(emitter, parts->columns, shift_type(), "A shift").value});
+    }
     return odds;
   }
   if (!expr.is<form::Word, form::Call>()) return std::nullopt;

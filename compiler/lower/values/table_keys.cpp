@@ -61,9 +61,10 @@ Typed shifted_key(Emitter& emitter, const Table& table, const Table::Key& key, c
       continue;
     ranks[band->result] = ir::append(samples, std::clamp(sample, possible.low, possible.high));
   }
-  if (samples.empty())
+  if (samples.empty()) {
     throw Mistake(Code::OutOfPlace, shift.span, "The table {} has no columns to shift along.",
                   table.name());
+  }
   Storage& storage = emitter.model.storage;
   const std::string name = table.name() + "." + key.name;
   const Value rank =
