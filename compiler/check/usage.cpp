@@ -22,8 +22,11 @@ bool assigns(std::span<const Statement> block, const std::string& name) {
 
 namespace {
 
-/// In `for each Unit`, a bare name can be a field.
-void add_bare_targets(const Statement& statement, std::set<std::string>& fields) {
+void add_targets(const Statement& statement, std::set<std::string>& fields) {
+  const auto* assignment = statement.as<form::Assign>();
+  if (assignment != nullptr && assignment->target.is<form::Member>())
+    fields.insert(assignment->target.name.text);
+  // In `for each Unit`, a bare name can be a field.
   const auto* loop = statement.as<form::Loop>();
   if (loop == nullptr || loop->list.name) return;
   visit_statements(loop->body, [&](const Statement& inner) {
@@ -43,13 +46,11 @@ Usage::Usage(const Ruleset& ruleset) {
   const auto see_block = [&](const syntax::Block& block) {
     advances_clock |= assigns(block, "time");
     visit_statements(block, [&](const Statement& statement) {
-      ends_game |= statement.is<form::EndGame>();
-      ends_at_once |= statement.is<form::EndGame>() && statement.parts<form::EndGame>().at_once;
-      add_bare_targets(statement, assigned_fields);
+      const auto* end = statement.as<form::EndGame>();
+      ends_game |= end != nullptr;
+      ends_at_once |= end != nullptr && end->at_once;
+      add_targets(statement, assigned_fields);
       reorders_sides |= statement.is<form::MovesFirst>();
-      const auto* assignment = statement.as<form::Assign>();
-      if (assignment != nullptr && assignment->target.is<form::Member>())
-        assigned_fields.insert(assignment->target.name.text);
       visit_expressions(statement, see_expression);
     });
   };

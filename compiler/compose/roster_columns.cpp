@@ -67,12 +67,14 @@ class RosterColumns {
       const bool is_column = binding.value.is<form::Cell>();
       if (is_column && names_kind(binding.name, line.kind) && given.insert("name").second) {
         kept.push_back({{"name", binding.name.span}, binding.value, binding.span});
-      } else if (may_be_slip(binding.name, line, fields->second, given)) {
-        kept.push_back(std::move(binding));
-      } else if (!quantity && is_quantity_heading(binding.name.text) && line.kind.text != "Side") {
+        continue;
+      }
+      const bool is_slip = may_be_slip(binding.name, line, fields->second, given);
+      if (!is_slip && !quantity && is_quantity_heading(binding.name.text) &&
+          line.kind.text != "Side") {
         quantity = {binding.value.is<form::Cell, form::Number>() ? binding.value.name.text : "?",
                     binding.value.span};
-      } else if (is_column) {
+      } else if (!is_slip && is_column) {
         if (noted_.insert(binding.name.span).second) unused.push_back(binding.name);
       } else {
         kept.push_back(std::move(binding));

@@ -56,7 +56,7 @@ Markup sheet_as_html(const ArrivalSheets& all, const Sheet& sheet) {
       body += Markup::tags("<h3>{}</h3>\n", told.when);
     body += Markup::tags("<p>{}</p>\n", told.text);
   }
-  Markup notes;
+  Markup notes = Markup::tags("<h3>{}</h3>\n", std::string("Notes"));
   for (const std::string& note : notes_for(all, sheet))
     notes += Markup::tags("<p class=\"note\">{}</p>\n", note);
   return Markup::tags("<section class=\"sheet\"><h1>{}: {}</h1>\n{}{}</section>\n", all.title,

@@ -33,6 +33,10 @@ std::string describe_prospects(const Session& session, Viewer viewer, std::strin
   if (session.rules()->program().result_count() == 0)
     throw Mistake(Code::BadInput, {}, "These rules have no measures, and so no odds.");
   Results results = look_ahead(session, viewer);
+  if (results.distributions.empty()) {
+    throw Mistake(Code::BadInput, {},
+                  "All of the odds from here rest on secrets that this screen may not show.");
+  }
   std::erase_if(results.premises,
                 [](const Premise& premise) { return premise.sort == Premise::Sort::Reading; });
   for (Premise& premise : results.premises) premise.remedy.reset();

@@ -106,22 +106,25 @@ Texts roster_seeds() {
   const std::string barred =
       "| id | side | due | leader |\n|---|---|---|---|\n| A | Red | 6 AM, day 2 | B |\n"
       "| B | Blue | midnight | - |\n";
+  const std::string army_list =
+      "Unit,Qty,Side,Size,Due,Paid?\nLine,3,RED,5+,1300 hrs,yes\n"
+      "Guns,1,blue,2.0,1863-07-01T07:00:00,\nTotal,4,,,,\n";
   return {
       quoted,
       "\uFEFFOrder of battle\r\n\r\nName;Side;Speed;Elite;Wait\r\nLancers;Red;2,5;TRUE;2 hours\r\n",
       "name\tside\tgrade\tnote\nCaf\xe9\tBlue\tveteran\t=SUM(A1)\n",
       "\xff\xfen\0a\0m\0e\0,\0s\0i\0d\0e\0\n\0A\0,\0R\0e\0d\0"s,
       barred,
-      ("Unit,Qty,Side,Size,Due,Paid?\nLine,3,RED,5+,1300 hrs,yes\n"
-       "Guns,1,blue,2.0,1863-07-01T07:00:00,\nTotal,4,,,,\n")};
+      army_list};
 }
 
 Texts rows_seeds() {
   using namespace std::string_literals;
+  const std::string markdown =
+      "# Rows\n\n| | | | |\n|-|-|-|-|\n| **side** | speed | due | elite |\n"
+      "| Red | flyer | | yes |\n";
   return {"side,speed,due,elite\nRed,25,,True\n,,,\nBlue,\"2,5\",1 p.m.,no\n",
-          "sep=;\r\nSide;Speed;Due;Elite\r\nRED;2,5;;Y\r\nCaf\xe9;2.000;;\r\n",
-          ("# Rows\n\n| | | | |\n|-|-|-|-|\n| **side** | speed | due | elite |\n"
-           "| Red | flyer | | yes |\n"),
+          "sep=;\r\nSide;Speed;Due;Elite\r\nRED;2,5;;Y\r\nCaf\xe9;2.000;;\r\n", markdown,
           R"({"side":"Red","speed":3,"due":null,"elite":true})",
           "\xff\xfes\0i\0d\0e\0\n\0=\xd8\xb2\xdf"s};
 }
