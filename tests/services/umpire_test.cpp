@@ -260,6 +260,10 @@ rule dealing in setup { )" +
               ::testing::StartsWith("1 "));
   EXPECT_EQ(count_seen("secretly for Red { draw d3 from pack into Red.hand }", kBlueSide, "pack"),
             "hidden");
+  EXPECT_EQ(count_seen("secretly for Red { repeat 2 times {\ndraw 1 from pack into Red.hand\nif "
+                       "Red.spy { leave the loop }\n} }",
+                       kBlueSide, "pack"),
+            "hidden");
   EXPECT_EQ(count_seen("secretly for Red { draw 2 from pack into Red.hand }", kBlueSide, "pack"),
             "8 cards");
   EXPECT_EQ(

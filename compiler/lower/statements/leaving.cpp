@@ -43,6 +43,8 @@ LoopExit::LoopExit(Emitter& emitter, const Statement& loop, const syntax::Expr& 
   may_halt_ = exits.may_halt;
   emitter.is_in_full_loop |= most > 1 && !exits.may_leave && !until;
   if (!exits.may_leave && !may_halt_ && !until) return;
+  // Out of view, a secret can end the loop, and so decide how often its earlier lines run.
+  if (exits.may_leave) note_chance(emitter);
   going_ = emitter.ir.local(1, ir::Range::yes_or_no());
   emitter.scope.loop = {going_, who_knows(emitter)};
 }
