@@ -90,6 +90,25 @@ def _as_value(value: Any) -> Value:
     return (None, value.number == 1, None, decoded(value.text))[int(value.sort)]
 
 
+def simulate_options(
+    progress: Any, games: int, seed: int, first_game: int, threads: int | None, engine: Engine
+) -> _structs.SimulateOptions:
+    return _structs.SimulateOptions(
+        sizeof(_structs.SimulateOptions),
+        whole("games", games, 1),
+        whole("seed", seed),
+        whole("first_game", first_game, 1) - 1,
+        whole("threads", threads or 0, most=1024),
+        place_in(ENGINES, "engine", engine),
+        progress,
+    )
+
+
+def odds_options(progress: Any, fractions: bool, max_states: int) -> _structs.OddsOptions:
+    size = sizeof(_structs.OddsOptions)
+    return _structs.OddsOptions(size, fractions, whole("max_states", max_states, 1), progress)
+
+
 def _look_ahead_options(
     viewer: str | None,
     events: Iterable[str],
@@ -253,14 +272,8 @@ class Game:
         """
         start = _look_ahead_options(viewer, events, facts, choices, given)
         callbacks = Callbacks()
-        options = _structs.SimulateOptions(
-            sizeof(_structs.SimulateOptions),
-            whole("games", games, 1),
-            whole("seed", seed),
-            whole("first_game", first_game, 1) - 1,
-            whole("threads", threads or 0, most=1024),
-            place_in(ENGINES, "engine", engine),
-            callbacks.progress(progress),
+        options = simulate_options(
+            callbacks.progress(progress), games, seed, first_game, threads, engine
         )
         handle = Handle(c.muster_results_free)
         with callbacks.running():
@@ -286,12 +299,7 @@ class Game:
         """Solves the rest of the game exactly, on the same terms as `simulate`."""
         start = _look_ahead_options(viewer, events, facts, choices, given)
         callbacks = Callbacks()
-        options = _structs.OddsOptions(
-            sizeof(_structs.OddsOptions),
-            fractions,
-            whole("max_states", max_states, 1),
-            callbacks.progress(progress),
-        )
+        options = odds_options(callbacks.progress(progress), fractions, max_states)
         handle = Handle(c.muster_results_free)
         with callbacks.running():
             self._call(c.muster_game_odds, byref(start), byref(options), handle.place)

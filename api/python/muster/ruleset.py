@@ -13,7 +13,6 @@ import numpy as np
 
 from . import _structs
 from ._library import (
-    ENGINES,
     Callbacks,
     Engine,
     Format,
@@ -28,7 +27,6 @@ from ._library import (
     encoded,
     goes_on,
     items,
-    place_in,
     spell,
     text_list,
     whole,
@@ -36,7 +34,7 @@ from ._library import (
 from ._sources import Files, Path, compile_options, pairs
 from .documents import Diff, Schedule, Sweep, run_job, written
 from .errors import Cancelled, Diagnostic
-from .game import Game
+from .game import Game, odds_options, simulate_options
 from .query import Query
 from .results import Results
 from .table import Column, Table
@@ -94,25 +92,6 @@ def compile(
 def unpack(packed: str, **fields: Any) -> Ruleset:
     size = sizeof(_structs.CompileOptions)
     return _compile(Callbacks(), _structs.CompileOptions(size, packed=encoded(packed), **fields))
-
-
-def _simulate_options(
-    progress: Any, games: int, seed: int, first_game: int, threads: int | None, engine: Engine
-) -> _structs.SimulateOptions:
-    return _structs.SimulateOptions(
-        sizeof(_structs.SimulateOptions),
-        whole("games", games, 1),
-        whole("seed", seed),
-        whole("first_game", first_game, 1) - 1,
-        whole("threads", threads or 0, most=1024),
-        place_in(ENGINES, "engine", engine),
-        progress,
-    )
-
-
-def _odds_options(progress: Any, fractions: bool, max_states: int) -> _structs.OddsOptions:
-    size = sizeof(_structs.OddsOptions)
-    return _structs.OddsOptions(size, fractions, whole("max_states", max_states, 1), progress)
 
 
 def _range(name: str, values: Iterable[Value] | str) -> str:
@@ -178,7 +157,7 @@ class Ruleset:
         """
         callbacks = Callbacks()
         report = callbacks.progress(progress)
-        options = _simulate_options(report, games, seed, first_game, threads, engine)
+        options = simulate_options(report, games, seed, first_game, threads, engine)
         if each_block is not None:
             options.take_games = _structs.TakeGames(callbacks.wrap(self._taker(each_block)))
         handle = Handle(c.muster_results_free)
@@ -238,7 +217,7 @@ class Ruleset:
     ) -> Results:
         """Solves exactly. What is too large is left out, and named in the results' `warnings`."""
         callbacks = Callbacks()
-        options = _odds_options(callbacks.progress(progress), fractions, max_states)
+        options = odds_options(callbacks.progress(progress), fractions, max_states)
         handle = Handle(c.muster_results_free)
         with callbacks.running():
             call(c.muster_odds, self._handle, byref(options), handle.place)
@@ -268,9 +247,9 @@ class Ruleset:
         ranges = text_list([_range(name, each) for name, each in values.items()])
         options = _structs.SweepOptions(sizeof(_structs.SweepOptions), ranges)
         if games is None:
-            options.odds = pointer(_odds_options(report, fractions, max_states))
+            options.odds = pointer(odds_options(report, fractions, max_states))
         else:
-            batch = _simulate_options(report, games, seed, first_game, threads, engine)
+            batch = simulate_options(report, games, seed, first_game, threads, engine)
             options.simulate = pointer(batch)
         return Sweep(run_job(callbacks, c.muster_sweep, self._handle, byref(options)))
 
@@ -286,7 +265,7 @@ class Ruleset:
         By default that is itself without its mods, settings and choices.
         """
         callbacks = Callbacks()
-        options = _odds_options(callbacks.progress(progress), False, max_states)
+        options = odds_options(callbacks.progress(progress), False, max_states)
         earlier = None if before is None else before._handle
         return Diff(run_job(callbacks, c.muster_diff, earlier, self._handle, byref(options)))
 
