@@ -23,6 +23,8 @@ struct Request {
   std::vector<std::string> choices;
   /// A condition on how the game ends, or one that ends in "by turn 5".
   std::string given;
+  /// Measures in place of the ruleset's own, each as it would follow `measure x =`.
+  std::vector<std::string> asks;
   /// The number of one of the ruleset's own tests, to apply what it is given.
   std::optional<size_t> test;
   /// Whether to keep what each name in the ruleset's own file means.

@@ -203,6 +203,7 @@ class Translator {
         code.c = static_cast<int32_t>(program_.dice[instruction.subject].words_per_throw());
         return as(Action::Roll);
       case Op::Draw: return as(Action::Draw, first_slot());
+      case Op::Hits: throw ir::InternalError("only the solver counts hits");
       case Op::Choose: return as(Action::Choose);
       case Op::Check: return as(Action::Check);
       case Op::Say:

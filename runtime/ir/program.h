@@ -76,6 +76,8 @@ struct Variable {
   int32_t index_format = kNoId;
   /// For a secret, the column of the side that knows each entity's value.
   int32_t known_to = kNoId;
+  /// For a pile, a number that its deck's piles share. Each owner has `width` counts of cards.
+  int32_t deck = kNoId;
 
   int32_t size() const { return static_cast<int32_t>(initial.size()); }
 };

@@ -177,6 +177,7 @@ class KernelWriter {
       case Op::Fold: write_set(instruction); break;
       case Op::Roll: return write_roll(at);
       case Op::Draw: return write_draw(instruction);
+      case Op::Hits: throw ir::InternalError("only the solver counts hits");
       case Op::Choose: return number(instruction, 1);
       case Op::Check: return write_check(instruction);
       case Op::If: write_if(at, truth(instruction, 0)); break;

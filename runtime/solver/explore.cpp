@@ -342,6 +342,7 @@ class Explorer {
       case Op::Fold:
       case Op::Roll:
       case Op::Draw:
+      case Op::Hits:
       case Op::Choose:
       case Op::Say:
       case Op::Result:

@@ -119,7 +119,7 @@ TEST(TheRandomRulesets, ReachEveryOperationAndMostlyPlayToTheEnd) {
   }
   for (const ir::Operation& row : ir::kOperations) {
     const ir::Op op = row.op;
-    if (op == ir::Op::Nothing) continue;
+    if (op == ir::Op::Nothing || op == ir::Op::Hits) continue;
     EXPECT_THAT(lowered, Contains(op)) << ir::name_of(op);
     EXPECT_THAT(batched, Contains(op)) << ir::name_of(op);
   }

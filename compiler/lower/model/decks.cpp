@@ -131,6 +131,7 @@ Deck Decks::build(const Declaration& declaration) {
        .index_format = labels.empty() ? model_.vocabulary.format_of(deck.card)
                                       : model_.vocabulary.format_of_labels(labels)},
       declaration.span);
+  model_.program.variables[deck.cards].deck = deck.cards;
   ir::Variable discards = model_.program.variables[deck.cards];
   discards.name += ".discards";
   std::ranges::fill(discards.initial, 0);

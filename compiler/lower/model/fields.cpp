@@ -165,6 +165,7 @@ Field Fields::build(const Declaration& declaration) {
     }
     const Deck& deck = model_.decks[made.type.subject];
     variable.width = deck.types;
+    variable.deck = model_.program.variables[deck.cards].deck;
     variable.range = model_.program.variables[deck.cards].range;
     variable.index_format = model_.program.variables[deck.cards].index_format;
     variable.initial.resize(std::min(int64_t{entities} * deck.types, limits::kSlots + 1));
