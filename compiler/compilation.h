@@ -29,6 +29,8 @@ struct Compilation {
   std::vector<Premise> premises;
   std::vector<Briefing> briefings;
   std::vector<Change> changes;
+  /// What the request's settings have made of roster fields, decks and cells.
+  std::vector<Adjustment> adjustments;
   std::vector<syntax::Test> tests;
   std::vector<std::string> policies;
   /// Those that are in force once every mod has been applied, even if there are errors.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/compose/part.h"
 #include "compiler/syntax/declarations.h"
 
 namespace muster {
@@ -39,6 +40,8 @@ struct Ruleset {
   /// Those of the file that was asked for.
   std::vector<syntax::Test> tests;
   std::vector<Change> changes;
+  /// In the order of the options. Those of cells wait for `change_cells`, which knows types.
+  std::vector<Adjustment> adjustments;
   /// The text of each declaration that could not be read or applied.
   std::vector<Span> lost;
   /// Whether enough is left of it to be checked.

@@ -17,7 +17,7 @@ int32_t Tables::id_of(const Declaration& declaration) {
   });
 }
 
-Table Tables::build(const Declaration& declaration) {
+std::pair<TableContext, ir::Spread> Tables::context_for(const Declaration& declaration) {
   const syntax::Grid& grid = declaration.as<syntax::Table>()->grid;
   const size_t cells = grid.size() * grid.front().size();
   if (cells > limits::kCellsInTable) {
@@ -45,8 +45,13 @@ Table Tables::build(const Declaration& declaration) {
     model_.effort.budget.spend_on_values(std::ssize(context.totals) * static_cast<int64_t>(cells),
                                          rolled.span);
   }
+  return {std::move(context), totals.value_or(ir::Spread{})};
+}
+
+Table Tables::build(const Declaration& declaration) {
+  auto [context, totals] = context_for(declaration);
   Table table = check_table(declaration, context);
-  table.totals = totals.value_or(ir::Spread{});
+  table.totals = std::move(totals);
   return table;
 }
 
