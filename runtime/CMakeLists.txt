@@ -11,7 +11,7 @@ muster_add_folders(muster_batch batch)
 target_link_libraries(muster_batch PUBLIC muster_interpreter)
 
 add_library(muster_solver STATIC)
-muster_add_folders(muster_solver solver)
+muster_add_folders(muster_solver pools solver)
 target_link_libraries(muster_solver PUBLIC muster_ir ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 
 if(NOT MUSTER_JIT)

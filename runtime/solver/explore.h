@@ -2,12 +2,10 @@
 
 #include <gmpxx.h>
 
-#include <exception>
 #include <functional>
 #include <map>
 
-#include "runtime/game/fault.h"
-#include "runtime/solver/machine.h"
+#include "runtime/solver/stepper.h"
 
 namespace muster::solver {
 
@@ -27,15 +25,15 @@ using Observations = std::map<Observation, Number>;
 /// Numbers the histories of shared slots, alike for every machine that is given the same one.
 using Histories = std::map<std::vector<int32_t>, int32_t>;
 
-struct ReachesFault : std::exception {
-  explicit ReachesFault(Fault reached) : fault(std::move(reached)) {}
-  Fault fault;
-};
-
 /// Plays every game of a machine at once, and calls `pulse` now and then. Throws `TooManyStates`,
 /// `ReachesFault`, or whatever `pulse` does.
 template <class Number>
 Observations<Number> explore(const ir::Program& program, const Machine& machine, Effort& effort,
                              Histories& histories, const std::function<void()>& pulse);
+
+/// The same for one turn of a loop, whose inputs have these values.
+template <class Number>
+Outcomes<Number> explore_term(const ir::Program& program, const Machine::Term& term, int32_t turn,
+                              std::span<const int32_t> inputs, Work& work);
 
 }  // namespace muster::solver

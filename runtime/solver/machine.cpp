@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/pools/loops.h"
 #include "runtime/solver/slice.h"
 
 namespace muster::solver {
@@ -97,7 +98,7 @@ class Assembler {
 
   int32_t constant(int32_t number) {
     const auto [entry, is_new] = constants_.try_emplace(number);
-    if (is_new) entry->second = new_cell(number);
+    if (is_new) constant_cells_.insert(entry->second = new_cell(number));
     return entry->second;
   }
 
@@ -105,13 +106,31 @@ class Assembler {
     const int32_t slot = layout_->first_slot[variable] + index;
     const auto [entry, is_new] = slot_cells_.try_emplace(slot);
     if (!is_new) return entry->second;
-    entry->second = new_cell(layout_->initial[slot]);
+    entry->second = new_cell(starting_value(variable, index));
     if (is_swappable(variable)) {
       auto& [entity_class, cells] = machine_->entity_cells_[index];
       entity_class = question_->symmetry.classes[index];
       cells[variable] = entry->second;
     }
     return entry->second;
+  }
+
+  /// Null unless the variable is a pile in which types have been merged.
+  const std::vector<int32_t>* merged_types(int32_t variable) const {
+    const auto merged = question_->merged_cards.find(program_->variables[variable].deck);
+    return merged == question_->merged_cards.end() ? nullptr : &merged->second;
+  }
+
+  int32_t starting_value(int32_t variable, int32_t index) const {
+    const std::vector<int32_t>& initial = program_->variables[variable].initial;
+    const std::vector<int32_t>* types = merged_types(variable);
+    if (types == nullptr) return initial[index];
+    const int32_t own = index % program_->variables[variable].width;
+    int32_t cards = 0;
+    for (int32_t type = own; type < std::ssize(*types); ++type) {
+      if ((*types)[type] == own) cards += initial[index - own + type];
+    }
+    return cards;
   }
 
   bool is_swappable(int32_t variable) const {
@@ -220,20 +239,37 @@ class Assembler {
         land(skip);
         at = instruction.end;
       } else if (instruction.op == Op::Repeat) {
-        const int32_t counter = cells_[at] = new_cell();
-        copy(counter, constant(0));
-        const int32_t head = here();
-        const int32_t leave = emit({.action = Action::JumpUnless,
-                                    .a = compute(Op::Less, counter, operand(instruction, 0))});
-        add_range(at + 1, instruction.end);
-        emit({.op = Op::Add, .result = counter, .a = counter, .b = constant(1)});
-        emit({.action = Action::JumpUnless, .a = constant(0), .target = head});
-        land(leave);
+        add_repeat(at);
         at = instruction.end;
       } else {
         add_instruction(at);
       }
     }
+  }
+
+  void add_repeat(int32_t at) {
+    const ir::Instruction& repeat = function_->code[at];
+    if (const auto folds = folds_of_like_rolls(*function_, at); folds && !folds->empty()) {
+      std::map<int32_t, Op> sums;
+      for (const auto& [local, fold] : *folds) sums[cells_[local.index]] = fold;
+      const int32_t start = here();
+      add_range(at + 1, repeat.end);
+      Code sum = machine_->cut_term(start, sums, constant_cells_, *effort_);
+      sum.a = operand(repeat, 0);
+      sum.in_turn_of = in_turn_of_;
+      sum.loop = loop_;
+      emit(std::move(sum));
+      return;
+    }
+    const int32_t counter = cells_[at] = new_cell();
+    copy(counter, constant(0));
+    const int32_t head = here();
+    const int32_t leave =
+        emit({.action = Action::JumpUnless, .a = compute(Op::Less, counter, operand(repeat, 0))});
+    add_range(at + 1, repeat.end);
+    emit({.op = Op::Add, .result = counter, .a = counter, .b = constant(1)});
+    emit({.action = Action::JumpUnless, .a = constant(0), .target = head});
+    land(leave);
   }
 
   /// Where order is of no account, a class is finished before the next is begun, which keeps the
@@ -294,7 +330,9 @@ class Assembler {
     }
     if (op == Op::Load || op == Op::Store || op == Op::Draw) resolve_slots(instruction, code);
     if (op == Op::Roll) resolve_roll(at, code);
-    if (ir::is_chance(op)) {
+    if (op == Op::Hits) code.action = Action::Hits;
+    if (op == Op::Choose) resolve_choice(instruction, code);
+    if (code.is_station()) {
       code.in_turn_of = in_turn_of_;
       code.loop = loop_;
     }
@@ -317,9 +355,24 @@ class Assembler {
     effort_->spend(code.table.size() + (slots.size() * kStepsToFindCell));
     table_cells_ += code.table.size();
     if (table_cells_ > kMostTableCells) throw TooManyStates();
+    const std::vector<int32_t>* types = merged_types(instruction.subject);
+    const int32_t no_cards = instruction.op == Op::Store ? Machine::kUnused : constant(0);
     for (const int32_t slot : slots) {
-      code.table[slot - first] = slot_cell(instruction.subject, slot - first);
+      const int32_t type = (slot - first) % program_->variables[instruction.subject].width;
+      code.table[slot - first] = types == nullptr || (*types)[type] == type
+                                     ? slot_cell(instruction.subject, slot - first)
+                                     : no_cards;
     }
+  }
+
+  void resolve_choice(const ir::Instruction& instruction, Code& code) {
+    code.action = Action::Choose;
+    const int32_t options = program_->choices[instruction.subject].options;
+    if (options == ir::kNoId) return;
+    for (int32_t option = 0; option < program_->variables[options].size(); ++option) {
+      code.table.push_back(slot_cell(options, option));
+    }
+    if (is_swappable(options)) machine_->pinning_cells_.insert(code.result);
   }
 
   void resolve_roll(int32_t at, Code& code) {
@@ -347,6 +400,7 @@ class Assembler {
   std::vector<Observing> observers_;
   bool can_fault_ = false;
   std::map<int32_t, int32_t> constants_;
+  std::set<int32_t> constant_cells_;
   std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "runtime/ir/layout.h"
@@ -29,6 +31,8 @@ struct Question {
   /// Slots whose history is told apart in the answer, and the functions after which it is noted.
   std::vector<int32_t> shared_slots;
   std::vector<int32_t> noting_places;
+  /// For a deck in which types of card have been merged, the type that now stands for each.
+  std::map<int32_t, std::vector<int32_t>> merged_cards;
 };
 
 /// A whole game as one list of instructions over numbered cells, which stand for slots and values.
@@ -44,16 +48,24 @@ class Machine {
     /// To `target` if a is 0, or if it is not.
     JumpUnless,
     JumpIf,
-    /// Games wait at these three, so that equal ones can merge.
+    /// Games wait at these, up to `NextTurn`, so that equal ones can merge.
     Roll,
     Draw,
+    Hits,
+    /// Folds a turns of the `term` into the first cells of `table`. The rest are its inputs.
+    Sum,
+    /// For side a, whose policy answers b. `table` has a cell for each option, if it has a list.
+    Choose,
     NextTurn,
     /// Counts the game as having the value a, for this turn if c is 1.
     Observe,
     /// Replaces the history in the result with one that ends in the cells of `table`.
     Note,
+    /// In a term, `table` has what it yields.
     Stop,
   };
+
+  struct Term;
 
   struct Code {
     Action action = Action::Compute;
@@ -71,6 +83,9 @@ class Machine {
     /// Where games wait: the entity whose turn of a loop it is, and that loop.
     int32_t in_turn_of = ir::kNoId;
     int32_t loop = ir::kNoId;
+    std::shared_ptr<const Term> term;
+
+    bool is_station() const { return action >= Action::Roll && action <= Action::NextTurn; }
   };
 
   /// What a waiting game has to keep: its live cells. Those of entities that can be swapped come
@@ -82,7 +97,12 @@ class Machine {
     };
     std::vector<int32_t> cells;
     std::vector<Group> groups;
+
+    /// Puts the entities of each group in order, in a row of those cells.
+    void sort(std::span<int32_t> row) const;
   };
+  /// By the index of their code.
+  using Stations = std::map<int32_t, Station>;
 
   /// These cells exist in every machine.
   static constexpr int32_t kUnused = 0;
@@ -95,14 +115,20 @@ class Machine {
 
   /// The same for machines that give the same answers.
   std::vector<int32_t> key() const;
-  /// By the index of their code. Throws `TooManyStates`.
-  std::map<int32_t, Station> stations(Effort& effort) const;
+  /// Throws `TooManyStates`.
+  Stations stations(Effort& effort) const;
 
   std::vector<Code> code;
   std::vector<int32_t> initial{0, 0, 0};
 
  private:
   friend class Assembler;
+
+  Machine() = default;
+
+  /// Takes the code from there on out, and gives a `Sum` of it into the cells, with no count yet.
+  Code cut_term(int32_t from, const std::map<int32_t, ir::Op>& sums,
+                const std::set<int32_t>& constants, Effort& effort);
 
   /// `kept` is in ascending order.
   Station station_at(const Code& waiting, const std::vector<int32_t>& kept,
@@ -114,6 +140,16 @@ class Machine {
   std::set<int32_t> pinning_cells_;
   /// For each loop over such entities, the place of each in its order.
   std::vector<std::map<int32_t, int32_t>> loop_orders_;
+};
+
+/// One turn of a loop whose turns all roll alike.
+struct Machine::Term {
+  Machine machine;
+  Stations stations;
+  /// Its own cells for what it reads of the game.
+  std::vector<int32_t> inputs;
+  /// How each value that it yields is combined.
+  std::vector<ir::Op> folds;
 };
 
 }  // namespace muster::solver

@@ -83,6 +83,11 @@ std::vector<int32_t> Machine::key() const {
                {static_cast<int32_t>(each.action), static_cast<int32_t>(each.op), each.result,
                 each.a, each.b, each.c, each.target, static_cast<int32_t>(each.table.size())});
     key.insert(key.end(), each.table.begin(), each.table.end());
+    if (each.term) {
+      const std::vector<int32_t> inner = each.term->machine.key();
+      key.push_back(static_cast<int32_t>(inner.size()));
+      key.insert(key.end(), inner.begin(), inner.end());
+    }
     if (each.source == nullptr) continue;
     const bool is_check = each.op == ir::Op::Check;
     const ir::Range range = each.source->range;
@@ -92,26 +97,24 @@ std::vector<int32_t> Machine::key() const {
   return key;
 }
 
-std::map<int32_t, Machine::Station> Machine::stations(Effort& effort) const {
+Machine::Stations Machine::stations(Effort& effort) const {
   std::vector<bool> is_written(initial.size());
   for (const Code& each : code) {
     is_written[each.result] = true;
-    if (each.action != Action::Store) continue;
-    for (const int32_t cell : each.table) is_written[cell] = true;
+    size_t written = each.action == Action::Store ? each.table.size() : 0;
+    if (each.term) written = each.term->folds.size();
+    for (const int32_t cell : std::span(each.table).first(written)) is_written[cell] = true;
   }
   is_written[kTurn] = true;
   const std::vector<Bits> live = find_live(*this, is_written, effort);
   is_written[kUnused] = is_written[kTurn] = false;
 
-  std::map<int32_t, Station> stations;
+  Stations stations;
   std::vector<bool> is_ungrouped(initial.size());
   size_t kept_in_all = 0;
   for (int32_t at = 0; at < std::ssize(code); ++at) {
     const Code& waiting = code[at];
-    if (waiting.action != Action::Roll && waiting.action != Action::Draw &&
-        waiting.action != Action::NextTurn) {
-      continue;
-    }
+    if (!waiting.is_station()) continue;
     std::vector<int32_t> kept = members_of(live[at]);
     std::erase_if(kept, [&](int32_t cell) { return !is_written[cell]; });
     effort.spend(live[at].size() + (kept.size() * 2) +
@@ -121,6 +124,23 @@ std::map<int32_t, Machine::Station> Machine::stations(Effort& effort) const {
     stations[at] = station_at(waiting, kept, is_ungrouped);
   }
   return stations;
+}
+
+/// They are nearly in order already.
+void Machine::Station::sort(std::span<int32_t> row) const {
+  for (const auto& [entities, each] : groups) {
+    const auto singles = row.first(entities);
+    if (each == 1 && !std::ranges::is_sorted(singles)) std::ranges::sort(singles);
+    for (int32_t next = 1; next < entities && each > 1; ++next) {
+      for (int32_t at = next; at > 0; --at) {
+        const auto earlier = row.subspan((at - 1) * each, each);
+        const auto later = row.subspan(at * each, each);
+        if (!std::ranges::lexicographical_compare(later, earlier)) break;
+        std::ranges::swap_ranges(earlier, later);
+      }
+    }
+    row = row.subspan(entities * each);
+  }
 }
 
 Machine::Station Machine::station_at(const Code& waiting, const std::vector<int32_t>& kept,

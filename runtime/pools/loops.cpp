@@ -1,0 +1,55 @@
+#include "runtime/pools/loops.h"
+
+#include <algorithm>
+
+namespace muster::solver {
+
+using ir::Op;
+
+std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop) {
+  Folds folds;
+  bool rolls = false;
+  for (int32_t at = loop + 1; at < function.code[loop].end; ++at) {
+    const ir::Instruction& instruction = function.code[at];
+    const Op op = instruction.op;
+    if (std::ranges::count(instruction.operands, ir::Value{loop}) > 0) return std::nullopt;
+    rolls |= op == Op::Roll || op == Op::Hits;
+    if (op == Op::Store || op == Op::Draw || op == Op::Choose || op == Op::Say || op == Op::Each) {
+      return std::nullopt;
+    }
+    if (!ir::sets_local(op) || instruction.operands[0].index > loop) continue;
+    const auto how = static_cast<Op>(instruction.detail);
+    if (op == Op::Set || folds.try_emplace(instruction.operands[0], how).first->second != how) {
+      return std::nullopt;
+    }
+  }
+  for (int32_t at = loop + 1; at < function.code[loop].end; ++at) {
+    const ir::Instruction& instruction = function.code[at];
+    if (instruction.op == Op::Get && folds.contains(instruction.operands[0])) return std::nullopt;
+  }
+  return rolls ? std::optional(folds) : std::nullopt;
+}
+
+bool is_pile_access(const ir::Program& program, const ir::Instruction& instruction) {
+  return ir::operation(instruction.op).subject == ir::Operation::Subject::Variable &&
+         program.variables[instruction.subject].deck != ir::kNoId;
+}
+
+int32_t deck_gone_through(const ir::Program& program, const ir::Function& function, int32_t loop) {
+  const ir::Instruction& opener = function.code[loop];
+  const ir::Value counter{loop};
+  const bool is_whole = opener.op == Op::Each ? opener.operands.empty()
+                                              : function[opener.operands[0]].op == Op::Constant;
+  for (int32_t at = loop + 1; is_whole && at < opener.end; ++at) {
+    const ir::Instruction& load = function.code[at];
+    if (load.op != Op::Load || !is_pile_access(program, load)) continue;
+    const ir::Instruction& index = function[load.operands[0]];
+    const ir::Variable& pile = program.variables[load.subject];
+    const bool is_by_counter =
+        load.operands[0] == counter || (index.op == Op::Add && index.operands[1] == counter);
+    if (is_by_counter && opener.range == ir::Range::indices(pile.width)) return pile.deck;
+  }
+  return ir::kNoId;
+}
+
+}  // namespace muster::solver

@@ -1,0 +1,22 @@
+// What sort of loop a `Repeat` is.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "runtime/ir/program.h"
+
+namespace muster::solver {
+
+/// The locals from outside a block that it folds into, each with its `Op`.
+using Folds = std::map<ir::Value, ir::Op>;
+
+/// Gives the folds of a loop whose turns all roll alike, and leave nothing behind but those.
+std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop);
+
+/// The deck, if the loop goes through the types of its cards and looks at a pile's count of each.
+int32_t deck_gone_through(const ir::Program& program, const ir::Function& function, int32_t loop);
+
+bool is_pile_access(const ir::Program& program, const ir::Instruction& instruction);
+
+}  // namespace muster::solver

@@ -1,0 +1,40 @@
+// The outcomes of many like dice, without going through them for each game.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/ir/operation.h"
+#include "runtime/solver/outcomes.h"
+#include "runtime/solver/work.h"
+
+namespace muster::solver {
+
+/// What leaves a value as it is, when it is folded in by `Add`, `Minimum` or `Maximum`.
+int32_t identity_of(ir::Op fold);
+
+/// Any number of independent terms, folded together.
+template <class Number>
+class Powers {
+ public:
+  /// There is an operation for each value of an outcome.
+  Powers(Outcomes<Number> term, std::vector<ir::Op> folds);
+  /// Of a term that is 1 in so many of its ways, and otherwise 0.
+  static Powers of_hits(int32_t ways, int32_t total);
+
+  /// Throws `TooManyStates`.
+  const Outcomes<Number>& of(int32_t count, Work& work);
+  uint64_t bytes() const { return bytes_; }
+
+ private:
+  Outcomes<Number> binomial(int32_t count, Work& work) const;
+  Outcomes<Number> with_one_more(const Outcomes<Number>& fewer, Work& work) const;
+  const Outcomes<Number>& keep(int32_t count, Outcomes<Number> outcomes);
+
+  Outcomes<Number> term_;
+  std::vector<ir::Op> folds_;
+  std::map<int32_t, Outcomes<Number>> known_;
+  uint64_t bytes_ = 0;
+};
+
+}  // namespace muster::solver
