@@ -148,8 +148,13 @@ void add_engine(CLI::App& command, Options& options) {
 
 void add_questions(CLI::App& command, Options& options, bool can_sweep) {
   command
+      .add_option("--ask", options.request.asks,
+                  "Measure this in place of the ruleset's measures (can be repeated)")
+      ->option_text("TEXT")
+      ->allow_extra_args(false);
+  command
       .add_option("--given", options.request.given,
-                  "Count only the games where this holds at the end, or 'by turn N'")
+                  "Count only the games where this holds at the end, or by a turn or time")
       ->type_name("CONDITION");
   if (!can_sweep) return;
   command
@@ -175,14 +180,16 @@ void add_saved_game(CLI::App& command, Options& options) {
       ->excludes("--roster")
       ->excludes("--sweep");
   add_viewer(command, options)->needs(from);
-  command.callback([file, from] {
-    if (file->empty() && from->empty()) throw CLI::RequiredError("FILE");
+  command.callback([file, from, &options] {
+    if (file->empty() && from->empty() && options.request.asks.empty()) throw CLI::RequiredError("FILE");
   });
 }
 
 void add_solver_commands(CLI::App& app, Options& options) {
   CLI::App& odds =
       add_command(app, options, "odds", "Work out the exact odds",
+                  "  muster odds --ask '2d6 is 8 or more'\n"
+                  "  muster odds cwb/gettysburg --ask 'arrival of Meade is at most 20'\n"
                   "  muster odds examples/epic_reserves.rules --fractions\n"
                   "  muster odds examples/arnhem_reserves.rules --sweep rush=no,yes\n"
                   "  muster odds cwb/gettysburg --given 'Meade.status is arrived by turn 20'");

@@ -22,9 +22,12 @@ std::string quoted_for_shell(const std::string& word) {
 
 /// The command that estimates what this request could not solve.
 std::string simulate_command_for(const Options& options, const Request& request) {
-  std::string command =
-      "muster simulate " + (options.from.empty() ? quoted_for_shell(request.ruleset)
-                                                 : "--from " + quoted_for_shell(options.from));
+  std::string command = "muster simulate";
+  if (!options.from.empty()) {
+    command += " --from " + quoted_for_shell(options.from);
+  } else if (!request.ruleset.empty()) {
+    command += " " + quoted_for_shell(request.ruleset);
+  }
   const auto add = [&](std::string_view flag, const std::vector<std::string>& values) {
     for (const std::string& value : values) {
       command += fmt::format(" {} {}", flag, quoted_for_shell(value));
@@ -38,6 +41,7 @@ std::string simulate_command_for(const Options& options, const Request& request)
   add("--event", request.events);
   add("--fact", request.facts);
   add("--choose", request.choices);
+  add("--ask", request.asks);
   if (!request.given.empty()) add("--given", {request.given});
   return command;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "compiler/compose/compose.h"
 #include "compiler/compose/lost_declarations.h"
@@ -10,6 +11,7 @@
 #include "compiler/lower/outputs/measures.h"
 #include "compiler/lower/outputs/outlining.h"
 #include "compiler/lower/outputs/queries.h"
+#include "compiler/lower/outputs/questions.h"
 #include "compiler/lower/outputs/starting_position.h"
 #include "compiler/lower/outputs/warnings.h"
 #include "compiler/lower/outputs/workload.h"
@@ -22,6 +24,20 @@
 
 namespace muster {
 namespace {
+
+/// What stands in for a ruleset when the questions are only about dice.
+constexpr const char* kDiceRulesPath = "(dice).rules";
+constexpr const char* kDiceRules = "muster 1\nruleset \"Dice\"\nplay 1 turn\n";
+
+Questions questions_of(const Request& request, Sources& sources) {
+  Questions questions{.roll_dice = request.ruleset == kDiceRulesPath};
+  std::set<std::string> asked;
+  for (const std::string& ask : request.asks) {
+    if (asked.insert(ask).second) questions.asks.push_back(sources.add("--ask", ask));
+  }
+  if (!request.given.empty()) questions.given = sources.add("--given", request.given);
+  return questions;
+}
 
 std::optional<Diagnostic> why_unplayable(const Model& model) {
   std::vector<std::string> missing;
@@ -40,7 +56,8 @@ std::optional<Diagnostic> why_unplayable(const Model& model) {
       .diagnostic;
 }
 
-void lower_ruleset(Model& model, const Request& request, Compilation& compilation) {
+void lower_ruleset(Model& model, const Request& request, const Questions& questions,
+                   Compilation& compilation) {
   model.bears_leaks = request.bears_leaks;
   Schedule schedule(model);
   schedule.lower();
@@ -57,9 +74,9 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
           declaration.span, fmt::format("{} {}", declaration.word(), declaration.name.text));
     }
   }
-  if (!request.given.empty()) {
-    model.diagnostics.attempt([&] { lower_given(model, compilation.given); });
-  }
+  // A question may name any measure, so it is not blamed for one that could not be lowered.
+  if (model.diagnostics.has_errors()) return;
+  lower_questions(model, schedule.steps(), questions);
   if (model.diagnostics.has_errors()) return;
 
   demand_bearable_work(model);
@@ -79,12 +96,12 @@ void lower_ruleset(Model& model, const Request& request, Compilation& compilatio
   compilation.program = std::move(model.program);
 }
 
-void check_and_lower(const Ruleset& ruleset, const Request& request, const Sources& sources,
+void check_and_lower(const Ruleset& ruleset, const Request& request, const Questions& questions, const Sources& sources,
                      Diagnostics& diagnostics, References& references, Compilation& compilation) {
   try {
     diagnostics.attempt([&] {
       Model model(ruleset, sources, diagnostics, references, constant_evaluator());
-      lower_ruleset(model, request, compilation);
+      lower_ruleset(model, request, questions, compilation);
     });
   } catch (const ir::Budget::Spent& spent) {
     diagnostics.add(Mistake(Code::Limit, spent.span.file < 0 ? ruleset.start : spent.span,
@@ -99,7 +116,8 @@ void check_and_lower(const Ruleset& ruleset, const Request& request, const Sourc
 void compose_and_check(const Request& request, Library& library, Diagnostics& diagnostics,
                        Compilation& compilation) {
   const Ruleset ruleset = compose(request, library, diagnostics, compilation.references);
-  if (!request.given.empty()) compilation.given = library.sources().add("--given", request.given);
+  const Questions questions = questions_of(request, library.sources());
+  compilation.given = questions.given;
   compilation.changes = ruleset.changes;
   compilation.tests = ruleset.tests;
   compilation.symbols = symbols_of(ruleset.declarations);
@@ -108,12 +126,12 @@ void compose_and_check(const Request& request, Library& library, Diagnostics& di
   }
   const LostDeclarations losses(library.sources(), ruleset.lost);
   if (!diagnostics.has_errors()) {
-    check_and_lower(ruleset, request, library.sources(), diagnostics, compilation.references,
+    check_and_lower(ruleset, request, questions, library.sources(), diagnostics, compilation.references,
                     compilation);
   } else if (ruleset.is_checkable && !losses.is_total()) {
     Diagnostics later;
     Compilation unused{.given = compilation.given};
-    check_and_lower(ruleset, request, library.sources(), later, compilation.references, unused);
+    check_and_lower(ruleset, request, questions, library.sources(), later, compilation.references, unused);
     for (const Diagnostic& problem : later.sorted()) {
       if (problem.code != Code::Requirement && !losses.may_explain(problem, ruleset))
         diagnostics.add(problem);
@@ -124,6 +142,12 @@ void compose_and_check(const Request& request, Library& library, Diagnostics& di
 }  // namespace
 
 Compilation compile(const Request& request, Library& library) {
+  if (request.ruleset.empty() && !request.asks.empty()) {
+    Request of_dice = request;
+    of_dice.ruleset = kDiceRulesPath;
+    library.provide(kDiceRulesPath, kDiceRules);
+    return compile(of_dice, library);
+  }
   Compilation compilation;
   Diagnostics diagnostics;
   const syntax::ParsingEffort effort;

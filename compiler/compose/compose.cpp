@@ -23,6 +23,7 @@ void admit_options(const Request& request, Allowance& allowance) {
     for (const std::string& option : *options)
       allowance.admit_text("the options", option + "\n", {});
   }
+  for (const std::string& ask : request.asks) allowance.admit_text("--ask", ask + "\n", {});
   allowance.admit_text("--given", request.given, {});
 }
 

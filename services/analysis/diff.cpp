@@ -15,7 +15,8 @@ Request baseline_for(const Request& changed, const std::string& ruleset) {
           .rosters = changed.rosters,
           .events = changed.events,
           .facts = changed.facts,
-          .given = changed.given};
+          .given = changed.given,
+          .asks = changed.asks};
 }
 
 bool changes_its_ruleset(const Request& request) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "compiler/outline/record_names.h"
 #include "runtime/ir/describe.h"
 #include "services/play/unfinished.h"
 #include "services/rules/digest.h"
@@ -132,19 +133,35 @@ uint64_t unused_mask(const Session& session, uint64_t seed) {
   return mask;
 }
 
+/// The same game with the questions put from its start, if they can be about what has happened.
+std::unique_ptr<Session> replayed_for(const Session& session, const Request& more,
+                                      const ir::Program& target) {
+  const bool has_records = std::ranges::any_of(target.variables, is_record);
+  if (more.asks.empty() && (more.given.empty() || !has_records)) return nullptr;
+  // Other policies are for the rest of the game, and would have changed its course so far.
+  const SharedRules asked =
+      Outlook::assuming(session.rules(), {.given = more.given, .asks = more.asks});
+  asked->demand_sound();
+  auto replay = std::make_unique<Session>(asked, session.first_id(), session.players_roll());
+  for (const Move& move : session.moves()) replay->apply(move, session.details(move));
+  return replay;
+}
+
 }  // namespace
 
-SharedRules rules_from_here(const Session& session, Viewer viewer, const Request& more,
+SharedRules rules_from_here(const Session& played, Viewer viewer, const Request& more,
                             uint64_t seed) {
-  SharedRules rules = Outlook::assuming(session.rules(), more);
+  SharedRules rules = Outlook::assuming(played.rules(), more);
   if (!rules->is_sound()) return rules;
   const ir::Program& program = rules->program();
   const Outlook::Secrets& secrets = rules->outlook().secrets_from(viewer);
   if (program.has_given && secrets.withheld.back().front() == 1) {
     throw Mistake(Code::SecretLeak, {},
-                  "The condition of --given rests on a secret of another side.");
+                  "The condition rests on a secret of another side.");
   }
 
+  const std::unique_ptr<Session> replay = replayed_for(played, more, program);
+  const Session& session = replay ? *replay : played;
   const bool is_waiting = session.game().status() == Game::Status::Waiting;
   const std::unique_ptr<Session> earlier =
       is_waiting ? before_move(session, opener_of(session)) : nullptr;

@@ -44,6 +44,8 @@ std::string summary_of(const Results& results, const Distribution& distribution)
   const auto label = [&](int32_t value) {
     return label_of(results, distribution, value, has_clock(results));
   };
+  if (results.is_asked && is_yes_or_no(results, distribution))
+    return percent_of_answer(distribution.chance_of(1));
   if (!has_mean(format)) {
     std::vector<std::string> parts;
     parts.reserve(distribution.outcomes.size());

@@ -69,7 +69,7 @@ void demand_alike(const File& first_file, const File& file, size_t run) {
   }
   if (shard.origin.options != first.origin.options) {
     const auto spelt = [](const std::vector<std::string>& options) {
-      return options.empty() ? "no events, facts, policies or condition" : listed(options, "and");
+      return options.empty() ? "no events, facts, policies, questions or condition" : listed(options, "and");
     };
     throw Mistake(Code::BadShard, file.at("options"), "This was run with {}, but {} with {}.",
                   spelt(shard.origin.options), other, spelt(first.origin.options));
@@ -124,6 +124,8 @@ Results merge_run(const std::vector<File>& files, size_t run) {
   }
   Results results(first.program, first.premises, total);
   results.origin = first.origin;
+  results.is_asked = std::ranges::any_of(
+      first.origin.options, [](const std::string& option) { return option.starts_with("--ask "); });
   results.from = first.from;
   results.swept = first.swept;
   results.gaps = find_gaps(files, run);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "services/rules/digest.h"
@@ -87,6 +88,7 @@ Origin::Origin(const CompiledRules& rules) {
   for (const std::string& event : request.events) options.push_back("--event " + event);
   for (const std::string& fact : request.facts) options.push_back("--fact " + fact);
   for (const std::string& choice : request.choices) options.push_back("--choose " + choice);
+  for (const std::string& ask : request.asks) options.push_back("--ask " + ask);
   if (!request.given.empty()) options.push_back("--given " + request.given);
 }
 
@@ -102,12 +104,13 @@ void Results::reserve_distributions() {
 void Results::add(size_t measure, int32_t subject, int32_t turn, Outcomes outcomes) {
   const bool of_each_turn = program->measures[measure].timing == ir::Measure::Timing::EachTurn;
   distributions.push_back(
-      {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes)});
+      {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes), is_exact});
 }
 
 Results::Results(const CompiledRules& rules, Simulation simulation)
     : Results(rules.program(), rules.compilation().premises, std::move(simulation)) {
   origin = Origin(rules);
+  is_asked = !rules.request().asks.empty();
   take_resumption(rules.resumption());
 }
 
@@ -151,7 +154,9 @@ Results::Results(const CompiledRules& rules, const Odds& odds)
     : program(std::make_shared<const ir::Program>(rules.program())),
       premises(rules.compilation().premises),
       given(odds.given),
-      is_exact(true) {
+      is_asked(!rules.request().asks.empty()),
+      is_exact(true),
+      has_exact_given(odds.given.has_value()) {
   std::vector<std::vector<Outcomes>> tables;
   tables.reserve(odds.tables.size());
   for (const std::vector<Chances>& table : odds.tables)
@@ -221,8 +226,8 @@ std::vector<double> Results::running_totals(const Distribution& distribution) co
   // Counts add up exactly, where shares would give 0.30000000000000004.
   double so_far = 0;
   for (const Outcome& outcome : distribution.outcomes) {
-    so_far += is_exact ? outcome.probability : static_cast<double>(outcome.count);
-    totals.push_back(is_exact ? std::min(so_far, 1.0) : so_far / static_cast<double>(counted));
+    so_far += distribution.is_exact ? outcome.probability : static_cast<double>(outcome.count);
+    totals.push_back(distribution.is_exact ? std::min(so_far, 1.0) : so_far / static_cast<double>(counted));
   }
   return totals;
 }
@@ -230,6 +235,37 @@ std::vector<double> Results::running_totals(const Distribution& distribution) co
 double Results::margin(double chance) const {
   if (is_exact) return 0;
   return kStandardErrors * std::sqrt(chance * (1 - chance) / static_cast<double>(counted));
+}
+
+double Results::margin_of_mean(const Distribution& distribution) const {
+  const double with_one = static_cast<double>(counted) * (1 - distribution.chance_of(ir::kNone));
+  if (distribution.is_exact || with_one <= 0) return 0;
+  return kStandardErrors * distribution.standard_deviation() / std::sqrt(with_one);
+}
+
+void Results::complete_from(const Results& sample) {
+  std::set<std::pair<const ir::Measure*, int32_t>> wanted;
+  for (const Distribution& left : unsolved) wanted.emplace(left.measure, left.subject);
+  for (Distribution sampled : sample.distributions) {
+    sampled.measure = &program->measures[sampled.measure - sample.program->measures.data()];
+    if (wanted.contains({sampled.measure, sampled.subject}))
+      distributions.push_back(std::move(sampled));
+  }
+  std::ranges::sort(distributions, {}, [](const Distribution& each) {
+    return std::tuple(each.measure, each.subject, each.turn);
+  });
+  unsolved.clear();
+  is_exact = false;
+  if (!given) given = sample.given;
+  first = sample.first;
+  games = sample.games;
+  counted = sample.counted;
+  engine = sample.engine;
+  origin = sample.origin;
+}
+
+bool Results::is_mixed() const {
+  return !is_exact && std::ranges::any_of(distributions, &Distribution::is_exact);
 }
 
 std::pair<double, double> Results::interval(double share) const {

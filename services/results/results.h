@@ -21,6 +21,8 @@ struct Distribution {
   /// Only for a measure that is taken each turn.
   int32_t turn = 0;
   Outcomes outcomes;
+  /// Otherwise it is counted from a sample of games.
+  bool is_exact = false;
 
   double chance_of(int32_t value) const;
   double chance_up_to(int32_t value) const;
@@ -46,7 +48,7 @@ struct Origin {
   /// Of the texts of the files, wherever they lie.
   std::string digest;
   std::vector<std::pair<std::string, std::string>> settings;
-  /// The events, facts, policies and condition that were asked for, as options.
+  /// The events, facts, policies, questions and condition that were asked for, as options.
   std::vector<std::string> options;
 };
 
@@ -77,9 +79,19 @@ struct Results {
   /// How far the share of games stays from a true chance, 19 times in 20. It is widest for a half.
   /// Exact odds have none.
   double margin(double chance) const;
+  double margin(const Distribution& distribution, double chance) const {
+    return distribution.is_exact ? 0 : margin(chance);
+  }
+  /// The same for a mean, in the steps that its values are stored in.
+  double margin_of_mean(const Distribution& distribution) const;
   /// Wilson's interval: the lowest and highest true chances that have the share within their
   /// margin.
   std::pair<double, double> interval(double share) const;
+
+  /// Fills in what could not be solved, from a simulation of the same rules.
+  void complete_from(const Results& sample);
+  /// Whether some of its distributions are exact and some are not.
+  bool is_mixed() const;
 
   /// For each outcome, the chance of it or an earlier one.
   std::vector<double> running_totals(const Distribution& distribution) const;
@@ -101,7 +113,15 @@ struct Results {
   /// The measures that rest on another side's secrets, with no outcomes.
   std::vector<Distribution> withheld;
 
+  /// Whether the measures are a request's questions, and not the ruleset's own.
+  bool is_asked = false;
+
+  /// Whether none of its distributions is sampled. The games below are those of any that are.
   bool is_exact = false;
+  /// Whether the chance of the condition is.
+  bool has_exact_given = false;
+  /// Whether it is from a job that samples what it cannot solve, even if there was no need.
+  bool is_completed = false;
   /// The measures that were too large to solve, with no outcomes.
   std::vector<Distribution> unsolved;
   /// Whether it was too much to rule out every fault.

@@ -34,6 +34,12 @@ std::string results_heading(const Results& results);
 std::vector<std::string> reservations(const Results& results);
 /// A chance that is not quite certain never rounds to 0% or 100%.
 std::string percent(double chance);
+/// The same for a chance that stands alone, so that none is 0% and a small one keeps its figures.
+std::string percent_of_answer(double chance);
+/// Whether the chance of yes says all that there is to say of it.
+bool is_yes_or_no(const Results& results, const Distribution& distribution);
+/// How JSON and CSV say where a figure is from.
+inline const char* method_name(bool is_exact) { return is_exact ? "exact" : "simulation"; }
 /// The mean of a number, and of the turn on which something happens.
 inline bool has_mean(const ir::Format& format) {
   return format.style == ir::Format::Style::Number || format.style == ir::Format::Style::Turn;

@@ -30,9 +30,12 @@ std::string lines_of(const Results& results, const Distribution& distribution,
         turn > 0 && !starts.empty() ? ir::describe_time(program.calendar, starts[turn - 1]) : "";
     // A spreadsheet would turn a bare 5/12 into a date.
     const std::string fraction = outcome.fraction ? "'" + outcome.fraction->get_str() : "";
+    const std::string count = distribution.is_exact ? "" : std::to_string(outcome.count);
     text += fmt::format("{},{},{},{},{},{}\n", about, value_as_csv(program, format, outcome.value),
                         csv_text(time), outcome.probability, totals[at],
-                        results.is_exact ? fraction : std::to_string(outcome.count));
+                        results.is_completed
+                            ? fmt::format("{},{},{}", fraction, count, method_name(distribution.is_exact))
+                            : fraction + count);
   }
   return text;
 }
@@ -50,8 +53,9 @@ std::string value_as_csv(const ir::Program& program, const ir::Format& format, i
 std::string results_as_csv(const std::vector<Results>& runs) {
   std::string text;
   for (const auto& [name, value] : runs.front().swept) text += csv_text(name) + ",";
+  const char* evidence = runs.front().is_exact ? "fraction" : "count";
   text += fmt::format("measure,subject,side,turn,value,time,probability,cumulative,{}\n",
-                      runs.front().is_exact ? "fraction" : "count");
+                      runs.front().is_completed ? "fraction,count,method" : evidence);
   for (const Results& results : runs) {
     std::string swept;
     for (const auto& [name, value] : results.swept) {

@@ -29,12 +29,13 @@ Json swept_as_json(const SweptValues& swept) {
 Json document_of(const Results& results) {
   const ir::Program& program = *results.program;
   Json document{{"format", kJsonFormat},
-                {"method", results.is_exact ? "exact" : "simulation"},
+                {"method", results.is_mixed() ? "mixed" : method_name(results.is_exact)},
                 {"ruleset", program.title}};
-  if (results.is_exact) {
+  if (results.is_exact || results.is_completed) {
     document["may_fault"] = results.may_fault;
     document["unsolved"] = names_of(results, results.unsolved);
-  } else {
+  }
+  if (!results.is_exact) {
     document["games"] = results.games;
     document.update(seed_as_json(results.first.seed));
     document.update(game_number_as_json("first_game", results.first.number));
@@ -48,6 +49,7 @@ Json document_of(const Results& results) {
     document["given"] = {{"condition", program.measures.back().name},
                          {"probability", results.given->value}};
     if (!results.is_exact) document["given"]["count"] = results.counted;
+    if (results.is_completed) document["given"]["method"] = method_name(results.has_exact_given);
     if (results.given->fraction) document["given"]["fraction"] = results.given->fraction->get_str();
   }
   if (!results.from.empty())
@@ -57,7 +59,7 @@ Json document_of(const Results& results) {
     document["turn_times"].push_back(ir::describe_time(program.calendar, start));
   }
   document["rests_on"] = premises_as_json(results.premises);
-  if (!results.is_exact && results.withheld.empty()) document["shard"] = shard_as_json(results);
+  if (!results.is_exact && !results.is_mixed() && results.withheld.empty()) document["shard"] = shard_as_json(results);
   Json& measures = document["measures"] = Json::array();
   for (const Distribution& distribution : results.distributions) {
     measures.push_back(distribution_as_json(results, distribution));
@@ -81,6 +83,7 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
              {"subject", optional_text(results.subject_of(distribution))}};
   if (const auto side = results.side_of(distribution)) entry["side"] = *side;
   if (distribution.turn > 0) entry["turn"] = distribution.turn;
+  if (results.is_completed) entry["method"] = method_name(distribution.is_exact);
   if (format.style == Style::Number && !format.unit.empty()) entry["unit"] = format.unit;
   if (const auto mean = has_mean(format) ? distribution.mean() : std::nullopt) {
     entry["mean"] = *mean / format.scale;
@@ -91,7 +94,7 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
     Json written{{"value", value_as_json(*results.program, format, outcome.value)},
                  {"probability", outcome.probability}};
     if (written["value"].is_string()) written["code"] = outcome.value;
-    if (!results.is_exact) written["count"] = outcome.count;
+    if (!distribution.is_exact) written["count"] = outcome.count;
     if (outcome.fraction) written["fraction"] = outcome.fraction->get_str();
     if (format.style == Style::Turn && outcome.value != ir::kNone) {
       written["cumulative"] = totals[outcomes.size()];

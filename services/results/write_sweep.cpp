@@ -37,7 +37,7 @@ std::string sweep_as_text(const std::vector<Results>& runs,
   for (const Results& run : runs) {
     labels.push_back(swept_as_text(run.swept));
     // The heading has the games of the first, and shards of a stopped sweep can differ too.
-    if (run.interrupted || run.games != runs.front().games)
+    if (run.interrupted || (!run.is_completed && run.games != runs.front().games))
       labels.back() += fmt::format(" (cut short at {} games)", with_commas(run.games));
     widest = std::max(widest, display_width(labels.back()));
   }
@@ -55,7 +55,8 @@ std::string sweep_as_text(const std::vector<Results>& runs,
                       std::string(widest - display_width(labels[at]), ' '), printable(summary));
     };
     for (const Distribution& distribution : runs[at].distributions) {
-      add(distribution, summary_of(runs[at], distribution));
+      const bool is_marked = runs[at].is_completed && !distribution.is_exact;
+      add(distribution, summary_of(runs[at], distribution) + (is_marked ? " (sampled)" : ""));
     }
     for (const Distribution& distribution : runs[at].unsolved) {
       add(distribution, "too large to solve");
@@ -69,15 +70,22 @@ std::string sweep_as_text(const std::vector<Results>& runs,
       return std::ranges::count(run.premises, premise.text, &Premise::text) == 0;
     });
   });
+  const Results& least_sure = *std::ranges::min_element(
+      runs, {}, [](const Results& run) { return std::pair(run.is_exact, run.counted); });
   std::string text = results_heading(first);
+  if (first.is_completed && !least_sure.is_exact) {
+    text = fmt::format("{}\nExact odds, but for those that are marked as sampled: {} games of seed {}\n",
+                       printable(first.program->title), with_commas(least_sure.games),
+                       least_sure.first.seed);
+  }
   for (size_t at = 0; at < runs.size(); ++at) {
     for (const std::string& line : reservations(runs[at])) text += labels[at] + ": " + line + "\n";
   }
   text += not_run_as_text(not_run) + fmt::format("{}", fmt::join(blocks, ""));
-  if (!first.is_exact) {
+  if (!least_sure.is_exact) {
     text += fmt::format(
         "\nSampling error, 19 times in 20: a chance is within {:.2g} points of the truth.\n",
-        std::ranges::min(runs, {}, &Results::counted).margin(0.5) * 100);
+        least_sure.margin(0.5) * 100);
   }
   return text + premises_as_text(premises, "\nAll of these results rest on:");
 }

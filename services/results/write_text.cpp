@@ -22,6 +22,7 @@ using Group = std::span<const Distribution>;
 /// With more turns or values than this, a table gives percentiles and no longer a column for each.
 constexpr size_t kMostColumns = 12;
 constexpr int32_t kMostTurnRows = 24;
+constexpr size_t kMostRungs = 40;
 
 class TextWriter {
  public:
@@ -35,10 +36,15 @@ class TextWriter {
       return text + "\nThese rules measure nothing. Add a line such as: measure length = turn\n";
     }
 
-    for (Group rest = results_->distributions; !rest.empty();) {
-      const size_t count = std::ranges::count(rest, rest.front().measure, &Distribution::measure);
-      text += "\n" + write_measure(rest.first(count));
-      rest = rest.subspan(count);
+    if (results_->is_mixed()) {
+      std::vector<Distribution> exact;
+      std::vector<Distribution> sampled;
+      std::ranges::partition_copy(results_->distributions, std::back_inserter(exact),
+                                  std::back_inserter(sampled), &Distribution::is_exact);
+      text += "\nThese are exact:\n" + write_measures(exact);
+      text += "\nThese are sampled:\n" + write_measures(sampled);
+    } else {
+      text += write_measures(results_->distributions);
     }
     if (!results_->is_exact) {
       text +=
@@ -54,8 +60,62 @@ class TextWriter {
   }
 
  private:
+  std::string write_measures(Group rest) {
+    std::string text;
+    while (!rest.empty()) {
+      const size_t count = std::ranges::count(rest, rest.front().measure, &Distribution::measure);
+      text += "\n" + write_measure(rest.first(count));
+      rest = rest.subspan(count);
+    }
+    return text;
+  }
+
+  /// One figure, with the question before it.
+  std::string write_chance(const Distribution& answer) {
+    const double chance = answer.chance_of(1);
+    std::string text =
+        fmt::format("{}: {}", printable(results_->title_of(answer)), percent_of_answer(chance));
+    if (!answer.is_exact) return text + " " + error_of(chance) + "\n";
+    mpq_class fraction;
+    for (const Outcome& outcome : answer.outcomes) {
+      if (outcome.value == 1) fraction = outcome.fraction.value_or(0);
+    }
+    if (answer.outcomes.front().fraction) text += fmt::format(" ({})", fraction.get_str());
+    return text + "\n";
+  }
+
+  /// A line for each value, which is how dice are usually tabled.
+  std::string write_ladder(const Distribution& answer) const {
+    const ir::Format& format = results_->format_of(answer);
+    TextTable table;
+    table.add_heading(results_->title_of(answer));
+    table.add({"", "chance", "at least", "at most"});
+    const double with_one = answer.chance_up_to(ir::kNumberLimit);
+    double below = 0;
+    for (const Outcome& outcome : answer.outcomes) {
+      Cells cells{"  " + ir::describe(*program_, format, outcome.value),
+                  percent(outcome.probability)};
+      if (is_plain_number(format, outcome.value) && outcome.value != ir::kNone) {
+        cells.insert(cells.end(), {percent(std::max(with_one - below, outcome.probability)),
+                                   percent(below + outcome.probability)});
+      }
+      below += outcome.probability;
+      table.add(cells);
+    }
+    return table.text() + fmt::format("  mean {}\n", mean_of(answer));
+  }
+
   std::string write_measure(Group group) {
     const ir::Measure& measure = *group.front().measure;
+    if (results_->is_asked && measure.timing == ir::Measure::Timing::AtEnd &&
+        measure.kind == ir::kNoId) {
+      const Distribution& answer = group.front();
+      if (is_yes_or_no(*results_, answer)) return write_chance(answer);
+      if (results_->format_of(answer).style == Style::Number && !answer.outcomes.front().fraction &&
+          answer.outcomes.size() <= kMostRungs) {
+        return write_ladder(answer);
+      }
+    }
     if (group.front().outcomes.front().fraction) return write_fractions(group);
     if (measure.timing == ir::Measure::Timing::EachTurn) {
       return is_of_words(results_->format_of(group.front())) ? write_words_by_turn(group)
@@ -143,7 +203,7 @@ class TextWriter {
 
   std::string write_percentiles(Group group, const std::string& none_heading) {
     const Style style = results_->format_of(group.front()).style;
-    const bool shows_mean = style == Style::Number || (style == Style::Turn && results_->is_exact);
+    const bool shows_mean = style == Style::Number || (style == Style::Turn && group.front().is_exact);
     Cells header{"", "10th percentile", "median", "90th percentile"};
     if (shows_mean) header.emplace_back(style == Style::Turn ? "mean turn" : "mean");
     if (!none_heading.empty()) header.push_back(none_heading);
@@ -152,7 +212,7 @@ class TextWriter {
                   percentile(distribution, 0.9)};
       if (shows_mean) cells.push_back(mean_of(distribution));
       const double chance = distribution.chance_of(ir::kNone);
-      const bool is_seen_both_ways = chance > 0 && chance < 1 && !results_->is_exact;
+      const bool is_seen_both_ways = chance > 0 && chance < 1 && !distribution.is_exact;
       if (!none_heading.empty()) {
         cells.push_back(percent(chance) + (is_seen_both_ways ? " " + error_of(chance) : ""));
       }
@@ -242,8 +302,13 @@ class TextWriter {
     }
 
     TextTable table;
-    header.front() =
-        results_->heading_of(measure) + (header.front().empty() ? "" : " " + header.front());
+    // A question can be too long to head a column.
+    if (results_->is_asked) {
+      table.add_heading(measure.name);
+    } else {
+      header.front() =
+          results_->heading_of(measure) + (header.front().empty() ? "" : " " + header.front());
+    }
     table.add(header);
     std::optional<std::string> side;
     for (const Distribution* row : rows) {
@@ -259,7 +324,7 @@ class TextWriter {
 
   std::string percentile(const Distribution& distribution, double share) {
     const int32_t value = distribution.quantile(share);
-    const double margin = results_->margin(share);
+    const double margin = results_->margin(distribution, share);
     const bool in_doubt =
         distribution.quantile(share - margin) != distribution.quantile(share + margin);
     has_doubt_ |= in_doubt;
@@ -277,11 +342,8 @@ class TextWriter {
     const double scale = results_->format_of(distribution).scale;
     // Floating point can leave a mean of 0 just below it, which would be shown as -0.000.
     const double shown = std::abs(*mean / scale) < 0.0005 ? 0 : *mean / scale;
-    const double counted =
-        static_cast<double>(results_->counted) * (1 - distribution.chance_of(ir::kNone));
-    const double margin =
-        kStandardErrors * distribution.standard_deviation() / std::sqrt(counted) / scale;
-    return results_->is_exact || margin == 0
+    const double margin = results_->margin_of_mean(distribution) / scale;
+    return margin == 0
                ? fmt::format("{:.3f}", shown)
                : fmt::format("{:.3f} \u00B1{:.3f}", shown, std::max(margin, 0.001));
   }
@@ -303,9 +365,25 @@ std::string percent(double chance) {
   return chance >= 0.9995 ? ">99.9%" : fmt::format("{:.1f}%", chance * 100);
 }
 
+std::string percent_of_answer(double chance) {
+  constexpr double kSmall = 0.001;
+  if (chance <= 0) return "0%";
+  return chance < kSmall ? fmt::format("{:.2g}%", chance * 100) : percent(chance);
+}
+
+bool is_yes_or_no(const Results& results, const Distribution& distribution) {
+  return results.format_of(distribution).style == Style::YesNo &&
+         distribution.chance_of(ir::kNone) == 0;
+}
+
 std::string results_heading(const Results& results) {
   std::string text = printable(results.program->title) + "\n";
   if (results.is_exact) return text + "Exact odds\n";
+  if (results.is_mixed()) {
+    text += "Exact odds where they can be solved, and otherwise ";
+  } else if (results.is_completed) {
+    text += "Too large to solve, and so sampled: ";
+  }
   const uint64_t first = results.first.number;
   uint64_t last = first + results.games - 1;
   std::vector<std::string> gaps;
@@ -319,7 +397,7 @@ std::string results_heading(const Results& results) {
     text += fmt::format(", numbers {} to {}", first, last);
   }
   if (!gaps.empty()) text += " without " + listed(gaps, "and");
-  if (results.engine == Engine::Auto) return text + "\n";
+  if (results.engine == Engine::Auto || results.is_completed) return text + "\n";
   return text + (results.engine == Engine::Jit ? ", on the JIT\n" : ", on the interpreter\n");
 }
 
@@ -332,9 +410,10 @@ std::vector<std::string> reservations(const Results& results) {
                     results.withheld.size()));
   }
   if (results.given) {
-    lines.push_back(fmt::format("Given {}, which is so in {} of games",
+    lines.push_back(fmt::format("Given {}, which is so in {} of {}games",
                                 printable(results.program->measures.back().name),
-                                percent(results.given->value)));
+                                percent(results.given->value),
+                                results.is_completed && !results.has_exact_given ? "sampled " : ""));
   }
   if (!results.unsolved.empty()) {
     lines.push_back(fmt::format("{} of the results could not be solved, and are left out.",

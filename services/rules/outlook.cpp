@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "compiler/outline/record_names.h"
+#include "runtime/ir/builder.h"
 #include "runtime/solver/influence.h"
 #include "services/rules/packing.h"
 
@@ -14,7 +16,7 @@ constexpr size_t kVariantsKept = 16;
 
 auto changes_in(const Request& request) {
   return std::tie(request.mods, request.settings, request.rosters, request.events, request.facts,
-                  request.choices, request.given);
+                  request.choices, request.given, request.asks);
 }
 
 /// The slots that the side does not know. What is left in a deck would give away a secret hand.
@@ -41,6 +43,24 @@ std::vector<std::vector<bool>> find_hidden(const ir::Program& program, const Out
   return hidden;
 }
 
+/// What has been recorded for a question is as secret as what it was recorded from.
+void hide_records(ir::Program program, std::vector<std::vector<bool>>& hidden) {
+  program.measures.clear();
+  std::vector<int32_t> records;
+  for (int32_t id = 0; id < std::ssize(program.variables); ++id) {
+    const ir::Variable& variable = program.variables[id];
+    if (!is_record(variable)) continue;
+    ir::Builder builder(program, variable.name);
+    const ir::Value slot = builder.parameter(0, ir::Range::indices(variable.size()));
+    program.measures.push_back(
+        {.kind = variable.kind, .function = builder.finish(builder.load(id, slot))});
+    records.push_back(id);
+  }
+  const auto influenced = find_influenced(std::move(program), hidden);
+  for (size_t at = 0; at < records.size(); ++at)
+    hidden[records[at]].assign(influenced[at].begin(), influenced[at].end());
+}
+
 }  // namespace
 
 Outlook::Outlook(const ir::Program& program, const Outline& outline,
@@ -53,6 +73,7 @@ const Outlook::Secrets& Outlook::secrets_from(std::optional<int32_t> side) {
   Secrets secrets{find_hidden(*program_, *outline_, side), {}};
   // What a measure has already recorded came from the whole game, so the whole game is traced.
   secrets.withheld = find_influenced(*program_, secrets.hidden);
+  if (std::ranges::any_of(program_->variables, is_record)) hide_records(*program_, secrets.hidden);
   return secrets_[side] = std::move(secrets);
 }
 

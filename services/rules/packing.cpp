@@ -23,6 +23,7 @@ Json pack_rules(const CompiledRules& rules) {
   Json packed{{"ruleset", request.ruleset}};
   for (const auto& [name, list] : kLists) packed[name] = request.*list;
   packed["given"] = request.given;
+  if (!request.asks.empty()) packed["asks"] = request.asks;
   packed["found"] = packed["files"] = Json::array();
   for (const auto& [asked, path] : rules.bundle().found) {
     packed["found"].push_back({{"from", asked.first}, {"name", asked.second}, {"path", path}});
@@ -37,10 +38,12 @@ std::shared_ptr<CompiledRules> unpack_rules(const Json& packed, const Request& m
                                             const Accelerators& accelerators) {
   Request stored{.ruleset = packed.at("ruleset"), .given = packed.at("given")};
   for (const auto& [name, list] : kLists) packed.at(name).get_to(stored.*list);
+  if (packed.contains("asks")) packed.at("asks").get_to(stored.asks);
   Request request = stored;
   for (const auto& [name, list] : kLists)
     std::ranges::copy(more.*list, std::back_inserter(request.*list));
   if (!more.given.empty()) request.given = more.given;
+  if (!more.asks.empty()) request.asks = more.asks;
   Bundle bundle;
   for (const Json& each : packed.at("found")) {
     bundle.found[{each.at("from").get<std::string>(), each.at("name").get<std::string>()}] =

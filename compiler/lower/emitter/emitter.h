@@ -131,6 +131,10 @@ class Emitter {
   /// Only for a query that takes an entity's fields in its place: the value of such a field.
   std::function<std::optional<Typed>(const Field&, ir::Value entity)> supplied_field;
 
+  /// Only for a question from outside the rules: what it makes of an expression, if that is more
+  /// than a rule could say.
+  std::function<std::optional<Typed>(Emitter&, const syntax::Expr&, const Type* hint)> lower_first;
+
   /// The name of the rule or the query that is being written.
   std::string rule;
   bool is_query = false;

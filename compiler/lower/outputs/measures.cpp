@@ -15,6 +15,28 @@ using Base = Type::Base;
 
 }  // namespace
 
+void add_measure(Emitter& emitter, ir::Measure measure, const Typed& value, Span span) {
+  using Timing = ir::Measure::Timing;
+  Model& model = emitter.model;
+  if (value.type.base == Base::Pile || value.type.base == Base::Row) {
+    throw Mistake(Code::WrongType, span, "A measure is one value, and this is {}.",
+                  model.vocabulary.describe(value.type));
+  }
+  const int64_t width = measure.timing == Timing::EachTurn ? model.program.turns : 1;
+  model.storage.reserve_slots(width * std::max(model.program.subject_count(measure), 1), span);
+  Type type = value.type.or_none();
+  if (type.is_quantity()) type.range = ir::Range::any_number().or_none();
+  if (measure.timing == Timing::FirstTurnWhen) {
+    type = Type::number({1, model.program.turns, true});
+    measure.format = model.program.intern({.style = ir::Format::Style::Turn});
+  } else {
+    measure.format = model.vocabulary.format_of(value.type);
+  }
+  measure.function = emitter.finish({value.value});
+  model.outline.measures.push_back(std::move(type));
+  model.program.measures.push_back(std::move(measure));
+}
+
 void lower_measure(Model& model, const Declaration& declaration) {
   using Timing = ir::Measure::Timing;
   const auto& written = *declaration.as<syntax::Measure>();
@@ -27,38 +49,22 @@ void lower_measure(Model& model, const Declaration& declaration) {
     emitter.scope =
         emitter.scope.about(emitter.parameter(0, model.vocabulary.entity_type(measure.kind)));
   }
+  Typed value;
   if (written.timing == syntax::Measure::Timing::FirstTurnWhen) {
     measure.timing = Timing::FirstTurnWhen;
-    measure.format = model.program.intern({.style = ir::Format::Style::Turn});
-    measure.function = emitter.finish({lower_condition(emitter, written.value)});
-    model.outline.measures.push_back(Type::number({1, model.program.turns, true}));
+    value = {Type::yes_no(), lower_condition(emitter, written.value)};
   } else if (written.timing == syntax::Measure::Timing::TurnsWhen) {
     const auto tally = model.tallies.find(&declaration);
     if (tally == model.tallies.end()) throw Mistake::already_reported();
     const Value subject =
         written.kind ? emitter.parameter(0, model.vocabulary.entity_type(measure.kind)).value
                      : emitter.ir.constant(0);
-    measure.format = model.vocabulary.format_of(Type::number());
-    measure.function = emitter.finish({emitter.ir.load(tally->second, subject)});
-    model.outline.measures.push_back(Type::number().or_none());
+    value = {Type::number(), emitter.ir.load(tally->second, subject)};
   } else {
-    const Typed value = lower(emitter, written.value);
-    if (value.type.base == Base::Pile || value.type.base == Base::Row) {
-      throw Mistake(Code::WrongType, written.value.span, "A measure is one value, and this is {}.",
-                    model.vocabulary.describe(value.type));
-    }
     if (written.timing == syntax::Measure::Timing::EachTurn) measure.timing = Timing::EachTurn;
-    measure.format = model.vocabulary.format_of(value.type);
-    measure.function = emitter.finish({value.value});
-    model.outline.measures.push_back(value.type.or_none());
-    if (value.type.is_quantity()) {
-      model.outline.measures.back().range = ir::Range::any_number().or_none();
-    }
+    value = lower(emitter, written.value);
   }
-  const int64_t width = measure.timing == Timing::EachTurn ? model.program.turns : 1;
-  model.storage.reserve_slots(width * std::max(model.program.subject_count(measure), 1),
-                              declaration.name.span);
-  model.program.measures.push_back(std::move(measure));
+  add_measure(emitter, std::move(measure), value, written.value.span);
 }
 
 void lower_measures(Model& model) {
@@ -77,7 +83,7 @@ void lower_measures(Model& model) {
                                     model.vocabulary.format_of(Type::yes_no())});
 }
 
-void lower_given(Model& model, Span text) {
+void lower_plain_given(Model& model, Span text) {
   const std::string_view written = model.sources.text(text);
   const std::string_view link = " by turn ";
   const size_t at = std::min(written.rfind(link), written.size());
@@ -92,7 +98,6 @@ void lower_given(Model& model, Span text) {
   }
   measure.value = {form::And{limit, measure.value}, text};
   lower_measure(model, {{std::string(written), text}, text, measure});
-  model.program.has_given = true;
 }
 
 }  // namespace muster

@@ -189,7 +189,8 @@ Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
   const auto nesting = model.effort.nest();
   model.effort.count_part(expr.span);
   emitter.ir.at(expr.span);
-  Typed value = dispatch(emitter, expr, hint);
+  auto asked = emitter.lower_first ? emitter.lower_first(emitter, expr, hint) : std::nullopt;
+  Typed value = asked ? std::move(*asked) : dispatch(emitter, expr, hint);
   // A value carries the words of its type wherever it goes.
   int64_t bytes = std::ssize(expr.name.text) + (64 * std::ssize(emitter.secrets));
   for (const std::string& word : value.type.words) bytes += 32 + std::ssize(word);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/lower/outputs/questions.h"
+
+namespace muster {
+
+/// Questions with no ruleset. The set-up rolls their dice, and each measure reads one answer. The
+/// dice of the condition are one throw, wherever they are written. Throws `Mistake`.
+void lower_dice_questions(Model& model, Steps& steps, const Questions& questions);
+
+}  // namespace muster
