@@ -55,8 +55,7 @@ void print_obstacles(const Options& options, const Sweep::Obstacles& obstacles) 
                  options, options.from.empty() ? obstacles.request : options.request)));
 }
 
-Status write_runs(const Options& options, const std::vector<Results>& runs,
-                  const std::vector<SweptValues>& not_run) {
+bool can_be_written(const Options& options, const std::vector<Results>& runs) {
   // A shard in which no game meets a rare condition still counts towards the whole.
   const bool is_shard = options.format == OutputFormat::AsJson;
   for (const Results& run : runs) {
@@ -65,21 +64,26 @@ Status write_runs(const Options& options, const std::vector<Results>& runs,
                "--given:1:1: {}: This condition was met in none of the {} games. It is "
                "impossible, or too rare: 'muster odds' can tell which.\n",
                is_shard ? "warning" : "error", with_commas(run.games));
-    if (!is_shard) return kFailed;
+    if (!is_shard) return false;
   }
-  write_output(options, write_results(runs, options.format, not_run));
-  return kDone;
+  return !runs.empty();
+}
+
+void print_troubles(const Options& options, const RunTroubles& troubles) {
+  for (const auto* list : {&troubles.warnings, &troubles.errors}) {
+    for (const Remarks& remarks : *list) print_diagnostics(*remarks.sources, remarks.diagnostics);
+  }
+  if (options.format == OutputFormat::AsCsv) print_message(troubles.as_text());
 }
 
 Status write_sweep(const Options& options, const Sweep& sweep) {
-  for (const Remarks& warnings : sweep.warnings)
-    print_diagnostics(*warnings.sources, warnings.diagnostics);
+  print_troubles(options, sweep.troubles);
   for (const Sweep::Obstacles& obstacles : sweep.obstacles) print_obstacles(options, obstacles);
   print_message(not_run_as_text(sweep.not_run));
-  const Status written =
-      sweep.runs.empty() ? kFailed : write_runs(options, sweep.runs, sweep.not_run);
+  const bool has_results = can_be_written(options, sweep.runs);
+  if (has_results) write_output(options, sweep.write(options.format));
   if (sweep.was_stopped) return kInterrupted;
-  return sweep.obstacles.empty() ? written : kFailed;
+  return has_results && sweep.obstacles.empty() && sweep.troubles.errors.empty() ? kDone : kFailed;
 }
 
 }  // namespace muster

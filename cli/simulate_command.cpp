@@ -90,7 +90,9 @@ Status merge_command(const Options& options) {
     return kFailed;
   }
   print_diagnostics(sources, warn_of_gaps(merged.front()));
-  return write_runs(options, merged);
+  if (!can_be_written(options, merged)) return kFailed;
+  write_output(options, write_results(merged, options.format));
+  return kDone;
 }
 
 }  // namespace muster

@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "compiler/cell_changes.h"
 #include "compiler/compose/compose.h"
 #include "compiler/compose/lost_declarations.h"
 #include "compiler/lower/outputs/expectations.h"
@@ -96,10 +97,12 @@ void lower_ruleset(Model& model, const Request& request, const Questions& questi
   compilation.program = std::move(model.program);
 }
 
-void check_and_lower(const Ruleset& ruleset, const Request& request, const Questions& questions, const Sources& sources,
+void check_and_lower(Ruleset& ruleset, const Request& request, const Questions& questions, const Sources& sources,
                      Diagnostics& diagnostics, References& references, Compilation& compilation) {
   try {
     diagnostics.attempt([&] {
+      change_cells(ruleset, sources);
+      compilation.adjustments = ruleset.adjustments;
       Model model(ruleset, sources, diagnostics, references, constant_evaluator());
       lower_ruleset(model, request, questions, compilation);
     });
@@ -115,7 +118,7 @@ void check_and_lower(const Ruleset& ruleset, const Request& request, const Quest
 
 void compose_and_check(const Request& request, Library& library, Diagnostics& diagnostics,
                        Compilation& compilation) {
-  const Ruleset ruleset = compose(request, library, diagnostics, compilation.references);
+  Ruleset ruleset = compose(request, library, diagnostics, compilation.references);
   const Questions questions = questions_of(request, library.sources());
   compilation.given = questions.given;
   compilation.changes = ruleset.changes;

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "api/c/options.h"
 #include "api/c/results.h"
@@ -23,8 +24,8 @@ struct muster_document : Handle<0x4D75446F> {
   std::vector<OutputFormat> formats;
   std::function<std::string(OutputFormat)> write;
   DiagnosticList diagnostics;
-  /// Only for a sweep.
-  std::vector<Results> runs;
+  /// Only for a sweep, which `write` keeps.
+  std::span<const Results> runs;
   std::array<Lazy<std::string>, MUSTER_HTML + 1> written;
 };
 
@@ -40,6 +41,13 @@ muster_status make_document(muster_document** document, muster_error** error,
     fill(*made);
     given = made.release();
   });
+}
+
+void add_troubles(muster_document& made, const RunTroubles& troubles) {
+  for (const auto* list : {&troubles.warnings, &troubles.errors}) {
+    for (const Remarks& remarks : *list)
+      made.diagnostics.append(*remarks.sources, as_warnings(remarks.diagnostics));
+  }
 }
 
 Sweep sweep_by(const SharedRules& rules, const muster_sweep_options& options) {
@@ -62,17 +70,19 @@ muster_status muster_sweep(const muster_ruleset* ruleset, const muster_sweep_opt
     const SharedRules& rules = present(ruleset, "ruleset").rules;
     Sweep sweep = sweep_by(rules, read_options(options, "options"));
     if (sweep.was_stopped) throw Cancelled();
-    for (const Remarks& warnings : sweep.warnings)
-      made.diagnostics.append(*warnings.sources, warnings.diagnostics);
+    // A value that its setting or field cannot have is the caller's mistake.
+    sweep.troubles.rethrow_first(LeftOut::Cause::UnsoundRules);
+    add_troubles(made, sweep.troubles);
     for (const auto& [request, remarks] : sweep.obstacles)
       made.diagnostics.append(*remarks.sources, as_warnings(remarks.diagnostics));
-    made.runs = std::move(sweep.runs);
+    const auto kept = std::make_shared<const Sweep>(std::move(sweep));
+    made.runs = kept->runs;
     made.formats = {AsText, AsJson, AsCsv};
-    made.write = [&runs = made.runs](OutputFormat format) {
-      for (const Results& run : runs) {
+    made.write = [kept](OutputFormat format) {
+      for (const Results& run : kept->runs) {
         if (format == AsText) demand_some_counted(run);
       }
-      return write_results(runs, format);
+      return kept->write(format);
     };
   });
 }
@@ -176,8 +186,8 @@ muster_status muster_document_run(const muster_document* document, size_t index,
                                   muster_results** results, muster_error** error) {
   return guarded(error, [&](const Sources*&) {
     muster_results*& made = cleared(results, "results");
-    if (const Results* run = item_at(present(document, "document").runs, index))
-      made = new_results(*run);
+    const std::span<const Results> runs = present(document, "document").runs;
+    if (index < runs.size()) made = new_results(runs[index]);
   });
 }
 

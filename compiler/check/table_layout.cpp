@@ -153,20 +153,20 @@ TableLayout find_layout(const syntax::Table& table, const TableContext& context)
   return LayoutFinder(table, context).find();
 }
 
+Name with_top_roll_in_full(Name cell, int32_t top) {
+  const size_t start = cell.text.find_last_not_of("0123456789") + 1;
+  const std::string last_number = cell.text.substr(start);
+  const bool ends_range = start > 1 && is_digit(cell.text.front()) && cell.text.front() != '0' &&
+                          cell.text[start - 1] == '-';
+  if ((top == 100 && last_number == "00") || (top == 10 && last_number == "0" && ends_range))
+    cell.text.insert(start, "1");
+  return cell;
+}
+
 Partition share_out_rolls(std::vector<Name> cells, const TableContext& context, Span where,
                           std::string_view holder) {
   const ir::Range totals{context.totals.front().low, context.totals.back().high};
-  // Percentile dice show 100 as 00, and a range on a d10 can end in 0.
-  for (Name& cell : cells) {
-    const size_t start = cell.text.find_last_not_of("0123456789") + 1;
-    const std::string last_number = cell.text.substr(start);
-    const bool ends_range = start > 1 && is_digit(cell.text.front()) && cell.text.front() != '0' &&
-                            cell.text[start - 1] == '-';
-    if ((totals.high == 100 && last_number == "00") ||
-        (totals.high == 10 && last_number == "0" && ends_range)) {
-      cell.text.insert(start, "1");
-    }
-  }
+  for (Name& cell : cells) cell = with_top_roll_in_full(cell, totals.high);
   Partition partition(*context.vocabulary, cells, Type::number(), "a roll of ");
   if (totals.low == 1 && !partition.rest() && partition.extent() == ir::Range{0, totals.high - 1}) {
     throw Mistake(

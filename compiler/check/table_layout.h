@@ -19,6 +19,9 @@ struct TableLayout {
 /// Works out which way a table was printed from its cells, so that its headings can say anything.
 TableLayout find_layout(const syntax::Table& table, const TableContext& context);
 
+/// Percentile dice show 100 as 00, and a range on a d10 can end in 0.
+Name with_top_roll_in_full(Name cell, int32_t top);
+
 /// Throws `Mistake` unless the cells share out all that the table's dice can roll.
 Partition share_out_rolls(std::vector<Name> cells, const TableContext& context, Span where,
                           std::string_view holder);

@@ -11,6 +11,7 @@
 #include "compiler/compose/overrides.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/effort.h"
 
 namespace muster {
 namespace {
@@ -36,6 +37,9 @@ class Composer {
         draft_(library, in_draft_, references) {
     ruleset_.is_checkable = true;
   }
+
+  /// Told of the draft once the options have been applied.
+  std::function<void(Draft&)> inspect;
 
   Ruleset compose(const Request& request) {
     admit_options(request, library_->allowance = {});
@@ -74,6 +78,7 @@ class Composer {
     }
     const Layer command_line{.title = "the command line", .is_final = true};
     draft_.apply(command_line, read_overrides(request, library_->sources(), *diagnostics_));
+    if (inspect) inspect(draft_);
     const Layer test{
         .title = "the test", .access = entries_.front().layer.access, .is_final = true};
     if (request.test) draft_.apply(test, ruleset_.tests.at(*request.test).givens);
@@ -245,6 +250,24 @@ class Composer {
 Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics,
                 References& references) {
   return Composer(library, diagnostics, references).compose(request);
+}
+
+std::vector<std::optional<Part>> find_parts(const Request& request, Library& library,
+                                            const std::vector<Span>& names) {
+  Diagnostics diagnostics;
+  References references;
+  const syntax::ParsingEffort effort;
+  std::vector<std::optional<Part>> parts(names.size());
+  Composer composer(library, diagnostics, references);
+  composer.inspect = [&](Draft& draft) {
+    std::ranges::transform(names, parts.begin(), [&](Span name) { return draft.find_part(name); });
+  };
+  try {
+    composer.compose(request);
+  } catch (const Abandoned& abandoned) {
+    throw Mistake(abandoned.diagnostic.code, abandoned.diagnostic.span, "{}", abandoned.what());
+  }
+  return parts;
 }
 
 }  // namespace muster

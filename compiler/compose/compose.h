@@ -11,4 +11,9 @@ namespace muster {
 Ruleset compose(const Request& request, Library& library, Diagnostics& diagnostics,
                 References& references);
 
+/// What each name stands for in rules that are known to be sound, or nothing for a plain name that
+/// they lack. The names lie in the library's sources. Throws `Mistake`.
+std::vector<std::optional<Part>> find_parts(const Request& request, Library& library,
+                                            const std::vector<Span>& names);
+
 }  // namespace muster

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/compose/part_names.h"
 #include "compiler/compose/roster_columns.h"
 #include "compiler/compose/rosters.h"
 #include "compiler/compose/table_edits.h"
@@ -48,18 +49,6 @@ bool may_repeat(const Declaration& declaration) {
   return is_note && !declaration.name;
 }
 
-const syntax::Binding* find_binding(const std::vector<syntax::Binding>& bindings,
-                                    const std::string& name) {
-  auto found = std::ranges::find_if(
-      bindings, [&](const syntax::Binding& binding) { return binding.name.text == name; });
-  if (found == bindings.end()) {
-    found = std::ranges::find_if(bindings, [&](const syntax::Binding& binding) {
-      return binding.value.is<form::Cell>() && heading_key(binding.name.text) == heading_key(name);
-    });
-  }
-  return found == bindings.end() ? nullptr : &*found;
-}
-
 }  // namespace
 
 void Draft::apply(const Layer& layer, const std::vector<Declaration>& declarations) {
@@ -97,7 +86,7 @@ void Draft::apply(const Declaration& declaration) {
              assumption != nullptr && layer_->is_final) {
     add_assumption(declaration, *assumption);
   } else if (const auto* setting = declaration.as<syntax::SetSetting>()) {
-    set_setting(name, setting->value);
+    set(declaration, setting->value);
   } else if (const auto* insertion = declaration.as<syntax::InsertPhase>()) {
     insert_phase(name, *insertion);
   } else if (const auto* edit = declaration.as<syntax::EditTable>()) {
@@ -314,6 +303,41 @@ void Draft::add_assumption(const Declaration& declaration, const syntax::Assumpt
   add(declaration);
 }
 
+std::optional<Part> Draft::find_part(Span name) {
+  claims_.note_search(items_.size(), name);
+  std::vector<const Declaration*> declarations;
+  declarations.reserve(items_.size());
+  for (const Item& item : items_) declarations.push_back(&item.declaration);
+  return muster::find_part(library_->sources(), name, declarations);
+}
+
+void Draft::set(const Declaration& declaration, const Expr& value) {
+  const Name& name = declaration.name;
+  // Only an option's value is a cell.
+  const bool may_be_part = value.is<form::Cell>() && !index_.contains("setting " + name.text);
+  const std::optional<Part> part = may_be_part ? find_part(name.span) : std::nullopt;
+  if (!part) {
+    set_setting(name, value);
+    return;
+  }
+  if (part->sort == Part::Sort::Policy) {
+    throw Mistake(Code::BadOption, name.span, "'{}' is a choice. Give it a policy with --choose.",
+                  name.text);
+  }
+  const bool is_cell = part->sort == Part::Sort::Cell;
+  const Name given{plain_cell(is_cell ? value.name.text : unquoted(value.name.text)), value.span};
+  demand_token_fits(given.span);
+  if (!given) {
+    throw Mistake(Code::BadOption, given.span, "This needs a value. For nothing, write {}.",
+                  is_cell ? "'-'" : "'none'");
+  }
+  adjustments_.push_back({*part, given});
+  if (is_cell) return;
+  const syntax::Amend amendment{{part->kind, name.span},
+                                {{{part->name, name.span}, {}, syntax::cell(given)}}};
+  amend({{part->owner, name.span}, declaration.span, amendment}, amendment);
+}
+
 void Draft::set_setting(const Name& name, const Expr& value) {
   claims_.claim(*layer_, name.span, "setting " + name.text);
   std::get<syntax::Setting>(find("setting ", name)->declaration.body).chosen = value;
@@ -452,6 +476,7 @@ void Draft::finish(Ruleset& ruleset) {
 
   ruleset.phases = std::move(phases_);
   ruleset.changes = std::move(changes_);
+  ruleset.adjustments = std::move(adjustments_);
 }
 
 }  // namespace muster

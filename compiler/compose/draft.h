@@ -20,6 +20,8 @@ class Draft {
       : library_(&library), diagnostics_(&diagnostics), references_(&references) {}
 
   void apply(const Layer& layer, const std::vector<syntax::Declaration>& declarations);
+  /// What a name in an option stands for so far, as the function of that name has it.
+  std::optional<Part> find_part(Span name);
   /// Moves the declarations, phases and changes into the ruleset.
   void finish(Ruleset& ruleset);
 
@@ -41,6 +43,8 @@ class Draft {
   void add_table(syntax::Declaration declaration);
   void add_roster(const syntax::Declaration& declaration, const syntax::Roster& roster);
   void add_assumption(const syntax::Declaration& declaration, const syntax::Assumption& assumption);
+  /// An option can set a field, a card or a cell too.
+  void set(const syntax::Declaration& declaration, const syntax::Expr& value);
   void set_setting(const syntax::Name& name, const syntax::Expr& value);
   void amend(const syntax::Declaration& declaration, const syntax::Amend& amendment);
   void set_phases(const std::vector<syntax::Declaration>& declarations);
@@ -66,6 +70,7 @@ class Draft {
   std::multimap<std::string, Place> index_;
   Claims claims_;
   std::vector<Change> changes_;
+  std::vector<Adjustment> adjustments_;
   std::vector<Span> lost_;
   size_t declarations_ = 0;
   int32_t entities_ = 0;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/compose/part_names.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/forms.h"
 #include "compiler/syntax/parser.h"
@@ -35,7 +36,7 @@ class Option {
   }
 
   Pair pair(std::string_view view) const {
-    const size_t sign = view.find('=');
+    const size_t sign = find_equals_sign(view);
     if (sign == std::string_view::npos || !part(view.substr(0, sign))) {
       throw Mistake(Code::BadOption, part(view).span,
                     "This needs a name, '=' and a value, as in {}.", example_);
@@ -152,16 +153,17 @@ std::vector<Declaration> read_overrides(const Request& request, Sources& sources
           [&] { declarations.push_back(read(Option(sources, flag, text, example))); });
     }
   };
-  read_each(request.settings, "--set", "hand_size=4", [](const Option& option) {
-    const Pair given = option.pair(option.text());
-    return Declaration{given.name, option.span(), syntax::SetSetting{given.cell()}};
-  });
   read_each(request.rosters, "--roster", "Unit=army.csv", [](const Option& option) {
     const Pair given = option.pair(option.text());
     if (!given.value)
       throw Mistake(Code::BadOption, given.value.span, "This needs the name of a CSV file.");
     return Declaration{given.name, option.span(), syntax::Roster{{}, given.value, {}},
                        Declaration::Edit::Replaces};
+  });
+  // These can name the lines of a roster that an option has brought in.
+  read_each(request.settings, "--set", "hand_size=4", [](const Option& option) {
+    const Pair given = option.pair(option.text());
+    return Declaration{given.name, option.span(), syntax::SetSetting{given.cell()}};
   });
   read_each(request.events, "--event", "'NAME: turn=5, range=3'", read_event);
   read_each(request.facts, "--fact", "'bridge.held=yes, turn=8'",

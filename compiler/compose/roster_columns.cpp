@@ -15,11 +15,6 @@ namespace {
 using syntax::Binding;
 using syntax::Declaration;
 
-/// "No." and "#" are not among them, since those as often number the lines.
-bool is_quantity_heading(const std::string& heading) {
-  return is_among(heading_key(heading), {"quantity", "qty", "count", "copies", "how_many"});
-}
-
 /// As "Str" and "Strength (men)" are like `strength`.
 bool is_near_miss(const std::string& key, const std::string& field) {
   constexpr size_t kShortest = 3;
@@ -180,6 +175,10 @@ Declaration numbered_copy(Declaration line, int32_t number) {
 }
 
 }  // namespace
+
+bool is_quantity_heading(const std::string& heading) {
+  return is_among(heading_key(heading), {"quantity", "qty", "count", "copies", "how_many"});
+}
 
 void settle_columns(std::vector<Declaration>& declarations, Diagnostics& diagnostics) {
   std::map<size_t, int32_t> quantities;

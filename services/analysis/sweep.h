@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "services/analysis/analysis.h"
+#include "services/analysis/variations.h"
+#include "services/formats/output_format.h"
 
 namespace muster {
 
@@ -18,18 +20,21 @@ struct Sweep {
     Remarks remarks;
   };
 
+  /// For one that has runs. CSV does not name those that were left out.
+  std::string write(OutputFormat format) const;
+
   /// If it was stopped, the last of them can be unfinished.
   std::vector<Results> runs;
   bool was_stopped = false;
   /// The runs that it was stopped before.
   std::vector<SweptValues> not_run;
   std::vector<Obstacles> obstacles;
-  /// Those that the rules do not have with their own values.
-  std::vector<Remarks> warnings;
+  RunTroubles troubles;
 };
 
 /// Analyses the rules once for each combination of values, or with no ranges just as they are. A
-/// range is NAME=FROM..TO or NAME=A,B,C, of a setting or a choice. Throws `JobFailure`.
+/// range is NAME=VALUES, as docs/tuning.md has them. A run that does not compile or that faults is
+/// left out. Throws `JobFailure` if all of them are, or a range is wrong.
 Sweep sweep_rules(const SharedRules& rules, const std::vector<std::string>& ranges,
                   const Method& method, const Progress& progress = {});
 

@@ -6,6 +6,7 @@
 #include "runtime/ir/describe.h"
 #include "runtime/rows/columns.h"
 #include "services/results/results_json.h"
+#include "services/results/settable.h"
 
 namespace muster {
 namespace {
@@ -49,6 +50,7 @@ class Describer {
       document["briefings"].push_back(
           {{"side", side_name(briefing.audience)}, {"text", briefing.text}});
     }
+    document["tables"] = tables_as_json(*rules_);
     document["rests_on"] = premises_as_json(compilation.premises);
     return document;
   }
@@ -226,9 +228,12 @@ std::string description_as_text(const CompiledRules& rules) {
     events += line(1, event.at("name")) + typed_lines(2, event.at("values"));
   }
   section("Events", events);
+  section("Tables", tables_as_text(rules));
   section("Choices", typed_lines(1, document.at("choices")));
   section("Measures", typed_lines(1, document.at("measures")));
   section("Queries, for 'muster eval'", queries_as_text(document.at("queries")));
+  section("Besides settings, --set, --sweep and --vary take names like these",
+          examples_to_set(rules));
   return text;
 }
 

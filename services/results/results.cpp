@@ -85,6 +85,9 @@ Origin::Origin(const CompiledRules& rules) {
   for (const Outline::Setting& setting : rules.outline().settings) {
     settings.emplace_back(setting.name, rules.spell(setting.type, setting.value));
   }
+  for (const Adjustment& each : rules.compilation().adjustments) {
+    if (!each.is_neighbour) options.push_back("--set " + each.part.label + "=" + each.value.text);
+  }
   for (const std::string& event : request.events) options.push_back("--event " + event);
   for (const std::string& fact : request.facts) options.push_back("--fact " + fact);
   for (const std::string& choice : request.choices) options.push_back("--choose " + choice);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "services/analysis/variations.h"
+#include "services/formats/json.h"
+
+namespace muster {
+
+Json swept_values_as_json(const SweptValues& swept);
+Json left_out_as_json(const std::vector<LeftOut>& left_out);
+
+}  // namespace muster
