@@ -181,7 +181,8 @@ void add_saved_game(CLI::App& command, Options& options) {
       ->excludes("--sweep");
   add_viewer(command, options)->needs(from);
   command.callback([file, from, &options] {
-    if (file->empty() && from->empty() && options.request.asks.empty()) throw CLI::RequiredError("FILE");
+    if (file->empty() && from->empty() && options.request.asks.empty())
+      throw CLI::RequiredError("FILE");
   });
 }
 
@@ -193,9 +194,11 @@ void add_solver_commands(CLI::App& app, Options& options) {
                   "  muster odds examples/epic_reserves.rules --fractions\n"
                   "  muster odds examples/arnhem_reserves.rules --sweep rush=no,yes\n"
                   "  muster odds cwb/gettysburg --given 'Meade.status is arrived by turn 20'");
+  CLI::Option* or_sample =
+      odds.add_flag("--or-sample", options.or_sample, "Sample whatever is too large to solve");
   odds.add_flag("--fractions", options.solver.fractions, "Give each chance as a fraction");
   CLI::App& diff =
-      add_command(app, options, "diff", "Compare exact odds, with the largest changes first",
+      add_command(app, options, "diff", "Compare the odds, with the largest changes first",
                   "  muster diff cwb/seven_pines --mod examples/mods/early_alarm.rules\n  muster "
                   "diff old.rules new.rules");
   for (CLI::App* command : {&odds, &diff}) {
@@ -203,7 +206,11 @@ void add_solver_commands(CLI::App& app, Options& options) {
     add_questions(*command, options, command == &odds);
     add_number(*command, "--max-states", options.solver.most_states, 1, kMostStates,
                "The most positions to hold at once (default: 500,000)");
+    add_seed(*command, options);
+    add_number(*command, "--games", options.games, 1, kMostGames,
+               "How many to play for what cannot be solved (default: 1,000,000)");
   }
+  for (const char* flag : {"--seed", "--games"}) odds.get_option(flag)->needs(or_sample);
   add_saved_game(odds, options);
 }
 
@@ -276,8 +283,13 @@ void add_desk_commands(CLI::App& app, Options& options) {
                                  "  muster report cwb/gettysburg --output gettysburg.html");
   add_seed(report, options);
   add_number(report, "--games", options.games, 1, kMostGames,
-             "How many to play if there are no exact odds (default: 1,000,000)");
+             "How many to play for what cannot be solved (default: 1,000,000)");
   add_questions(report, options, false);
+  report.get_option("FILE")->required(false);
+  report.callback([&options] {
+    if (options.request.ruleset.empty() && options.request.asks.empty())
+      throw CLI::RequiredError("FILE");
+  });
 }
 
 void add_table_commands(CLI::App& app, Options& options) {

@@ -50,7 +50,9 @@ std::string simulate_command_for(const Options& options, const Request& request)
 
 void print_obstacles(const Options& options, const Sweep::Obstacles& obstacles) {
   print_diagnostics(*obstacles.remarks.sources, obstacles.remarks.diagnostics);
-  fmt::print(stderr, "Raise --max-states, or estimate the odds with:\n  {}\n",
+  fmt::print(stderr,
+             "Raise --max-states, add --or-sample to sample just these, or estimate the odds "
+             "with:\n  {}\n",
              printable(simulate_command_for(
                  options, options.from.empty() ? obstacles.request : options.request)));
 }

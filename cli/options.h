@@ -43,6 +43,8 @@ struct Options {
   std::string input;
 
   SolverOptions solver;
+  /// Whether `odds` samples what it cannot solve.
+  bool or_sample = false;
   /// NAME=FROM..TO, or NAME=A,B,C.
   std::vector<std::string> sweeps;
 

@@ -1,5 +1,7 @@
 // `report` and `schedule`.
 
+#include "cli/output.h"
+#include "cli/progress_bar.h"
 #include "cli/workspace.h"
 #include "services/report/arrival_sheets.h"
 #include "services/report/report.h"
@@ -7,8 +9,14 @@
 namespace muster {
 
 Status report_command(const Options& options) {
-  write_output(options,
-               make_report(rules_to_play(options, options.request), {options.game, options.games}));
+  const SharedRules rules = rules_to_play(options, options.request);
+  demand_writable(options.output);
+  std::string page;
+  {
+    ProgressBar bar;
+    page = make_report(rules, {options.game, options.games, bar.as_progress()});
+  }
+  write_output(options, page);
   return kDone;
 }
 

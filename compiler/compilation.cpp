@@ -97,8 +97,9 @@ void lower_ruleset(Model& model, const Request& request, const Questions& questi
   compilation.program = std::move(model.program);
 }
 
-void check_and_lower(Ruleset& ruleset, const Request& request, const Questions& questions, const Sources& sources,
-                     Diagnostics& diagnostics, References& references, Compilation& compilation) {
+void check_and_lower(Ruleset& ruleset, const Request& request, const Questions& questions,
+                     const Sources& sources, Diagnostics& diagnostics, References& references,
+                     Compilation& compilation) {
   try {
     diagnostics.attempt([&] {
       change_cells(ruleset, sources);
@@ -129,12 +130,13 @@ void compose_and_check(const Request& request, Library& library, Diagnostics& di
   }
   const LostDeclarations losses(library.sources(), ruleset.lost);
   if (!diagnostics.has_errors()) {
-    check_and_lower(ruleset, request, questions, library.sources(), diagnostics, compilation.references,
-                    compilation);
+    check_and_lower(ruleset, request, questions, library.sources(), diagnostics,
+                    compilation.references, compilation);
   } else if (ruleset.is_checkable && !losses.is_total()) {
     Diagnostics later;
     Compilation unused{.given = compilation.given};
-    check_and_lower(ruleset, request, questions, library.sources(), later, compilation.references, unused);
+    check_and_lower(ruleset, request, questions, library.sources(), later, compilation.references,
+                    unused);
     for (const Diagnostic& problem : later.sorted()) {
       if (problem.code != Code::Requirement && !losses.may_explain(problem, ruleset))
         diagnostics.add(problem);

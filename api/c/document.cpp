@@ -52,8 +52,9 @@ void add_troubles(muster_document& made, const RunTroubles& troubles) {
 
 Sweep sweep_by(const SharedRules& rules, const muster_sweep_options& options) {
   if (options.simulate == nullptr) {
-    const SolverOptions solver = solver_options_of(options.odds);
-    return sweep_rules(rules, list_of(options.ranges), solver, solver.progress);
+    const SolveOrSample how = solve_or_sample_of(options.odds);
+    return sweep_rules(rules, list_of(options.ranges),
+                       may_sample(options.odds) ? Method(how) : how.solver, how.solver.progress);
   }
   const muster_simulate_options asked = read_options(options.simulate, "simulate");
   demand(options.odds == nullptr, "odds", "does not go with 'simulate'");
@@ -99,9 +100,10 @@ muster_status muster_diff(const muster_ruleset* before, const muster_ruleset* af
                                   ? changed->with(baseline_for(request, request.ruleset))
                                   : present(before, "before").rules;
     plain->demand_sound();
-    Diff diff = diff_rules(*plain, *changed, solver_options_of(options));
-    made.diagnostics.append(plain->sources(), as_warnings(diff.before.obstacles));
-    made.diagnostics.append(changed->sources(), as_warnings(diff.after.obstacles));
+    const SolveOrSample how = solve_or_sample_of(options);
+    Diff diff = diff_rules(*plain, *changed, how, how.solver.progress);
+    made.diagnostics.append(plain->sources(), as_warnings(diff.obstacles_before));
+    made.diagnostics.append(changed->sources(), as_warnings(diff.obstacles_after));
     made.formats = {AsText, AsJson, AsCsv};
     made.write = std::bind_front(&Diff::write, std::move(diff));
   });

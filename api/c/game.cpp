@@ -54,7 +54,8 @@ SharedRules rest_of(const muster_game& game, const muster_look_ahead_options* fr
   const Request more{.events = list_of(asked.events),
                      .facts = list_of(asked.facts),
                      .choices = list_of(asked.choices),
-                     .given = asked.given == nullptr ? "" : asked.given};
+                     .given = asked.given == nullptr ? "" : asked.given,
+                     .asks = list_of(asked.asks)};
   SharedRules rules = rules_from_here(*game.session, game.viewer(asked.viewer), more, seed);
   rules->demand_sound();
   return rules;

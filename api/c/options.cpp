@@ -17,7 +17,10 @@ Request request_of(const muster_compile_options& options) {
                   list_of(options.events),
                   list_of(options.facts),
                   list_of(options.choices),
-                  options.given == nullptr ? "" : options.given};
+                  options.given == nullptr ? "" : options.given,
+                  list_of(options.asks)};
+  if (options.ruleset == nullptr && options.text == nullptr && !request.asks.empty())
+    request.ruleset.clear();
   if (options.text != nullptr && !request.ruleset.ends_with(".rules")) request.ruleset += ".rules";
   return request;
 }
@@ -33,8 +36,8 @@ Platform platform_of(const muster_compile_options& options) {
   demand(options.packed == nullptr, "packed", "is only for muster_compile");
   const std::vector<std::string> folders = list_of(options.search_path);
   Platform platform = native::platform(folders, jit_options_of(options));
-  demand(options.ruleset != nullptr || options.text != nullptr, "options",
-         "has no ruleset, text or packed rules");
+  demand(options.ruleset != nullptr || options.text != nullptr || !list_of(options.asks).empty(),
+         "options", "has no ruleset, text or packed rules");
   if (options.only_search_path != 0) platform.search_path = folders;
   if (options.loader == nullptr && options.text == nullptr) return platform;
   const auto files =
@@ -75,6 +78,20 @@ SolverOptions solver_options_of(const muster_odds_options* options) {
                        .progress = progress_of(asked.progress, asked.user)};
   if (asked.max_states > 0) solver.most_states = asked.max_states;
   return solver;
+}
+
+SolveOrSample solve_or_sample_of(const muster_odds_options* options) {
+  const muster_odds_options asked =
+      options == nullptr ? muster_odds_options{} : read_options(options, "options");
+  demand(asked.games <= kMostGames, "games", "is over 10^15");
+  SolveOrSample how{solver_options_of(options)};
+  how.batch.first = game_after(asked.seed, 0);
+  if (asked.games > 0) how.batch.games = asked.games;
+  return how;
+}
+
+bool may_sample(const muster_odds_options* options) {
+  return options != nullptr && read_options(options, "options").or_sample != 0;
 }
 
 }  // namespace muster::api

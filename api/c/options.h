@@ -7,6 +7,7 @@
 #include "compiler/compose/request.h"
 #include "runtime/batch/simulator.h"
 #include "runtime/solver/odds.h"
+#include "services/analysis/answer.h"
 #include "services/rules/platform.h"
 
 namespace muster::api {
@@ -23,5 +24,7 @@ Progress progress_of(muster_progress progress, void* user);
 Batch batch_of(const muster_simulate_options& options);
 /// The options can be null.
 SolverOptions solver_options_of(const muster_odds_options* options);
+SolveOrSample solve_or_sample_of(const muster_odds_options* options);
+bool may_sample(const muster_odds_options* options);
 
 }  // namespace muster::api

@@ -30,7 +30,8 @@ struct muster_results : Handle<0x4D755265> {
         all.distributions.push_back(
             {each.measure->name.c_str(), all.texts.keep_if_any(results.subject_of(each)),
              all.texts.keep_if_any(results.side_of(each)), each.turn,
-             has_mean(format) ? each.mean().value_or(NAN) / format.scale : NAN});
+             has_mean(format) ? each.mean().value_or(NAN) / format.scale : NAN,
+             each.is_exact ? 1 : 0});
         std::vector<muster_outcome>& outcomes = all.outcomes.emplace_back();
         for (const Outcome& outcome : each.outcomes) {
           outcomes.push_back(
@@ -89,6 +90,10 @@ void muster::api::simulate_into(muster_results*& made, const CompiledRules& rule
 
 muster_results* muster::api::new_odds(const CompiledRules& rules,
                                       const muster_odds_options* options) {
+  if (may_sample(options)) {
+    const SolveOrSample how = solve_or_sample_of(options);
+    return new_results(answer_rules(rules, how, how.solver.progress).results);
+  }
   Solution solution = solve_rules(rules, solver_options_of(options));
   return new muster_results(std::move(solution.results), rules.sources(),
                             as_warnings(solution.obstacles));

@@ -124,6 +124,10 @@ typedef struct muster_compile_options {
   uint32_t vector_width;
   /* If it is not 0, MUSTER_PATH and the shipped rulesets are left off the search path. */
   uint32_t only_search_path;
+
+  /* Measures in place of the ruleset's own, each spelt as for --ask. With no ruleset, text or
+   * packed rules, they are about dice alone. */
+  const char* const* asks;
 } muster_compile_options;
 
 MUSTER_API muster_status muster_compile(const muster_compile_options* options,
@@ -217,9 +221,15 @@ typedef struct muster_odds_options {
   uint64_t max_states;
   muster_progress progress;
   void* user;
+  /* If it is not 0, what is too large to solve is sampled. muster_diff always does that. */
+  int32_t or_sample;
+  /* These are for that sample. 0 games is 1,000,000, and the command line's default seed is 1. */
+  uint64_t games;
+  uint64_t seed;
 } muster_odds_options;
 
-/* The options can be NULL. What is too large to solve is left out, with a warning. */
+/* The options can be NULL. Without `or_sample`, what is too large to solve is left out, with a
+ * warning. */
 MUSTER_API muster_status muster_odds(const muster_ruleset* ruleset,
                                      const muster_odds_options* options, muster_results** results,
                                      muster_error** error);
@@ -237,6 +247,8 @@ typedef struct muster_distribution {
   int32_t turn;
   /* Over the games that have a number, or NaN. */
   double mean;
+  /* 1 if it was solved, and 0 if it is counted from a sample of games. */
+  int32_t is_exact;
 } muster_distribution;
 
 typedef struct muster_outcome {
@@ -279,18 +291,18 @@ MUSTER_API muster_status muster_sweep(const muster_ruleset* ruleset,
                                       const muster_sweep_options* options,
                                       muster_document** document, muster_error** error);
 
-/* Compares exact odds, as text, JSON or CSV. If `before` is NULL, that is `after` without its mods,
- * settings and choices. The options can be NULL. */
+/* Compares the odds, as text, JSON or CSV. What either side cannot solve is sampled on both, and a
+ * warning says why. If `before` is NULL, that is `after` without its mods, settings and choices.
+ * The options can be NULL. */
 MUSTER_API muster_status muster_diff(const muster_ruleset* before, const muster_ruleset* after,
                                      const muster_odds_options* options, muster_document** document,
                                      muster_error** error);
 
 typedef struct muster_report_options {
   size_t size;
-  /* These are for sampling, if the odds cannot be solved in a moment. 0 games is 1,000,000. */
+  /* These are for sampling what cannot be solved in a moment. 0 games is 1,000,000. */
   uint64_t games;
   uint64_t seed;
-  /* It starts again from 0 for each part of the work. */
   muster_progress progress;
   void* user;
 } muster_report_options;
@@ -557,6 +569,8 @@ typedef struct muster_look_ahead_options {
   const char* const* facts;
   const char* const* choices;
   const char* given;
+  /* These are about the whole game, with what has happened so far. */
+  const char* const* asks;
 } muster_look_ahead_options;
 
 /* These are muster_simulate and muster_odds for the rest of a game, which they leave as it is. The

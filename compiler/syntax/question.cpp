@@ -153,8 +153,8 @@ class QuestionReader {
     return 0;
   }
 
-  /// Respells a clause and its phrase as a call, whose name is all of their text. Gives the place of
-  /// its last token.
+  /// Respells a clause and its phrase as a call, whose name is all of their text. Gives the place
+  /// of its last token.
   size_t wrap_timed(size_t at, size_t length) {
     const size_t end = at + length;
     const bool covers_all = end == tokens_.size() && !last_wrapped_;

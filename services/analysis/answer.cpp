@@ -27,10 +27,12 @@ Results sample_rules(const CompiledRules& rules, const Batch& batch, const Progr
                      .diagnostic});
 }
 
-Answer answer_rules(const CompiledRules& rules, const SolveOrSample& how, const Progress& progress) {
+Answer answer_rules(const CompiledRules& rules, const SolveOrSample& how,
+                    const Progress& progress) {
   SolverOptions solver = how.solver;
   solver.progress = part_of(progress, 0, 2);
-  Answer answer{solve_rules(rules, solver).results, std::nullopt};
+  Solution solution = solve_rules(rules, solver);
+  Answer answer{std::move(solution.results), std::nullopt, std::move(solution.obstacles)};
   answer.results.is_completed = true;
   if (answer.results.unsolved.empty()) return answer;
   answer.sample = sample_rules(rules, how.batch, part_of(progress, 1, 2));

@@ -10,7 +10,8 @@ namespace muster {
 /// Their own reports of progress are not used.
 struct SolveOrSample {
   SolverOptions solver;
-  /// The games for whatever cannot be solved. Give every set of rules that is to be compared the same.
+  /// The games for whatever cannot be solved. Give every set of rules that is to be compared the
+  /// same.
   Batch batch{.games = 1'000'000, .threads = 0};
 };
 
@@ -19,6 +20,8 @@ struct Answer {
   Results results;
   /// Every measure as it was sampled, if any had to be.
   std::optional<Results> sample;
+  /// Why they had to be, and any fault that could not be ruled out.
+  std::vector<Diagnostic> obstacles;
 };
 
 /// Progress is in millionths. Throws `Stopped`, also if no sampled game meets the condition, and

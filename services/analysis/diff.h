@@ -1,16 +1,25 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "services/analysis/analysis.h"
+#include "services/analysis/answer.h"
 #include "services/formats/output_format.h"
+#include "services/results/difference.h"
 
 namespace muster {
 
-/// The exact odds of two versions of some rules.
+/// How the odds of two versions of some rules differ.
+///
+/// Like is compared with like: what either side has to sample, both do, from the same games. Such a
+/// result is among the differences only if it has changed by more than sampling can explain.
 struct Diff {
-  Solution before;
-  Solution after;
+  std::shared_ptr<const Results> before;
+  std::shared_ptr<const Results> after;
+  Comparison comparison;
+  /// Why each side's results had to be sampled. They point into that side's sources.
+  std::vector<Diagnostic> obstacles_before;
+  std::vector<Diagnostic> obstacles_after;
 
   std::string write(OutputFormat format) const;
 };
@@ -21,8 +30,11 @@ Request baseline_for(const Request& changed, const std::string& ruleset);
 /// Whether it has anything that its baseline leaves out.
 bool changes_its_ruleset(const Request& request);
 
-/// Throws `Stopped` and `Cancelled`.
-Diff diff_rules(const CompiledRules& before, const CompiledRules& after,
-                const SolverOptions& options);
+/// These throw `Stopped` and `Cancelled`.
+Diff diff_rules(const CompiledRules& before, const CompiledRules& after, const SolveOrSample& how,
+                const Progress& progress = {});
+/// For answers that have come from the rules and the batch.
+Diff diff_answers(const CompiledRules& before, Answer earlier, const CompiledRules& after,
+                  Answer later, const Batch& batch, const Progress& progress = {});
 
 }  // namespace muster

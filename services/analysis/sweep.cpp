@@ -27,6 +27,13 @@ void analyse(const CompiledRules& rules, SolverOptions solver, const Progress& p
   sweep.was_stopped = true;
 }
 
+void analyse(const CompiledRules& rules, const SolveOrSample& how, const Progress& progress,
+             Sweep& sweep) try {
+  sweep.runs.push_back(answer_rules(rules, how, progress).results);
+} catch (const Cancelled&) {
+  sweep.was_stopped = true;
+}
+
 }  // namespace
 
 std::string Sweep::write(OutputFormat format) const {

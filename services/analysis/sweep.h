@@ -4,14 +4,14 @@
 #include <variant>
 #include <vector>
 
-#include "services/analysis/analysis.h"
+#include "services/analysis/answer.h"
 #include "services/analysis/variations.h"
 #include "services/formats/output_format.h"
 
 namespace muster {
 
 /// Simulating or solving. A sweep has its own report of progress, in place of theirs.
-using Method = std::variant<Batch, SolverOptions>;
+using Method = std::variant<Batch, SolverOptions, SolveOrSample>;
 
 struct Sweep {
   /// What could not be solved in one run.

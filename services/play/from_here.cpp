@@ -156,8 +156,7 @@ SharedRules rules_from_here(const Session& played, Viewer viewer, const Request&
   const ir::Program& program = rules->program();
   const Outlook::Secrets& secrets = rules->outlook().secrets_from(viewer);
   if (program.has_given && secrets.withheld.back().front() == 1) {
-    throw Mistake(Code::SecretLeak, {},
-                  "The condition rests on a secret of another side.");
+    throw Mistake(Code::SecretLeak, {}, "The condition rests on a secret of another side.");
   }
 
   const std::unique_ptr<Session> replay = replayed_for(played, more, program);

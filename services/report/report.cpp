@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "services/analysis/analysis.h"
+#include "services/analysis/diff.h"
 #include "services/report/report_page.h"
 
 namespace muster {
@@ -13,20 +13,17 @@ constexpr uint64_t kStatesForReport = 50'000;
 /// A band of 8 games in 10 hardly moves beyond this.
 constexpr uint64_t kStrengthGames = 20'000;
 
-Findings investigate(const SharedRules& rules, const ReportOptions& options) {
-  Batch batch{options.first, options.games, Engine::Auto, 0};
-  Solution solution =
-      solve_rules(*rules, {.most_states = kStatesForReport, .progress = options.progress});
-  Results results = solution.obstacles.empty()
-                        ? std::move(solution.results)
-                        : simulate_to_the_end(*rules, batch, options.progress);
-  if (!results.is_exact && results.counted == 0) {
-    throw Stopped(rules->shared_sources(), {Mistake(Code::BadOption, rules->compilation().given,
-                                                    "No game met this condition.")
-                                                .diagnostic});
-  }
-  batch.games = std::min(batch.games, kStrengthGames);
-  return {rules, std::move(results), sample_strength(*rules, batch, options.progress), batch.games};
+SolveOrSample method_for(const ReportOptions& options) {
+  return {{.most_states = kStatesForReport}, {options.first, options.games, Engine::Auto, 0}};
+}
+
+Findings investigate(const SharedRules& rules, const ReportOptions& options,
+                     const Progress& progress) {
+  SolveOrSample how = method_for(options);
+  Answer answer = answer_rules(*rules, how, part_of(progress, 0, 2));
+  how.batch.games = std::min(how.batch.games, kStrengthGames);
+  return {rules, std::move(answer), sample_strength(*rules, how.batch, part_of(progress, 1, 2)),
+          how.batch.games};
 }
 
 SharedRules without_mods(const CompiledRules& rules) {
@@ -34,7 +31,8 @@ SharedRules without_mods(const CompiledRules& rules) {
   plain.mods.clear();
   SharedRules bare = rules.with(plain);
   // An option can be about something that only a mod has.
-  if (!bare->is_sound()) bare = rules.with({.ruleset = plain.ruleset});
+  if (!bare->is_sound()) bare = rules.with({.ruleset = plain.ruleset, .asks = plain.asks});
+  if (!bare->is_sound() && !plain.ruleset.empty()) bare = rules.with({.ruleset = plain.ruleset});
   bare->demand_sound();
   return bare;
 }
@@ -42,9 +40,15 @@ SharedRules without_mods(const CompiledRules& rules) {
 }  // namespace
 
 std::string make_report(const SharedRules& rules, const ReportOptions& options) {
-  const Findings findings = investigate(rules, options);
-  if (rules->request().mods.empty()) return write_report(findings, std::nullopt);
-  return write_report(findings, investigate(without_mods(*rules), options));
+  if (rules->request().mods.empty())
+    return write_report(investigate(rules, options, options.progress), nullptr);
+  const Findings after = investigate(rules, options, part_of(options.progress, 0, 3));
+  const Findings before =
+      investigate(without_mods(*rules), options, part_of(options.progress, 1, 3));
+  const WithoutMods plain{&before,
+                          diff_answers(*before.rules, before.answer, *rules, after.answer,
+                                       method_for(options).batch, part_of(options.progress, 2, 3))};
+  return write_report(after, &plain);
 }
 
 }  // namespace muster

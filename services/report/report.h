@@ -8,7 +8,7 @@
 namespace muster {
 
 struct ReportOptions {
-  /// These are for sampling, if the odds cannot be solved in a moment.
+  /// These are for sampling, whatever cannot be solved in a moment.
   GameId first;
   uint64_t games = 1'000'000;
   Progress progress;

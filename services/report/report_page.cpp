@@ -45,18 +45,19 @@ Markup side_by_side(const Markup& figures) {
 
 class Report {
  public:
-  Report(const Findings& findings, const std::optional<Findings>& without_mods)
+  Report(const Findings& findings, const WithoutMods* without_mods)
       : findings_(findings),
         before_(without_mods),
-        results_(findings.results),
+        results_(findings.answer.results),
         program_(*results_.program) {}
 
   std::string write() const {
     Markup body = Markup::tags("<h1>{}</h1>\n<p>{}</p>\n", program_.title, method());
     for (const std::string& line : reservations(results_))
       body += Markup::tags("<p>{}</p>\n", line);
-    if (before_) body += comparison(*before_);
+    if (before_ != nullptr) body += comparison(before_->diff.comparison);
     std::vector<std::vector<Markup>> endings{{"Result", "Odds"}};
+    Group at_end;
     for (int32_t number = 0; std::cmp_less(number, program_.result_count()); ++number) {
       const ir::Measure& measure = program_.measures[number];
       Group group;
@@ -68,33 +69,53 @@ class Report {
         body += curves(group) + strength(number) + heat_map(group);
       if (measure.timing == Timing::EachTurn) body += over_time(group);
       for (size_t at = 0; at < group.size() && measure.timing == Timing::AtEnd; ++at) {
-        endings.push_back({results_.title_of(*group[at]), summary_of(results_, *group[at])});
+        at_end.push_back(group[at]);
       }
     }
-    if (endings.size() > 1)
-      body += heading("At the end of the game", basis()) + html_table({}, endings);
+    for (const Distribution* each : at_end) {
+      endings.push_back({results_.title_of(*each), summary_of(results_, *each) + mark(*each)});
+    }
+    if (!at_end.empty()) {
+      body += heading(results_.is_asked ? "Answers" : "At the end of the game", basis(at_end)) +
+              html_table({}, endings);
+    }
     return (body + tables() + assumptions()).as_page(program_.title);
   }
 
  private:
-  std::string basis() const { return results_.is_exact ? "Exact." : "Sampled."; }
+  static std::string basis(const Group& group) {
+    const auto exact = std::ranges::count(group, true, &Distribution::is_exact);
+    if (exact == std::ssize(group)) return "Exact.";
+    return exact == 0 ? "Sampled." : "Exact, but for those that are marked as sampled.";
+  }
+
+  std::string mark(const Distribution& each) const {
+    return results_.is_mixed() && !each.is_exact ? " (sampled)" : "";
+  }
+
+  /// A question is shown as it was put.
+  std::string title_of(const Group& group) const {
+    const std::string name = results_.heading_of(*group.front()->measure);
+    return results_.is_asked ? name : as_title(name);
+  }
 
   std::string method() const {
     const std::string length =
         program_.calendar.turn_starts.empty()
-            ? fmt::format("{} turns.", program_.turns)
+            ? fmt::format("{} turn{}.", program_.turns, program_.turns == 1 ? "" : "s")
             : fmt::format("{} turns, from {} to {}.", program_.turns, turn_label(program_, 1),
                           turn_label(program_, program_.turns));
     if (results_.is_exact)
       return length + " The odds are exact, except where they say that they are sampled.";
     return fmt::format(
-        "{} The odds are sampled, from {} games of seed {}. 19 times in 20, a chance is within "
-        "{:.2g} points of the truth.",
-        length, with_commas(results_.games), results_.first.seed, results_.margin(0.5) * 100);
+        "{} The odds are {}sampled, from {} games of seed {}. 19 times in 20, a sampled chance is "
+        "within {:.2g} points of the truth.",
+        length, results_.is_mixed() ? "exact, except where they say that they are " : "",
+        with_commas(results_.games), results_.first.seed, results_.margin(0.5) * 100);
   }
 
   std::string name_of(const Distribution& each) const {
-    return results_.subject_of(each).value_or("The game");
+    return results_.subject_of(each).value_or("The game") + mark(each);
   }
 
   std::vector<double> by_turn(const Distribution& each) const {
@@ -119,18 +140,24 @@ class Report {
 
   /// Subjects whose curves would lie on top of each other share one.
   std::vector<Series> distinct_curves(const Group& group) const {
-    const double tolerance = std::max(3 * results_.margin(0.5), 1e-9);
     std::vector<Series> series;
+    std::vector<bool> is_exact;
     std::vector<size_t> others;
     for (const Distribution* each : group) {
       Series own{name_of(*each), by_turn(*each)};
+      const double tolerance = std::max(3 * results_.margin(*each, 0.5), 1e-9);
       const auto twin = std::ranges::find_if(series, [&](const Series& other) {
-        return std::ranges::equal(own.values, other.values,
+        return is_exact[&other - series.data()] == each->is_exact &&
+               std::ranges::equal(own.values, other.values,
                                   [&](double a, double b) { return std::abs(a - b) < tolerance; });
       });
-      if (twin != series.end()) ++others[twin - series.begin()];
-      if (twin == series.end()) others.push_back(0);
-      if (twin == series.end()) series.push_back(std::move(own));
+      if (twin != series.end()) {
+        ++others[twin - series.begin()];
+        continue;
+      }
+      others.push_back(0);
+      is_exact.push_back(each->is_exact);
+      series.push_back(std::move(own));
     }
     for (size_t at = 0; at < series.size(); ++at) {
       if (others[at] > 0) series[at].label += fmt::format(" (and {} more)", others[at]);
@@ -151,11 +178,11 @@ class Report {
   }
 
   Markup curves(const Group& group) const {
-    const std::string title = as_title(results_.heading_of(*group.front()->measure));
+    const std::string title = title_of(group);
     Markup markup;
     for (const auto& [side, own] : by_side(group))
       markup += charts(side.empty() ? title : side, distinct_curves(own), true);
-    return heading(title, "The chance that it has happened by each turn. " + basis()) +
+    return heading(title, "The chance that it has happened by each turn. " + basis(group)) +
            side_by_side(markup);
   }
 
@@ -163,12 +190,13 @@ class Report {
     const auto found = findings_.strength.find(measure);
     if (found == findings_.strength.end()) return "";
     const std::string name = results_.heading_of(program_.measures[measure]);
-    Markup markup = charts(before_ ? "With the mods" : "Each side", found->second, false);
-    if (before_) {
-      for (const auto& [number, series] : before_->strength) {
-        const ir::Program& earlier = *before_->results.program;
-        if (before_->results.heading_of(earlier.measures[number]) != name ||
-            series.size() > kMostSeries)
+    Markup markup =
+        charts(before_ != nullptr ? "With the mods" : "Each side", found->second, false);
+    if (before_ != nullptr) {
+      const Results& without = before_->findings->answer.results;
+      for (const auto& [number, series] : before_->findings->strength) {
+        const ir::Program& earlier = *without.program;
+        if (without.heading_of(earlier.measures[number]) != name || series.size() > kMostSeries)
           continue;
         markup += line_chart(earlier, "Without the mods", series, false);
       }
@@ -196,14 +224,15 @@ class Report {
                          turn_label(program_, each->quantile(0.5)));
       }
     }
-    return heading(as_title(results_.heading_of(*group.front()->measure)) + ", one by one",
-                   "The darker the strip, the likelier that it has happened by then. " + basis()) +
+    return heading(
+               title_of(group) + ", one by one",
+               "The darker the strip, the likelier that it has happened by then. " + basis(group)) +
            markup;
   }
 
   Markup words_over_time(const Group& group) const {
     const ir::Format& format = results_.format_of(*group.front());
-    const std::string title = as_title(results_.heading_of(*group.front()->measure));
+    const std::string title = title_of(group);
     Markup markup;
     for (size_t first = 0; first < group.size(); first += program_.turns) {
       const std::span<const Distribution> turns(group[first], program_.turns);
@@ -213,9 +242,11 @@ class Report {
         for (const Distribution& turn : turns)
           series.back().values.push_back(turn.chance_of(value));
       }
-      markup += charts(results_.subject_of(turns.front()).value_or(title), series, true);
+      markup += charts(results_.subject_of(turns.front()).value_or(title) + mark(turns.front()),
+                       series, true);
     }
-    return heading(title + " over time", "The chance of each at the end of the turn. " + basis()) +
+    return heading(title + " over time",
+                   "The chance of each at the end of the turn. " + basis(group)) +
            side_by_side(markup);
   }
 
@@ -235,11 +266,11 @@ class Report {
       series.back().highs.push_back(
           playing == 0 ? NAN : as_cell(each->quantile(0.9 * playing), format.scale));
     }
-    const std::string title = as_title(results_.heading_of(*group.front()->measure));
+    const std::string title = title_of(group);
     return heading(title + " over time",
                    (of_chances ? "The chance that it is so. "
                                : "The line is the mean, and the band holds 8 games in 10. ") +
-                       basis()) +
+                       basis(group)) +
            side_by_side(charts(title, series, of_chances));
   }
 
@@ -275,40 +306,34 @@ class Report {
     return items.empty() ? "" : heading("Assumptions", "The odds rest on these.") + list(items);
   }
 
-  Markup comparison(const Findings& before) const {
+  Markup comparison(const Comparison& compared) const {
     std::vector<std::string> changes;
     for (const Change& change : findings_.rules->compilation().changes)
       changes.push_back(change.mod + " " + change.description + ".");
-    const Comparison compared(before.results, results_);
-    const double noise = 3 * (before.results.margin(0.5) + results_.margin(0.5));
     std::vector<std::vector<Markup>> rows{
         {"Result", "Without the mods", "With the mods", "Games that differ"}};
     for (const Difference& each : compared.differences()) {
-      if (each.shift <= noise) continue;
-      rows.push_back(
-          {compared.title_of(each),
-           each.before == nullptr ? "not there" : summary_of(before.results, *each.before),
-           each.after == nullptr ? "not there" : summary_of(results_, *each.after),
-           percent(each.shift)});
+      rows.push_back({compared.title_of(each), compared.before_of(each), compared.after_of(each),
+                      Comparison::shift_of(each)});
     }
+    const std::string sampling = compared.note_on_sampling();
+    const char* nothing = sampling.empty() ? "No result changes." : "No change can be seen.";
     return heading("What the mods change",
-                   noise == 0 ? "The largest changes come first. Exact."
-                              : fmt::format("The largest changes come first. Sampled, and so those "
-                                            "under {} are left out.",
-                                            percent(noise))) +
+                   "The largest changes come first. " + (sampling.empty() ? "Exact." : sampling)) +
            list(changes) +
-           (rows.size() > 1 ? html_table({}, rows) : Markup::tags("<p>No result changes.</p>\n"));
+           (rows.size() > 1 ? html_table({}, rows) : Markup::tags("<p>{}</p>\n", nothing)) +
+           Markup::tags("<p class=\"note\">{}</p>\n", compared.totals());
   }
 
   const Findings& findings_;
-  const std::optional<Findings>& before_;
+  const WithoutMods* before_;
   const Results& results_;
   const ir::Program& program_;
 };
 
 }  // namespace
 
-std::string write_report(const Findings& findings, const std::optional<Findings>& without_mods) {
+std::string write_report(const Findings& findings, const WithoutMods* without_mods) {
   return Report(findings, without_mods).write();
 }
 

@@ -69,7 +69,8 @@ void demand_alike(const File& first_file, const File& file, size_t run) {
   }
   if (shard.origin.options != first.origin.options) {
     const auto spelt = [](const std::vector<std::string>& options) {
-      return options.empty() ? "no events, facts, policies, questions or condition" : listed(options, "and");
+      return options.empty() ? "no events, facts, policies, questions or condition"
+                             : listed(options, "and");
     };
     throw Mistake(Code::BadShard, file.at("options"), "This was run with {}, but {} with {}.",
                   spelt(shard.origin.options), other, spelt(first.origin.options));

@@ -106,8 +106,8 @@ void Results::reserve_distributions() {
 
 void Results::add(size_t measure, int32_t subject, int32_t turn, Outcomes outcomes) {
   const bool of_each_turn = program->measures[measure].timing == ir::Measure::Timing::EachTurn;
-  distributions.push_back(
-      {&program->measures[measure], subject, of_each_turn ? turn : 0, std::move(outcomes), is_exact});
+  distributions.push_back({&program->measures[measure], subject, of_each_turn ? turn : 0,
+                           std::move(outcomes), is_exact});
 }
 
 Results::Results(const CompiledRules& rules, Simulation simulation)
@@ -230,7 +230,8 @@ std::vector<double> Results::running_totals(const Distribution& distribution) co
   double so_far = 0;
   for (const Outcome& outcome : distribution.outcomes) {
     so_far += distribution.is_exact ? outcome.probability : static_cast<double>(outcome.count);
-    totals.push_back(distribution.is_exact ? std::min(so_far, 1.0) : so_far / static_cast<double>(counted));
+    totals.push_back(distribution.is_exact ? std::min(so_far, 1.0)
+                                           : so_far / static_cast<double>(counted));
   }
   return totals;
 }

@@ -33,9 +33,9 @@ std::string lines_of(const Results& results, const Distribution& distribution,
     const std::string count = distribution.is_exact ? "" : std::to_string(outcome.count);
     text += fmt::format("{},{},{},{},{},{}\n", about, value_as_csv(program, format, outcome.value),
                         csv_text(time), outcome.probability, totals[at],
-                        results.is_completed
-                            ? fmt::format("{},{},{}", fraction, count, method_name(distribution.is_exact))
-                            : fraction + count);
+                        results.is_completed ? fmt::format("{},{},{}", fraction, count,
+                                                           method_name(distribution.is_exact))
+                                             : fraction + count);
   }
   return text;
 }

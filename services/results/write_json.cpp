@@ -59,7 +59,8 @@ Json document_of(const Results& results) {
     document["turn_times"].push_back(ir::describe_time(program.calendar, start));
   }
   document["rests_on"] = premises_as_json(results.premises);
-  if (!results.is_exact && !results.is_mixed() && results.withheld.empty()) document["shard"] = shard_as_json(results);
+  if (!results.is_exact && !results.is_mixed() && results.withheld.empty())
+    document["shard"] = shard_as_json(results);
   Json& measures = document["measures"] = Json::array();
   for (const Distribution& distribution : results.distributions) {
     measures.push_back(distribution_as_json(results, distribution));

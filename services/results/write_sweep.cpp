@@ -74,9 +74,9 @@ std::string sweep_as_text(const std::vector<Results>& runs,
       runs, {}, [](const Results& run) { return std::pair(run.is_exact, run.counted); });
   std::string text = results_heading(first);
   if (first.is_completed && !least_sure.is_exact) {
-    text = fmt::format("{}\nExact odds, but for those that are marked as sampled: {} games of seed {}\n",
-                       printable(first.program->title), with_commas(least_sure.games),
-                       least_sure.first.seed);
+    text = fmt::format(
+        "{}\nExact odds, but for those that are marked as sampled: {} games of seed {}\n",
+        printable(first.program->title), with_commas(least_sure.games), least_sure.first.seed);
   }
   for (size_t at = 0; at < runs.size(); ++at) {
     for (const std::string& line : reservations(runs[at])) text += labels[at] + ": " + line + "\n";

@@ -203,7 +203,8 @@ class TextWriter {
 
   std::string write_percentiles(Group group, const std::string& none_heading) {
     const Style style = results_->format_of(group.front()).style;
-    const bool shows_mean = style == Style::Number || (style == Style::Turn && group.front().is_exact);
+    const bool shows_mean =
+        style == Style::Number || (style == Style::Turn && group.front().is_exact);
     Cells header{"", "10th percentile", "median", "90th percentile"};
     if (shows_mean) header.emplace_back(style == Style::Turn ? "mean turn" : "mean");
     if (!none_heading.empty()) header.push_back(none_heading);
@@ -343,9 +344,8 @@ class TextWriter {
     // Floating point can leave a mean of 0 just below it, which would be shown as -0.000.
     const double shown = std::abs(*mean / scale) < 0.0005 ? 0 : *mean / scale;
     const double margin = results_->margin_of_mean(distribution) / scale;
-    return margin == 0
-               ? fmt::format("{:.3f}", shown)
-               : fmt::format("{:.3f} \u00B1{:.3f}", shown, std::max(margin, 0.001));
+    return margin == 0 ? fmt::format("{:.3f}", shown)
+                       : fmt::format("{:.3f} \u00B1{:.3f}", shown, std::max(margin, 0.001));
   }
 
   const Results* results_;
@@ -410,10 +410,10 @@ std::vector<std::string> reservations(const Results& results) {
                     results.withheld.size()));
   }
   if (results.given) {
-    lines.push_back(fmt::format("Given {}, which is so in {} of {}games",
-                                printable(results.program->measures.back().name),
-                                percent(results.given->value),
-                                results.is_completed && !results.has_exact_given ? "sampled " : ""));
+    lines.push_back(
+        fmt::format("Given {}, which is so in {} of {}games",
+                    printable(results.program->measures.back().name), percent(results.given->value),
+                    results.is_completed && !results.has_exact_given ? "sampled " : ""));
   }
   if (!results.unsolved.empty()) {
     lines.push_back(fmt::format("{} of the results could not be solved, and are left out.",

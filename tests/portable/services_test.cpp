@@ -133,7 +133,7 @@ TEST_F(Portable, MergesShards) {
 TEST_F(Portable, ComparesAndReportsOnAMod) {
   const SharedRules easy = battle({.mods = {"club/easy"}});
   const Diff diff = diff_rules(*battle(), *easy, {});
-  EXPECT_DOUBLE_EQ(first_turn_chance(diff.after.results), 5.0 / 6);
+  EXPECT_DOUBLE_EQ(first_turn_chance(*diff.after), 5.0 / 6);
   EXPECT_THAT(diff.write(AsText), HasSubstr("arrival of Guards"));
   const std::string page = make_report(easy, {});
   EXPECT_THAT(page, HasSubstr("Easy sets needed to 2."));

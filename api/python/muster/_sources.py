@@ -19,6 +19,10 @@ def pairs(values: Mapping[str, Any] | None) -> Any:
     return text_list([f"{name}={spell(value)}" for name, value in (values or {}).items()])
 
 
+def questions(asks: Iterable[str] | str) -> Any:
+    return text_list([asks] if isinstance(asks, str) else asks)
+
+
 def compile_options(
     callbacks: Callbacks,
     ruleset: Path | None = None,
@@ -34,6 +38,7 @@ def compile_options(
     facts: Iterable[str] = (),
     choices: Mapping[str, Value] | None = None,
     given: str | None = None,
+    asks: Iterable[str] | str = (),
     vector_width: int | None = None,
 ) -> _structs.CompileOptions:
     kept: list[Any] = []
@@ -62,5 +67,6 @@ def compile_options(
         facts=text_list(facts),
         choices=pairs(choices),
         given=encoded(given),
+        asks=questions(asks),
         vector_width=whole("vector_width", vector_width or 0, most=16),
     )

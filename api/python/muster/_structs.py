@@ -52,6 +52,7 @@ class CompileOptions(Structure):
         ("given", c_char_p),
         ("vector_width", c_uint32),
         ("only_search_path", c_uint32),
+        ("asks", Texts),
     )
 
 
@@ -97,6 +98,7 @@ class LookAheadOptions(Structure):
         ("facts", POINTER(c_char_p)),
         ("choices", POINTER(c_char_p)),
         ("given", c_char_p),
+        ("asks", Texts),
     )
 
 
@@ -107,6 +109,9 @@ class OddsOptions(Structure):
         ("max_states", c_uint64),
         ("progress", Progress),
         ("user", c_void_p),
+        ("or_sample", c_int32),
+        ("games", c_uint64),
+        ("seed", c_uint64),
     )
 
 

@@ -28,7 +28,7 @@ from ._library import (
     text_list,
     whole,
 )
-from ._sources import pairs
+from ._sources import pairs, questions
 from .errors import Cancelled
 from .results import Results
 
@@ -104,9 +104,23 @@ def simulate_options(
     )
 
 
-def odds_options(progress: Any, fractions: bool, max_states: int) -> _structs.OddsOptions:
-    size = sizeof(_structs.OddsOptions)
-    return _structs.OddsOptions(size, fractions, whole("max_states", max_states, 1), progress)
+def odds_options(
+    progress: Any,
+    fractions: bool,
+    max_states: int,
+    or_sample: bool = False,
+    games: int = 1_000_000,
+    seed: int = 1,
+) -> _structs.OddsOptions:
+    return _structs.OddsOptions(
+        sizeof(_structs.OddsOptions),
+        fractions,
+        whole("max_states", max_states, 1),
+        progress,
+        or_sample=or_sample,
+        games=whole("games", games, 1),
+        seed=whole("seed", seed),
+    )
 
 
 def _look_ahead_options(
@@ -115,10 +129,17 @@ def _look_ahead_options(
     facts: Iterable[str],
     choices: Mapping[str, Value] | None,
     given: str | None,
+    asks: Iterable[str] | str,
 ) -> _structs.LookAheadOptions:
     size = sizeof(_structs.LookAheadOptions)
     return _structs.LookAheadOptions(
-        size, encoded(viewer), text_list(events), text_list(facts), pairs(choices), encoded(given)
+        size,
+        encoded(viewer),
+        text_list(events),
+        text_list(facts),
+        pairs(choices),
+        encoded(given),
+        questions(asks),
     )
 
 
@@ -264,13 +285,15 @@ class Game:
         facts: Iterable[str] = (),
         choices: Mapping[str, Value] | None = None,
         given: str | None = None,
+        asks: Iterable[str] | str = (),
     ) -> Results:
         """Plays the rest of the game many times, as `Ruleset.simulate` does the whole of it.
 
         The game is left as it is, and the dice and answers of an unfinished step stand. A side is
-        given nothing that rests on another's secrets. The last four add to what the rules assume.
+        given nothing that rests on another's secrets. Events, facts, choices and `given` add to what
+        the rules assume. `asks` are about the whole game, with what has happened so far.
         """
-        start = _look_ahead_options(viewer, events, facts, choices, given)
+        start = _look_ahead_options(viewer, events, facts, choices, given, asks)
         callbacks = Callbacks()
         options = simulate_options(
             callbacks.progress(progress), games, seed, first_game, threads, engine
@@ -290,16 +313,22 @@ class Game:
         viewer: str | None = None,
         fractions: bool = False,
         max_states: int = 500_000,
+        or_sample: bool = False,
+        games: int = 1_000_000,
+        seed: int = 1,
         progress: Progress | None = None,
         events: Iterable[str] = (),
         facts: Iterable[str] = (),
         choices: Mapping[str, Value] | None = None,
         given: str | None = None,
+        asks: Iterable[str] | str = (),
     ) -> Results:
         """Solves the rest of the game exactly, on the same terms as `simulate`."""
-        start = _look_ahead_options(viewer, events, facts, choices, given)
+        start = _look_ahead_options(viewer, events, facts, choices, given, asks)
         callbacks = Callbacks()
-        options = odds_options(callbacks.progress(progress), fractions, max_states)
+        options = odds_options(
+            callbacks.progress(progress), fractions, max_states, or_sample, games, seed
+        )
         handle = Handle(c.muster_results_free)
         with callbacks.running():
             self._call(c.muster_game_odds, byref(start), byref(options), handle.place)

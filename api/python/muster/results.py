@@ -68,6 +68,19 @@ class Results:
             for each in found[0]["outcomes"]
         }
 
+    def chance(
+        self, measure: str | None = None, subject: str | None = None, turn: int | None = None
+    ) -> float | Fraction:
+        """The chance of yes. The measure can be left out if there is only one."""
+        names = {entry["name"] for entry in self.data["measures"]}
+        if measure is None and len(names) != 1:
+            raise BadInput(f"There are {len(names)} measures. Say which is meant.")
+        name = names.pop() if measure is None else measure
+        chances = self.chances(name, subject, turn)
+        if not all(value is None or isinstance(value, bool) for value in chances):
+            raise BadInput(f"{name} is not yes or no. chances() has each of its values.")
+        return chances.get(True, 0 * next(iter(chances.values()), 0.0))
+
     def to_frame(self) -> pandas.DataFrame:
         """A row for each outcome of each measure and subject."""
         import pandas
@@ -78,13 +91,16 @@ class Results:
                 "subject": entry["subject"],
                 "side": entry.get("side"),
                 "turn": entry.get("turn"),
+                **({"method": entry["method"]} if "method" in entry else {}),
                 **outcome,
             }
             for entry in self.data["measures"]
             for outcome in entry["outcomes"]
         ]
         columns = ["measure", "subject", "side", "turn", "value", "probability", "cumulative"]
-        columns += [name for name in ("count", "fraction") if rows and name in rows[0]]
+        columns += [
+            name for name in ("count", "fraction", "method") if any(name in row for row in rows)
+        ]
         return pandas.DataFrame(rows, columns=columns)
 
 

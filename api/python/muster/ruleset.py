@@ -31,7 +31,7 @@ from ._library import (
     text_list,
     whole,
 )
-from ._sources import Files, Path, compile_options, pairs
+from ._sources import Files, Path, compile_options, pairs, questions
 from .documents import Diff, Schedule, Sweep, run_job, written
 from .errors import Cancelled, Diagnostic
 from .game import Game, odds_options, simulate_options
@@ -61,13 +61,15 @@ def compile(
     facts: Iterable[str] = (),
     choices: Mapping[str, Value] | None = None,
     given: str | None = None,
+    asks: Iterable[str] | str = (),
     vector_width: int | None = None,
 ) -> Ruleset:
     """Compiles a ruleset by its path or its name, or else from `text`. Raises `BadRules`.
 
     `files` gives the contents of imports, mods and rosters by path. With it or with `text`, no
     file is read but those on the search path. `only_search_path` leaves `MUSTER_PATH` and the
-    shipped rulesets off it. The rest are the command line's options.
+    shipped rulesets off it. The rest are the command line's options. With no ruleset and no text,
+    `asks` are about dice alone.
     """
     callbacks = Callbacks()
     options = compile_options(
@@ -84,6 +86,7 @@ def compile(
         facts=facts,
         choices=choices,
         given=given,
+        asks=asks,
         vector_width=vector_width,
     )
     return _compile(callbacks, options)
@@ -139,6 +142,12 @@ class Ruleset:
             settings=pairs({name: values[name] for name in values if name not in choices}),
             choices=pairs({name: values[name] for name in values if name in choices}),
         )
+
+    def ask(self, *asks: str, given: str | None = None) -> Ruleset:
+        """The same rules with these questions as their measures, each named by its text."""
+        if not asks:
+            raise ValueError("This needs a question, such as 'arrival of Meade is at most 20'.")
+        return unpack(self.pack(), asks=questions(asks), given=encoded(given))
 
     def simulate(
         self,
@@ -213,11 +222,19 @@ class Ruleset:
         *,
         fractions: bool = False,
         max_states: int = 500_000,
+        or_sample: bool = False,
+        games: int = 1_000_000,
+        seed: int = 1,
         progress: Progress | None = None,
     ) -> Results:
-        """Solves exactly. What is too large is left out, and named in the results' `warnings`."""
+        """Solves exactly. What is too large is left out, and named in the results' `warnings`.
+
+        With `or_sample` it is sampled instead, from `games` games of `seed`.
+        """
         callbacks = Callbacks()
-        options = odds_options(callbacks.progress(progress), fractions, max_states)
+        options = odds_options(
+            callbacks.progress(progress), fractions, max_states, or_sample, games, seed
+        )
         handle = Handle(c.muster_results_free)
         with callbacks.running():
             call(c.muster_odds, self._handle, byref(options), handle.place)
@@ -234,11 +251,13 @@ class Ruleset:
         engine: Engine = "auto",
         fractions: bool = False,
         max_states: int = 500_000,
+        or_sample: bool = False,
         progress: Progress | None = None,
     ) -> Sweep:
         """Solves each combination of values for settings and choices, or with `games` simulates it.
 
-        A text is read as on the command line, such as "2..6".
+        A text is read as on the command line, such as "2..6". With `or_sample`, the games are
+        played only for what is too large to solve.
         """
         if not values:
             raise ValueError("A sweep needs a setting or a choice to vary.")
@@ -246,8 +265,10 @@ class Ruleset:
         report = callbacks.progress(progress)
         ranges = text_list([_range(name, each) for name, each in values.items()])
         options = _structs.SweepOptions(sizeof(_structs.SweepOptions), ranges)
-        if games is None:
-            options.odds = pointer(odds_options(report, fractions, max_states))
+        if games is None or or_sample:
+            sample = 1_000_000 if games is None else games
+            solving = odds_options(report, fractions, max_states, or_sample, sample, seed)
+            options.odds = pointer(solving)
         else:
             batch = simulate_options(report, games, seed, first_game, threads, engine)
             options.simulate = pointer(batch)
@@ -258,21 +279,24 @@ class Ruleset:
         before: Ruleset | None = None,
         *,
         max_states: int = 500_000,
+        games: int = 1_000_000,
+        seed: int = 1,
         progress: Progress | None = None,
     ) -> Diff:
-        """How its exact odds differ from those of `before`.
+        """How its odds differ from those of `before`.
 
-        By default that is itself without its mods, settings and choices.
+        By default that is itself without its mods, settings and choices. What either side cannot
+        solve is sampled on both, and is a change only if it stands out from chance.
         """
         callbacks = Callbacks()
-        options = odds_options(callbacks.progress(progress), False, max_states)
+        options = odds_options(callbacks.progress(progress), False, max_states, True, games, seed)
         earlier = None if before is None else before._handle
         return Diff(run_job(callbacks, c.muster_diff, earlier, self._handle, byref(options)))
 
     def report(
         self, *, games: int = 1_000_000, seed: int = 1, progress: Progress | None = None
     ) -> str:
-        """The odds as one HTML page. It plays the games only if it cannot solve them quickly."""
+        """The odds as one HTML page. It plays the games only for what it cannot solve quickly."""
         callbacks = Callbacks()
         options = _structs.ReportOptions(
             sizeof(_structs.ReportOptions),

@@ -32,7 +32,8 @@ std::vector<syntax::Name> dice_in_common(const Sources& sources, const Questions
     }
     if (most > 1) {
       throw Mistake(Code::Ambiguous, dice.span,
-                    "A question rolls {} more than once, so this could be either throw.", dice.text);
+                    "A question rolls {} more than once, so this could be either throw.",
+                    dice.text);
     }
     common.push_back(dice);
   }
@@ -41,8 +42,9 @@ std::vector<syntax::Name> dice_in_common(const Sources& sources, const Questions
 
 void demand_no_turns(const syntax::Measure& written, Span text) {
   bool has_turns = written.timing != syntax::Measure::Timing::AtEnd;
-  syntax::visit_expressions(
-      written.value, [&](const syntax::Expr& part) { has_turns |= syntax::as_timed(part).has_value(); });
+  syntax::visit_expressions(written.value, [&](const syntax::Expr& part) {
+    has_turns |= syntax::as_timed(part).has_value();
+  });
   if (has_turns) {
     throw Mistake(Code::OutOfPlace, text,
                   "With no ruleset the dice are thrown once, and there are no turns to ask about.");

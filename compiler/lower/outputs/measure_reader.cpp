@@ -25,7 +25,8 @@ const Binding* subject_in(const Scope& scope, const std::function<bool(int32_t)>
   for (const Binding* binding = scope.innermost.get(); binding != nullptr;
        binding = binding->outer.get()) {
     if (binding->lends_fields && binding->typed &&
-        binding->typed->type.base == Type::Base::Entity && is_wanted(binding->typed->type.subject)) {
+        binding->typed->type.base == Type::Base::Entity &&
+        is_wanted(binding->typed->type.subject)) {
       return binding;
     }
   }
@@ -110,8 +111,8 @@ std::optional<MeasureReader::Named> MeasureReader::named_alone(Emitter& emitter,
   const auto of_kind = [&](int32_t kind) {
     return std::ranges::find(measures, kind, [&](size_t at) { return own_->lowered[at].kind; });
   };
-  if (const Binding* subject =
-          subject_in(emitter.scope, [&](int32_t kind) { return of_kind(kind) != measures.end(); })) {
+  if (const Binding* subject = subject_in(
+          emitter.scope, [&](int32_t kind) { return of_kind(kind) != measures.end(); })) {
     return Named{*of_kind(subject->typed->type.subject), subject->typed->value};
   }
   if (of_kind(ir::kNoId) == measures.end()) throw missing_subject(measures.front(), word.span);
@@ -203,8 +204,9 @@ std::optional<MeasureReader::Occasion> MeasureReader::extreme_occasion(Emitter& 
     Value so_far;
     for (const Occasion& part : parts) {
       const Value has_come = has_value(inner, record_flag(part));
-      so_far = so_far ? inner.ir.apply(call.name.text == "min" ? Op::Or : Op::And, {so_far, has_come})
-                      : has_come;
+      so_far = so_far
+                   ? inner.ir.apply(call.name.text == "min" ? Op::Or : Op::And, {so_far, has_come})
+                   : has_come;
     }
     return so_far;
   };
@@ -269,7 +271,8 @@ int32_t MeasureReader::turn_meant(const syntax::Timed& timed) const {
     throw Mistake(Code::BadValue, timed.limit.span, "The turns run from 1 to {}.", program.turns);
   }
   if (limit < starts.front() || limit > starts.back()) {
-    throw Mistake(Code::BadTime, timed.limit.span, "This means {}, and the turns run from {} to {}.",
+    throw Mistake(Code::BadTime, timed.limit.span,
+                  "This means {}, and the turns run from {} to {}.",
                   ir::describe_time(program.calendar, limit),
                   ir::describe_time(program.calendar, starts.front()),
                   ir::describe_time(program.calendar, starts.back()));
@@ -283,8 +286,9 @@ Typed MeasureReader::read_timed(Emitter& emitter, const syntax::Timed& timed, Sp
   const Value slot = subject == nullptr ? emitter.ir.constant(0) : subject->typed->value;
   const auto name_subject = [&](Emitter& inner) {
     if (subject == nullptr || subject->name.empty()) return;
-    inner.scope = inner.scope.with(
-        {.name = subject->name, .typed = Typed{subject->typed->type, subject_parameter(inner, kind)}});
+    inner.scope =
+        inner.scope.with({.name = subject->name,
+                          .typed = Typed{subject->typed->type, subject_parameter(inner, kind)}});
   };
   const Restore by_clock(is_by_clock_, false);
   if (timed.is_deadline) {

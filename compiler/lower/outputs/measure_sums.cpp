@@ -190,10 +190,10 @@ Typed MeasureReader::in_which_order(Emitter& emitter, const Expr& comparison, co
     return inner.ir.negate(inner.ir.apply(Op::Equal, {first, is_awaited(inner, 1)}));
   };
   const auto later_place = [&](Emitter& inner) { return is_awaited(inner, 1); };
-  const int32_t later = records.add({Record::Sort::FirstTurn, ir::kNoId,
-                                     during_play(ir::kNoId, one_leads),
-                                     during_play(ir::kNoId, later_place)},
-                                    comparison.span);
+  const int32_t later =
+      records.add({Record::Sort::FirstTurn, ir::kNoId, during_play(ir::kNoId, one_leads),
+                   during_play(ir::kNoId, later_place)},
+                  comparison.span);
   ir::Builder& ir = emitter.ir;
   std::vector<std::optional<Typed>> ranks(2);
   for (int32_t place = 0; place < 2; ++place) {

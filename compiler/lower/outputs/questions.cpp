@@ -29,10 +29,11 @@ class Asking {
     }
   }
 
-  /// A field or a track keeps its name, unless only the measure makes sense or nothing else is said.
+  /// A field or a track keeps its name, unless only the measure makes sense or nothing else is
+  /// said.
   void lower() {
-    const bool is_one_name = !is_condition_ && written_.timing == Written::AtEnd &&
-                             written_.value.is<form::Word>();
+    const bool is_one_name =
+        !is_condition_ && written_.timing == Written::AtEnd && written_.value.is<form::Word>();
     try {
       lower_with(is_one_name ? Precedence::Measures : Precedence::Rules);
     } catch (Mistake& first) {

@@ -15,7 +15,8 @@ using ir::Value;
 int32_t Records::add(Record record, Span span) {
   const ir::Program& program = model_->program;
   const bool counts = record.sort == Record::Sort::CountOfTurns;
-  const size_t slots = record.kind == ir::kNoId ? 1 : std::max(program.kinds[record.kind].size(), 1);
+  const size_t slots =
+      record.kind == ir::kNoId ? 1 : std::max(program.kinds[record.kind].size(), 1);
   model_->effort.budget.spend(
       std::ssize(program.steps) * (record.condition.size() + record.value.size()) / 2, span);
   const auto earlier = std::ranges::count_if(program.variables, is_record);
@@ -73,8 +74,9 @@ void Records::weave_into(ir::Function& function, bool is_finish, bool is_last_st
     if (record.sort == Record::Sort::FirstPhase || (is_finish && !counts)) {
       fill(builder, record);
     } else if (is_last_step) {
-      const Value is_last_turn = counts ? builder.constant(0)
-                                        : builder.equals(builder.turn({1, program.turns}), program.turns);
+      const Value is_last_turn =
+          counts ? builder.constant(0)
+                 : builder.equals(builder.turn({1, program.turns}), program.turns);
       fill_if(builder.negate(builder.apply(Op::Or, {is_over(), is_last_turn})), record);
     }
   }

@@ -1,5 +1,6 @@
 // What a question needs to remember of a game's course. A measure keeps no state and cannot read
-// another, so these are variables that the steps fill in. The solver then slices them like any other.
+// another, so these are variables that the steps fill in. The solver then slices them like any
+// other.
 #pragma once
 
 #include <cstdint>
