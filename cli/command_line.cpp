@@ -11,6 +11,7 @@
 #include "compiler/source/text.h"
 #include "runtime/ir/program.h"
 #include "services/analysis/analysis.h"
+#include "services/analysis/value_lists.h"
 
 namespace muster {
 namespace {
@@ -76,7 +77,8 @@ void add_rule_options(CLI::App& command, Options& options) {
         ->group("Changing the rules (each can be repeated)");
   };
   Request& request = options.request;
-  add("--set", request.settings, "NAME=VALUE", "Give a setting another value");
+  add("--set", request.settings, "NAME=VALUE",
+      "Give a setting, roster field or table cell another value");
   add("--roster", request.rosters, "KIND=FILE.csv", "Replace the roster of a kind");
   add("--mod", request.mods, "FILE", "Apply a mod, in the order given");
   add("--event", request.events, "'NAME: turn=N, ...'", "Make an event happen, with its values");
@@ -159,7 +161,7 @@ void add_questions(CLI::App& command, Options& options, bool can_sweep) {
   if (!can_sweep) return;
   command
       .add_option("--sweep", options.sweeps,
-                  "Repeat for each value of a setting or policy of a choice")
+                  "Repeat for each value of a setting, choice, roster field or table cell")
       ->option_text("NAME=FROM..TO|A,B")
       ->allow_extra_args(false);
 }
@@ -212,6 +214,45 @@ void add_solver_commands(CLI::App& app, Options& options) {
   }
   for (const char* flag : {"--seed", "--games"}) odds.get_option(flag)->needs(or_sample);
   add_saved_game(odds, options);
+}
+
+void add_tune_command(CLI::App& app, Options& options) {
+  CLI::App& tune = add_command(
+      app, options, "tune", "Find the values that bring a chance or a mean nearest to a target",
+      "  muster tune examples/flank_march.rules --vary red_cards=2..12 \\\n"
+      "    --ask 'arrival is at most 5' --target 50%\n"
+      "  muster tune cwb/gettysburg --vary Meade.stage=1..4 \\\n"
+      "    --vary 'stage_roll[3, nearer]=8-12..12' --ask 'arrival of Meade' \\\n"
+      "    --target '6 PM, 1 July' --write-mod early_meade.rules");
+  tune.add_option(
+          "--vary", options.sweeps,
+          "Try each value of a setting, choice, roster field or table cell (can be repeated)")
+      ->option_text("NAME=FROM..TO|A,B")
+      ->allow_extra_args(false)
+      ->required();
+  add_questions(tune, options, false);
+  tune.get_option("--ask")
+      ->description("The question whose chance or mean is to be tuned")
+      ->expected(1)
+      ->required();
+  tune.add_option("--target", options.target, "Such as 50%, 1/2, 12 or '2 PM'")
+      ->type_name("FIGURE")
+      ->required();
+  add_number(tune, "--top", options.top, 1, kMostRuns,
+             "How many of the nearest to give (default: 5 in text, else all)");
+  tune.add_option("--write-mod", options.mod_to_write, "Write the nearest values as a mod")
+      ->type_name("FILE");
+  add_format(tune, options, true);
+  tune.add_flag("--fractions", options.solver.fractions,
+                "Give each exact figure as a fraction too");
+  add_number(tune, "--max-states", options.solver.most_states, 1, kMostStates,
+             "The most positions to hold at once (default: 500,000)");
+  add_number(tune, "--games", options.games, 1, kMostGames,
+             "The most to play for a run that cannot be solved (default: 1,000,000)");
+  add_seed(tune, options);
+  add_number(tune, "--threads", options.threads, 1, kMostThreads,
+             "How many threads (default: one for each core)");
+  add_engine(tune, options);
 }
 
 void add_batch_commands(CLI::App& app, Options& options) {
@@ -349,6 +390,7 @@ void add_commands(CLI::App& app, Options& options) {
       ->excludes("--sweep");
   add_saved_game(simulate, options);
   add_solver_commands(app, options);
+  add_tune_command(app, options);
   add_desk_commands(app, options);
   add_table_commands(app, options);
   add_batch_commands(app, options);
@@ -398,7 +440,8 @@ Status run_command_line(int count, char** arguments) {
       {"merge", merge_command},       {"new", new_command},
       {"fmt", fmt_command},           {"lsp", lsp_command},
       {"report", report_command},     {"play", play_command},
-      {"schedule", schedule_command}, {"ir", ir_command}};
+      {"schedule", schedule_command}, {"ir", ir_command},
+      {"tune", tune_command}};
   return commands.at(app.get_subcommands().front()->get_name())(options);
 }
 

@@ -48,6 +48,11 @@ struct Options {
   /// NAME=FROM..TO, or NAME=A,B,C.
   std::vector<std::string> sweeps;
 
+  /// For `tune`, which varies the sweeps.
+  std::string target;
+  uint64_t top = 0;
+  std::string mod_to_write;
+
   /// A saved game to go on from, or for `new` a system to build on.
   std::string from;
   std::string save;
@@ -70,6 +75,7 @@ Status run_command(const Options& options);
 Status simulate_command(const Options& options);
 Status odds_command(const Options& options);
 Status diff_command(const Options& options);
+Status tune_command(const Options& options);
 Status test_command(const Options& options);
 Status describe_command(const Options& options);
 Status eval_command(const Options& options);

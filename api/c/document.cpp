@@ -1,4 +1,5 @@
 // The jobs whose result is something to read or to print.
+#include "api/c/document.h"
 
 #include <algorithm>
 #include <array>
@@ -20,35 +21,9 @@
 using namespace muster;
 using namespace muster::api;
 
-struct muster_document : Handle<0x4D75446F> {
-  std::vector<OutputFormat> formats;
-  std::function<std::string(OutputFormat)> write;
-  DiagnosticList diagnostics;
-  /// Only for a sweep, which `write` keeps.
-  std::span<const Results> runs;
-  std::array<Lazy<std::string>, MUSTER_HTML + 1> written;
-};
-
 namespace {
 
 using enum OutputFormat;
-
-muster_status make_document(muster_document** document, muster_error** error,
-                            const std::function<void(muster_document&)>& fill) {
-  return guarded(error, [&](const Sources*&) {
-    muster_document*& given = cleared(document, "document");
-    auto made = std::make_unique<muster_document>();
-    fill(*made);
-    given = made.release();
-  });
-}
-
-void add_troubles(muster_document& made, const RunTroubles& troubles) {
-  for (const auto* list : {&troubles.warnings, &troubles.errors}) {
-    for (const Remarks& remarks : *list)
-      made.diagnostics.append(*remarks.sources, as_warnings(remarks.diagnostics));
-  }
-}
 
 Sweep sweep_by(const SharedRules& rules, const muster_sweep_options& options) {
   if (options.simulate == nullptr) {
@@ -64,6 +39,23 @@ Sweep sweep_by(const SharedRules& rules, const muster_sweep_options& options) {
 }
 
 }  // namespace
+
+muster_status muster::api::make_document(muster_document** document, muster_error** error,
+                                         const std::function<void(muster_document&)>& fill) {
+  return guarded(error, [&](const Sources*&) {
+    muster_document*& given = cleared(document, "document");
+    auto made = std::make_unique<muster_document>();
+    fill(*made);
+    given = made.release();
+  });
+}
+
+void muster::api::add_troubles(muster_document& made, const RunTroubles& troubles) {
+  for (const auto* list : {&troubles.warnings, &troubles.errors}) {
+    for (const Remarks& remarks : *list)
+      made.diagnostics.append(*remarks.sources, as_warnings(remarks.diagnostics));
+  }
+}
 
 muster_status muster_sweep(const muster_ruleset* ruleset, const muster_sweep_options* options,
                            muster_document** document, muster_error** error) {

@@ -278,7 +278,8 @@ MUSTER_API void muster_results_free(muster_results* results);
 
 typedef struct muster_sweep_options {
   size_t size;
-  /* Each is NAME=FROM..TO or NAME=A,B,C, of a setting or a choice. Every combination is a run. */
+  /* Each is NAME=FROM..TO or NAME=A,B,C, of a setting, a choice, a roster field or a table cell.
+   * Every combination is a run. One that faults is left out, with a warning. */
   const char* const* ranges;
   /* With this the runs are simulated, and otherwise they are solved. It takes no `take_games`. */
   const muster_simulate_options* simulate;
@@ -297,6 +298,35 @@ MUSTER_API muster_status muster_sweep(const muster_ruleset* ruleset,
 MUSTER_API muster_status muster_diff(const muster_ruleset* before, const muster_ruleset* after,
                                      const muster_odds_options* options, muster_document** document,
                                      muster_error** error);
+
+typedef struct muster_tune_options {
+  size_t size;
+  /* What to vary, as the ranges of a sweep. */
+  const char* const* ranges;
+  /* The question. It can be NULL for rules that were compiled with one. */
+  const char* ask;
+  /* Such as "50%", "1/2", "12" or "2 PM". */
+  const char* target;
+  /* How many of the nearest runs to give. With 0 that is five in text, and all of them otherwise.
+   */
+  uint64_t top;
+  /* For the runs that can be solved, and for the rest. Either can be NULL, which for the second is
+   * at most 1,000,000 games of seed 1. Their own callbacks are not used. */
+  const muster_odds_options* odds;
+  const muster_simulate_options* simulate;
+  muster_progress progress;
+  void* user;
+} muster_tune_options;
+
+/* The values that bring a chance or a mean nearest to a target, as text, JSON or CSV. After
+ * MUSTER_CANCELLED, *document has the nearest so far, or is NULL. */
+MUSTER_API muster_status muster_tune(const muster_ruleset* ruleset,
+                                     const muster_tune_options* options, muster_document** document,
+                                     muster_error** error);
+/* The nearest run of a tuning as the text of a mod, which lasts as long as the document. No file is
+ * written. With the path that it is to be saved at, it says what it is for. That can be NULL. */
+MUSTER_API muster_status muster_document_mod(const muster_document* document, const char* path,
+                                             const char** text, muster_error** error);
 
 typedef struct muster_report_options {
   size_t size;

@@ -10,6 +10,7 @@
 #include "services/analysis/value_lists.h"
 #include "services/analysis/variations_json.h"
 #include "services/formats/layout.h"
+#include "services/results/results_json.h"
 #include "services/results/write.h"
 
 namespace muster {
@@ -228,17 +229,11 @@ std::string RunTroubles::as_text() const {
   return others == 0 ? text : text + fmt::format("  - and {} more\n", with_commas(others));
 }
 
-Json swept_values_as_json(const SweptValues& swept) {
-  Json values = Json::object();
-  for (const auto& [name, value] : swept) values[name] = value;
-  return values;
-}
-
 Json left_out_as_json(const std::vector<LeftOut>& left_out) {
   static constexpr std::array kCauses{"unsound_table", "unsound_rules", "stopped", "no_figure"};
   Json list = Json::array();
   for (const LeftOut& run : left_out) {
-    list.push_back({{"swept", swept_values_as_json(run.swept)},
+    list.push_back({{"swept", swept_as_json(run.swept)},
                     {"cause", kCauses.at(static_cast<size_t>(run.cause))},
                     {"reason", run.reason}});
   }

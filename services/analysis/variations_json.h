@@ -5,7 +5,6 @@
 
 namespace muster {
 
-Json swept_values_as_json(const SweptValues& swept);
 Json left_out_as_json(const std::vector<LeftOut>& left_out);
 
 }  // namespace muster

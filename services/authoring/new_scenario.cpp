@@ -7,17 +7,21 @@
 
 namespace muster {
 
+std::string name_as_found_from(const Files& files, const std::string& name,
+                               const std::string& path) {
+  namespace fs = std::filesystem;
+  const bool is_on_search_path = files.sort_of(name) == Files::Sort::Missing &&
+                                 files.sort_of(name + ".rules") == Files::Sort::Missing;
+  if (is_on_search_path) return name;
+  return fs::path(files.identity_of(name))
+      .lexically_proximate(files.identity_of(fs::path(path).parent_path()));
+}
+
 NewScenario new_scenario(const Platform& platform, const CompiledRules& system,
                          const std::string& path) {
   namespace fs = std::filesystem;
   const Files& files = *platform.files;
-  // The new file finds a system of the author's own from its folder, and not from this one.
-  std::string name = system.request().ruleset;
-  if (files.sort_of(name) != Files::Sort::Missing ||
-      files.sort_of(name + ".rules") != Files::Sort::Missing) {
-    name = fs::path(files.identity_of(name))
-               .lexically_proximate(files.identity_of(fs::path(path).parent_path()));
-  }
+  const std::string name = name_as_found_from(files, system.request().ruleset, path);
   const auto compile_text = [&](const std::string& text, const Platform& own) {
     Library library = own.library();
     library.provide(path, text);

@@ -16,4 +16,9 @@ struct NewScenario {
 NewScenario new_scenario(const Platform& platform, const CompiledRules& system,
                          const std::string& path);
 
+/// How a new file at the path has to name a ruleset that the user has named from the working
+/// folder.
+std::string name_as_found_from(const Files& files, const std::string& name,
+                               const std::string& path);
+
 }  // namespace muster

@@ -13,6 +13,7 @@ namespace muster {
 /// A reader that keeps numbers as doubles, as JavaScript does, can change any above this.
 inline constexpr uint64_t kLargestSafeInteger = (uint64_t{1} << 53U) - 1;
 
+Json swept_as_json(const SweptValues& swept);
 /// The fields `seed` and `seed_text`.
 Json seed_as_json(uint64_t seed);
 /// One field, and beside it the number as a text if it is not safe.

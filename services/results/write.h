@@ -51,6 +51,8 @@ std::string premises_as_text(const std::vector<Premise>& premises, std::string_v
 /// A value as a cell of CSV, which is empty for none.
 std::string value_as_csv(const ir::Program& program, const ir::Format& format, int32_t value);
 
+std::string swept_value_as_csv(const std::string& value);
+
 /// Whether JSON and CSV write a value, which is not none, as a number and not as words.
 inline bool is_plain_number(const ir::Format& format, int32_t value) {
   using Style = ir::Format::Style;

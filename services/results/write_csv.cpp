@@ -50,6 +50,10 @@ std::string value_as_csv(const ir::Program& program, const ir::Format& format, i
   return fmt::format("{:.10g}", static_cast<double>(value) / format.scale);
 }
 
+std::string swept_value_as_csv(const std::string& value) {
+  return read_hundredths(value) ? value : csv_text(value);
+}
+
 std::string results_as_csv(const std::vector<Results>& runs) {
   std::string text;
   for (const auto& [name, value] : runs.front().swept) text += csv_text(name) + ",";
@@ -59,7 +63,7 @@ std::string results_as_csv(const std::vector<Results>& runs) {
   for (const Results& results : runs) {
     std::string swept;
     for (const auto& [name, value] : results.swept) {
-      swept += (read_hundredths(value) ? value : csv_text(value)) + ",";
+      swept += swept_value_as_csv(value) + ",";
     }
     for (const Distribution& distribution : results.distributions) {
       text += lines_of(results, distribution, swept);

@@ -20,12 +20,6 @@ Json names_of(const Results& results, const std::vector<Distribution>& left_out)
   return names;
 }
 
-Json swept_as_json(const SweptValues& swept) {
-  Json values = Json::object();
-  for (const auto& [name, value] : swept) values[name] = value;
-  return values;
-}
-
 Json document_of(const Results& results) {
   const ir::Program& program = *results.program;
   Json document{{"format", kJsonFormat},
@@ -69,6 +63,12 @@ Json document_of(const Results& results) {
 }
 
 }  // namespace
+
+Json swept_as_json(const SweptValues& swept) {
+  Json values = Json::object();
+  for (const auto& [name, value] : swept) values[name] = value;
+  return values;
+}
 
 Json seed_as_json(uint64_t seed) { return {{"seed", seed}, {"seed_text", std::to_string(seed)}}; }
 

@@ -9,6 +9,7 @@ from .query import Answers, Query
 from .results import Results, merge
 from .ruleset import Ruleset, compile, load_game
 from .table import FIRST_WORD, Column, Table
+from .tuning import Tuning
 
 __version__ = _version()
 
@@ -36,6 +37,7 @@ __all__ = [
     "Sweep",
     "Table",
     "TestRun",
+    "Tuning",
     "compile",
     "format_rules",
     "load_game",

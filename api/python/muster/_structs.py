@@ -124,6 +124,20 @@ class SweepOptions(Structure):
     )
 
 
+class TuneOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("ranges", Texts),
+        ("ask", c_char_p),
+        ("target", c_char_p),
+        ("top", c_uint64),
+        ("odds", POINTER(OddsOptions)),
+        ("simulate", POINTER(SimulateOptions)),
+        ("progress", Progress),
+        ("user", c_void_p),
+    )
+
+
 class ReportOptions(Structure):
     _fields_ = (
         ("size", c_size_t),

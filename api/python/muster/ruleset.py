@@ -6,6 +6,7 @@ import copyreg
 import json
 from collections.abc import Callable, Iterable, Mapping
 from ctypes import byref, pointer, sizeof
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +39,7 @@ from .game import Game, odds_options, simulate_options
 from .query import Query
 from .results import Results
 from .table import Column, Table
+from .tuning import Tuning
 
 
 def _compile(callbacks: Callbacks, options: _structs.CompileOptions) -> Ruleset:
@@ -134,7 +136,7 @@ class Ruleset:
         return dict(json.loads(call_for_text(c.muster_ruleset_describe, self._handle)))
 
     def with_values(self, values: Mapping[str, Value]) -> Ruleset:
-        """The same files with other values for settings, or other policies for choices."""
+        """The same files with other values for settings, fields and cells, or other policies."""
         choices = {choice["name"] for choice in self.description["choices"]}
         choices -= {setting["name"] for setting in self.description["settings"]}
         return unpack(
@@ -254,7 +256,7 @@ class Ruleset:
         or_sample: bool = False,
         progress: Progress | None = None,
     ) -> Sweep:
-        """Solves each combination of values for settings and choices, or with `games` simulates it.
+        """Solves each combination of values, or with `games` simulates it.
 
         A text is read as on the command line, such as "2..6". With `or_sample`, the games are
         played only for what is too large to solve.
@@ -273,6 +275,47 @@ class Ruleset:
             batch = simulate_options(report, games, seed, first_game, threads, engine)
             options.simulate = pointer(batch)
         return Sweep(run_job(callbacks, c.muster_sweep, self._handle, byref(options)))
+
+    def tune(
+        self,
+        vary: Mapping[str, Iterable[Value] | str],
+        *,
+        ask: str | None = None,
+        target: str | float | Fraction,
+        top: int | None = None,
+        games: int = 1_000_000,
+        seed: int = 1,
+        threads: int | None = None,
+        engine: Engine = "auto",
+        fractions: bool = False,
+        max_states: int = 500_000,
+        progress: Progress | None = None,
+    ) -> Tuning:
+        """Finds the values that bring the chance or the mean of `ask` nearest to `target`.
+
+        It solves what it can, and samples the rest with at most `games` games each. If `progress`
+        returns False, it gives the nearest so far.
+        """
+        callbacks = Callbacks()
+        silent = _structs.Progress(0)
+        options = _structs.TuneOptions(
+            sizeof(_structs.TuneOptions),
+            text_list([_range(name, each) for name, each in vary.items()]),
+            encoded(ask),
+            encoded(str(target)),
+            0 if top is None else whole("top", top, 1),
+            pointer(odds_options(silent, fractions, max_states)),
+            pointer(simulate_options(silent, games, seed, 1, threads, engine)),
+            callbacks.progress(progress),
+        )
+        handle = Handle(c.muster_document_free)
+        with callbacks.running():
+            try:
+                call(c.muster_tune, self._handle, byref(options), handle.place)
+            except Cancelled:
+                if not handle:
+                    raise
+        return Tuning(handle)
 
     def diff(
         self,
