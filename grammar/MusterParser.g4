@@ -165,6 +165,7 @@ statement
   : LET name EQUALS expression                                                 # let
   | IF expression block (ELSE IF expression block)* (ELSE block)?              # branch
   | FOR (name IN | EACH) expression (UNTIL expression)? block                  # loop
+  | FOR EACH? name AND name IN selection AGAINST selection (UNTIL expression)? block # pairs
   | REPEAT (UP TO)? sum TIMES (UNTIL expression)? block                        # repeat
   | (DEPENDING ON expression | roll) OPEN_BRACE NEWLINE? arm (NEWLINE arm)* NEWLINE? CLOSE_BRACE # match
   | TELL (EVERYONE | member) text                                              # tell
@@ -229,6 +230,8 @@ unary
   | THE? how=(RANDOM | FIRST) selection                                        # pick
   | THE? REMAINDER OF unary SLASH unary                                        # remainder
   | THE name OF sum AND sum                                                    # extreme
+  | THE? how=(LOWEST | HIGHEST) member? OF unary                               # best
+  | DIE member OF unary                                                        # nth
   | DRAW FROM member                                                           # drawCard
   | roll                                                                       # rolled
   | creation                                                                   # created
@@ -241,8 +244,15 @@ roll
   : ROLL ON name arguments? (MODIFIED BY modifier=sum)?
   | ROLL dice=sum (ON name arguments? (MODIFIED BY modifier=sum)?)?
   ;
+again
+  : REROLLING (chosenFaces | WHERE logic) ONCE
+  | EXPLODING (ON chosenFaces | WHERE logic)? (ONCE | UP TO sum TIMES) (AS (ONE DIE | EXTRA DICE_WORD))?
+  ;
+chosenFaces: someFaces ((COMMA | OR | AND) someFaces)*;
+someFaces: pattern | ORDERING sum;
 creation: NEW name (OF member)? bindings;
-postfix: moment | member (noun | DICE)?;
+// In `d6 rerolling where it is 1 once`, neither word is a unit.
+postfix: moment | member (again+ | (noun | DICE) again*)?;
 member: primary (DOT part)*;
 part: name | FROM | TO;
 primary

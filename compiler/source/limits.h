@@ -41,6 +41,9 @@ inline constexpr int32_t kSides = 32;
 /// Whatever is done a number of times: a `repeat`, a run of numbers, cards drawn, delays pending.
 inline constexpr int32_t kRepeats = 10'000;
 inline constexpr int32_t kDiceInPool = 100;
+/// How often one die can explode, and the dice that a throw can come to by that.
+inline constexpr int32_t kExplosions = 100;
+inline constexpr int32_t kDiceAfterExplosions = 20'000;
 inline constexpr int32_t kCardsInDeck = 1'000'000;
 /// A slot takes up to 64 bytes on each of the JIT's threads.
 inline constexpr int64_t kSlots = 2'000'000;

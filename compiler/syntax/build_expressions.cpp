@@ -169,15 +169,20 @@ Expr TreeBuilder::build(P::ComparisonContext* context) {
     return has(context->shift) ? make(form::Shifted{key, build(context->shift)}, context) : key;
   }
   if (has(context->ORDERING())) {
-    Name sign = name(context->ORDERING());
-    if (sign.text == "\u2264") sign.text = "<=";
-    if (sign.text == "\u2265") sign.text = ">=";
-    return make(form::Compare{build(context->sum(0)), build(context->sum(1))}, context, sign);
+    Expr left = build(context->sum(0));
+    return ordered(context, std::move(left), context->ORDERING(), build(context->sum(1)));
   }
   if (!has(context->IS())) return build(context->sum(0));
   Expr test = matches(context, build(context->sum(0)), context->pattern(), "is");
   if (has(context->NOT())) return make(form::Not{test}, context);
   return test;
+}
+
+Expr TreeBuilder::ordered(Node* node, Expr left, Node* ordering, Expr right) const {
+  Name sign = name(ordering);
+  if (sign.text == "\u2264") sign.text = "<=";
+  if (sign.text == "\u2265") sign.text = ">=";
+  return make(form::Compare{std::move(left), std::move(right)}, node, sign);
 }
 
 Expr TreeBuilder::matches(Node* node, Expr value, P::PatternContext* pattern,
@@ -240,6 +245,9 @@ Expr TreeBuilder::build(P::UnaryContext* context) {
     return make(form::Aggregate{build(c->sum()), build(c->selection())}, c, name(c->how));
   }
   if (auto* c = as<P::PickContext>(context)) return build_pick(c);
+  if (auto* c = as<P::BestContext>(context)) return build_best(c);
+  if (auto* c = as<P::NthContext>(context))
+    return make(form::Nth{build(c->member()), build(c->unary())}, c, name(c->DIE()));
   if (auto* c = as<P::DrawCardContext>(context)) return make(form::Draw{build(c->member())}, c);
   if (auto* c = as<P::RolledContext>(context)) return build(c->roll());
   if (auto* c = as<P::CreatedContext>(context)) return build(c->creation());
@@ -271,8 +279,12 @@ Binding TreeBuilder::build(P::BindingContext* context) {
 Expr TreeBuilder::build(P::PostfixContext* context) {
   if (context == nullptr) return {};
   if (has(context->moment())) return leaf<form::Time>(context->moment());
-  if (context->children.size() == 1) return build(context->member());
-  return make(form::Quantity{build(context->member())}, context, name(context->children.back()));
+  Expr value = build(context->member());
+  if (has(context->noun()) || has(context->DICE())) {
+    const Name unit = name(context->children[1]);
+    value = {form::Quantity{value}, joined(span(context->member()), unit.span), unit};
+  }
+  return thrown_again(std::move(value), context->again());
 }
 
 Expr TreeBuilder::build(P::MemberContext* context) {

@@ -4,6 +4,20 @@
 #include "compiler/syntax/tree_builder.h"
 
 namespace muster::syntax {
+namespace {
+
+/// In `first highest Unit of Red`, `highest` is the author's name for a number.
+Expr with_word_as_count(const Expr& list) {
+  const auto* best = list.as<form::Best>();
+  const auto* nth = list.as<form::Nth>();
+  if (best == nullptr && nth == nullptr) return list;
+  const Expr& kind = best == nullptr ? nth->place : best->count;
+  if (!kind.is<form::Word>()) return list;
+  const Expr several{form::Quantity{word(list.name)}, joined(list.name.span, kind.span), kind.name};
+  return {form::Of{several, best == nullptr ? nth->list : best->list}, list.span};
+}
+
+}  // namespace
 
 Expr TreeBuilder::build(P::SurveyContext* context) {
   const bool of_all = has(context->ALL());
@@ -34,6 +48,7 @@ Expr TreeBuilder::build_pick(P::PickContext* context) {
   Expr one = make(form::Pick{selection}, context, name(context->how));
   // The grammar reads the '2 Unit' of 'first 2 Unit' as it would '2 hexes'.
   form::Selection several = selection.parts<form::Selection>();
+  several.list = with_word_as_count(several.list);
   const auto* owned = several.list.as<form::Of>();
   const Expr head = owned == nullptr ? several.list : owned->kind;
   if (!head.is<form::Quantity>()) return one;

@@ -66,6 +66,15 @@ Statement TreeBuilder::build_control(P::StatementContext* context) {
     }
     return {form::Loop{list, build(c->expression(1)), build(c->block())}, whole};
   }
+  if (auto* c = as<P::PairsContext>(context)) {
+    const auto named = [&](size_t at) {
+      Expr list = build(c->selection(at));
+      if (list.name) list = make(form::Selection{list}, c->selection(at));
+      list.name = name(c->name(at));
+      return list;
+    };
+    return {form::Loop{named(0), build(c->expression()), build(c->block()), named(1)}, whole};
+  }
   if (auto* c = as<P::RepeatContext>(context)) {
     return {form::Repeat{build(c->sum()), build(c->expression()), build(c->block())}, whole};
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <span>
 #include <tuple>
 #include <variant>
@@ -186,6 +187,35 @@ struct Few {
   auto tied() const { return std::tie(count, list); }
 };
 
+/// Named "highest" or "lowest". With no count it is spelt as `Unit of Red` is, and is an `Of`.
+struct Best {
+  Expr count;
+  Expr list;
+  auto tied() const { return std::tie(count, list); }
+};
+/// Named "die".
+struct Nth {
+  Expr place;
+  Expr list;
+  auto tied() const { return std::tie(place, list); }
+};
+/// Its condition is about `it`, the face of one die.
+struct Reroll {
+  Expr dice;
+  Expr condition;
+  auto tied() const { return std::tie(dice, condition); }
+};
+/// With no condition the highest face explodes, and with no `times` it does so once.
+struct Explode {
+  enum class Into : uint8_t { Unsaid, OneDie, ExtraDice };
+
+  Expr dice;
+  Expr condition;
+  Expr times;
+  Into into = Into::Unsaid;
+  auto tied() const { return std::tie(dice, condition, times); }
+};
+
 /// Named for the table.
 struct RollOn {
   Expr dice;
@@ -283,7 +313,9 @@ struct Loop {
   Expr list;
   Expr until;
   Block body;
-  auto tied() const { return std::tie(list, until, body); }
+  /// In a loop over pairs, the named `Selection` that the list is set against.
+  Expr partners;
+  auto tied() const { return std::tie(list, partners, until, body); }
 };
 struct Repeat {
   Expr count;
@@ -368,7 +400,7 @@ struct ExprForms {
                form::Otherwise, form::Of, form::Numbers, form::OneOf, form::Selection,
                form::Ranking, form::Any, form::Aggregate, form::Pick, form::RollOn, form::Except,
                form::Draw, form::Choice, form::New, form::Happening, form::OnTurn, form::AtTime,
-               form::When, form::Delayed>
+               form::When, form::Delayed, form::Best, form::Nth, form::Reroll, form::Explode>
       held;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/source/text.h"
+
 namespace muster::syntax {
 
 std::string_view pattern_for(std::string_view first_word) {
@@ -56,6 +58,19 @@ std::string_view pattern_for(std::string_view first_word) {
   const auto* found = std::ranges::find(
       kPatterns, first_word, [](std::string_view line) { return line.substr(0, line.find(' ')); });
   return found == kPatterns.end() ? "" : *found;
+}
+
+std::string_view advice_on_throw(std::string_view word) {
+  if (is_among(word, {"re", "reroll", "rerolled", "rerolling"})) {
+    return "A re-roll is written like '4d6 rerolling 1 once' or '4d6 rerolling under skill once'.";
+  }
+  if (is_among(word, {"explode", "explodes", "exploding"})) {
+    return "An explosion needs its limit, as in 'd6 exploding on 6 up to 3 times' or 'd6 "
+           "exploding on 6 once'.";
+  }
+  if (is_among(word, {"keep", "keeping", "drop", "dropping"}))
+    return "To keep some of the dice, write 'highest 3 of 4d6' or 'lowest 3 of 4d6'.";
+  return "";
 }
 
 }  // namespace muster::syntax

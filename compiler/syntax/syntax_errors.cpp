@@ -63,6 +63,7 @@ class Explainer {
         (*tokens_)[1].type != P::STRING) {
       return {Code::Syntax, (*tokens_)[1].span, "The name of a file goes between quotation marks."};
     }
+    if (auto mistake = unfinished_throw()) return std::move(*mistake);
     if (auto mistake = habit_from_elsewhere()) return std::move(*mistake);
     if (goal_ == Goal::Declaration && stuck_at_ <= 2 && tokens_->front().type == P::WORD) {
       return {Code::Syntax, tokens_->front().span,
@@ -121,12 +122,14 @@ class Explainer {
     return run.tree() != nullptr || run.stuck_at() >= count;
   }
 
-  bool fits(size_t type) const {
+  bool fits_before(size_t token, size_t type) const {
     Tokens tokens = *tokens_;
-    tokens.resize(stuck_at_);
+    tokens.resize(token);
     tokens.push_back({type, {}});
-    return gets_through(tokens, stuck_at_ + 1);
+    return gets_through(tokens, token + 1);
   }
+
+  bool fits(size_t type) const { return fits_before(stuck_at_, type); }
 
   bool mends_line(size_t token, size_t type) const {
     Tokens tokens = *tokens_;
@@ -143,6 +146,23 @@ class Explainer {
                          "'{}' means nothing here. Did you mean '{}'?", text(at), keyword);
         }
       }
+    }
+    return std::nullopt;
+  }
+
+  /// Looks back for a word after dice that starts a clause, and that nothing has ended since.
+  std::optional<Mistake> unfinished_throw() const {
+    for (size_t at = std::min(stuck_at_ + 1, line_end_); at-- > line_start_ + 1;) {
+      if (at < stuck_at_ && text(at) == "as" && fits_before(at + 1, P::EXTRA) &&
+          !fits_before(at + 1, P::WORD)) {
+        return Mistake(Code::Syntax, (*tokens_)[at].span,
+                       "Write 'as extra dice' if each counts by itself, or 'as one die' if it adds "
+                       "to the die that exploded.");
+      }
+      if (at < stuck_at_ && is_among(text(at), {"once", "times", "die", "dice"})) break;
+      const std::string_view advice = advice_on_throw(text(at));
+      if (!advice.empty() && (*tokens_)[at - 1].type == P::DICE)
+        return Mistake(Code::Syntax, (*tokens_)[at].span, "{}", advice);
     }
     return std::nullopt;
   }

@@ -46,6 +46,7 @@ class TreeBuilder {
   Expr build(P::ChoiceContext* context);
   Expr build(P::RankingContext* context);
   Expr build(P::ComparisonContext* context);
+  Expr ordered(Node* node, Expr left, Node* ordering, Expr right) const;
   /// `verb` is "is" or "are".
   Expr matches(Node* node, Expr value, P::PatternContext* pattern, const std::string& verb);
   Expr build(P::SumContext* context);
@@ -70,6 +71,14 @@ class TreeBuilder {
   Expr build_phrase(P::UnaryContext* context);
   /// The condition that it is that turn or time.
   Expr build(P::TimingContext* context);
+
+  // build_throws.cpp
+  Expr build_best(P::BestContext* context);
+  /// The dice, with each re-roll and explosion applied to what stands on its left.
+  Expr thrown_again(Expr dice, const std::vector<P::AgainContext*>& clauses);
+  /// These give the condition that `it` is one of the faces.
+  Expr build(P::ChosenFacesContext* context);
+  Expr build(P::SomeFacesContext* context);
 
   // build_statements.cpp
   Block build(P::BlockContext* context);

@@ -82,6 +82,9 @@ struct KeptList {
   /// If this is set, the variable has that many members in order. If not, it has the copies of each
   /// value of the domain.
   ir::Value size;
+  /// These are as in `List`.
+  int64_t fewest = 0;
+  std::string die;
 };
 
 /// The odds of an attack, which mean nothing until a table puts them in one of its columns.

@@ -9,6 +9,7 @@
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/lists.h"
+#include "compiler/lower/values/pairs.h"
 #include "compiler/lower/values/table_uses.h"
 #include "compiler/source/text.h"
 
@@ -19,6 +20,24 @@ using ir::Op;
 using ir::Value;
 using syntax::Expr;
 using syntax::Statement;
+
+/// Adds a loop's member to the scope. The secrets from `first_own` on are those of its list.
+void name_member(Emitter& emitter, const syntax::Name& name, const Typed& member,
+                 size_t first_own) {
+  // Revealing the member reveals whatever put it on the list.
+  Binding binding{.name = name.text,
+                  .typed = member,
+                  .lends_fields = !name,
+                  .is_this = !name,
+                  .declared = name.span};
+  settle_use(emitter, first_own, Secret::Use::Condition);
+  if (name) name_secrets(emitter, first_own, name.span);
+  binding.secrets.assign(emitter.secrets.begin() + static_cast<ptrdiff_t>(first_own),
+                         emitter.secrets.end());
+  emitter.scope = emitter.scope.with(std::move(binding));
+  if (member.type.base == Type::Base::Entity) emitter.scope.actor = member;
+  if (!name && member.type.is_entity(ir::kSideKind)) emitter.scope.side = member;
+}
 
 }  // namespace
 
@@ -80,24 +99,21 @@ void lower_match(Emitter& emitter, const Statement& statement) {
 void lower_loop(Emitter& emitter, const Statement& statement) {
   const auto& parts = statement.parts<form::Loop>();
   const size_t first_own = emitter.secrets.size();
-  const List list = lower_list(emitter, parts.list);
+  const std::optional<Pairs> pairs =
+      parts.partners ? std::optional<Pairs>(std::in_place, emitter, parts) : std::nullopt;
+  const List list = pairs ? pairs->places() : lower_list(emitter, parts.list);
   const Reveals::Loop loop(emitter.reveals);
   const LoopExit exit(emitter, statement, parts.until, list.most);
   const auto go_through = [&](const LoopExit::Body& body) {
     list.visit_each([&](const Typed& member, Value copies) {
-      // Revealing the member reveals whatever put it on the list.
-      Binding binding{.name = list.name.text,
-                      .typed = member,
-                      .lends_fields = !list.name,
-                      .is_this = !list.name,
-                      .declared = list.name.span};
-      settle_use(emitter, first_own, Secret::Use::Condition);
-      if (list.name) name_secrets(emitter, first_own, list.name.span);
-      binding.secrets.assign(emitter.secrets.begin() + static_cast<ptrdiff_t>(first_own),
-                             emitter.secrets.end());
-      const Restore scope(emitter.scope, emitter.scope.with(std::move(binding)));
-      if (member.type.base == Type::Base::Entity) emitter.scope.actor = member;
-      if (!list.name && member.type.is_entity(ir::kSideKind)) emitter.scope.side = member;
+      const Restore scope(emitter.scope);
+      if (pairs) {
+        const auto [first, second] = pairs->at(member.value);
+        name_member(emitter, parts.partners.name, second, first_own);
+        name_member(emitter, parts.list.name, first, first_own);
+      } else {
+        name_member(emitter, list.name, member, first_own);
+      }
       emitter.ir.repeat(copies, [&](Value) { body(); });
     });
   };

@@ -9,6 +9,7 @@
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/kept_lists.h"
 #include "compiler/lower/values/odds.h"
+#include "compiler/lower/values/throws.h"
 #include "compiler/syntax/walk.h"
 
 namespace muster {
@@ -30,6 +31,11 @@ bool reads_faces(std::span<const Statement> block, const std::string& name) {
       if (const auto* selection = expr.as<form::Selection>()) found |= is_named(selection->list);
       if (const auto* test = expr.as<form::Contains>()) found |= is_named(test->list);
       if (const auto* member = expr.as<form::Member>()) found |= is_named(member->owner);
+      if (const auto* best = expr.as<form::Best>()) found |= is_named(best->list);
+      if (const auto* best = expr.as<form::Of>()) found |= is_named(best->owner);
+      if (const auto* nth = expr.as<form::Nth>()) found |= is_named(nth->list);
+      if (const auto* again = expr.as<form::Reroll>()) found |= is_named(again->dice);
+      if (const auto* again = expr.as<form::Explode>()) found |= is_named(again->dice);
       if (expr.name.text == "count") found |= std::ranges::any_of(arguments_of(expr), is_named);
     });
   });
@@ -39,9 +45,11 @@ bool reads_faces(std::span<const Statement> block, const std::string& name) {
 void bind_throw(Emitter& emitter, const Expr& pool, Binding& binding) {
   const KeptList faces = keep(emitter, lower_list(emitter, pool), pool.span);
   binding.list = faces;
-  if (!faces.member.is_quantity()) return;
-  binding.typed = total_of(
-      emitter, members_of(emitter, faces), [](const Typed& face) { return face; }, pool.span);
+  if (!adds_up(faces.member)) return;
+  List members = members_of(emitter, faces);
+  // A plain pool's total has the same range whether or not its faces are kept.
+  if (is_pool(emitter, pool)) members.fewest = 0;
+  binding.typed = total_of_throw(emitter, members, pool.span);
 }
 
 void bind_value(Emitter& emitter, const Expr& written, Binding& binding) {
@@ -77,7 +85,7 @@ void lower_let(Emitter& emitter, const Statement& statement, std::span<const Sta
                   .is_mutable = assigns(rest, statement.name.text),
                   .declared = statement.name.span};
   emitter.model.diagnostics.attempt([&] {
-    if (is_pool(emitter, written) && !binding.is_mutable && reads_faces(rest, binding.name)) {
+    if (is_throw(emitter, written) && !binding.is_mutable && reads_faces(rest, binding.name)) {
       bind_throw(emitter, written, binding);
     } else {
       bind_value(emitter, written, binding);

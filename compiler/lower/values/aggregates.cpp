@@ -82,7 +82,7 @@ Typed extreme_of(Emitter& emitter, const List& list, const MemberValue& value, b
 
 Typed lower_aggregate(Emitter& emitter, const Expr& expr) {
   const auto& parts = expr.parts<form::Aggregate>();
-  const List list = lower_list(emitter, parts.list);
+  const List list = one_by_one(emitter, lower_list(emitter, parts.list));
   const Scope outer = emitter.scope;
   const auto value = [&](const Typed& member) {
     const Restore inner(emitter.scope, scope_for(outer, list, member));

@@ -7,6 +7,7 @@
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/names.h"
 #include "compiler/source/text.h"
+#include "compiler/syntax/line_patterns.h"
 
 namespace muster {
 namespace {
@@ -159,6 +160,10 @@ Typed lower_quantity(Emitter& emitter, const Expr& expr, const Type* hint) {
     throw Mistake(Code::BadValue, expr.span,
                   "Months differ in length, so only 'turns last' can use them. Count this in "
                   "turns, weeks or days.");
+  }
+  if (const std::string_view advice = syntax::advice_on_throw(word);
+      !unit && !advice.empty() && is_plain_dice(emitter, parts.amount)) {
+    throw Mistake(Code::Syntax, expr.name.span, "{}", advice);
   }
   if (unit) emitter.model.globals.note_unit(expr.name);
   if (!unit && !minutes) {

@@ -234,6 +234,7 @@ List lower_several_choices(Emitter& emitter, const Expr& expr) {
   List chosen = options;
   chosen.name = {};
   chosen.is_reordered = true;
+  chosen.fewest = 0;
   chosen.visit_each = [&emitter, &expr, side, count, options,
                        scope = emitter.scope](const List::Visit& visit) {
     ir::Builder& ir = emitter.ir;

@@ -178,6 +178,38 @@ Value pool_size(Emitter& emitter, const Expr& expr) {
 
 Expr die_of_pool(const Expr& expr) { return {form::Dice{}, expr.name.span, expr.name}; }
 
+ir::Range range_of_die(Model& model, const syntax::Name& die) {
+  const syntax::Declaration* declared = model.globals.find(die.text);
+  const std::vector<Handful> handfuls =
+      declared == nullptr ? read_dice(die)
+                          : std::vector<Handful>{{"", {model.custom_dice.of(*declared).faces}}};
+  ir::Range totals;
+  for (const Handful& handful : handfuls) {
+    for (const std::vector<int32_t>& faces : handful.faces) {
+      model.effort.budget.spend_on_values(std::ssize(faces), die.span);
+      totals.low += std::ranges::min(faces);
+      totals.high += std::ranges::max(faces);
+    }
+  }
+  return totals;
+}
+
+std::string die_of_throw(const Model& model, const Typed& total) {
+  const ir::Dice& dice = model.program.dice[total.throws.front().dice];
+  if (dice.name() == "d66" || !names_dice(model, dice.name())) return "";
+  return dice.count() == 1 ? dice.name() : dice.name().substr(dice.name().find('d'));
+}
+
+std::pair<int32_t, Expr> split_dice(Model& model, const Expr& dice) {
+  if (model.globals.find(dice.name) != nullptr) return {1, dice};
+  const std::vector<Handful> handfuls = read_dice(dice.name);
+  if (handfuls.front().name == "d66") return {1, dice};
+  size_t count = 0;
+  for (const Handful& handful : handfuls) count += handful.faces.size();
+  const std::string die = fmt::format("d{}", handfuls.front().faces.front().size());
+  return {static_cast<int32_t>(count), {form::Dice{}, dice.span, {die, dice.span}}};
+}
+
 Typed lower_pool(Emitter& emitter, const Expr& expr) {
   const List faces = lower_list(emitter, expr);
   if (!faces.member.is_quantity()) throw list_for_value(emitter, expr.span, nullptr);

@@ -20,6 +20,12 @@ bool is_pool(const Emitter& emitter, const syntax::Expr& expr);
 ir::Value pool_size(Emitter& emitter, const syntax::Expr& expr);
 /// One die of such a pool.
 syntax::Expr die_of_pool(const syntax::Expr& expr);
+/// What one throw of dice such as `d6` or `average` can come to.
+ir::Range range_of_die(Model& model, const syntax::Name& die);
+/// The name of one die of a fixed throw, or none if its dice cannot be thrown alone.
+std::string die_of_throw(const Model& model, const Typed& total);
+/// A throw such as `4d6` as a count and one die. A d66 and a declared die are one die.
+std::pair<int32_t, syntax::Expr> split_dice(Model& model, const syntax::Expr& dice);
 
 /// `chance 1 in 4`, which rolls a d4 as players would.
 Typed lower_chance(Emitter& emitter, const syntax::Expr& expr);

@@ -8,12 +8,14 @@
 #include "compiler/lower/values/comparisons.h"
 #include "compiler/lower/values/descriptions.h"
 #include "compiler/lower/values/dice.h"
+#include "compiler/lower/values/list_parts.h"
 #include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/names.h"
 #include "compiler/lower/values/odds.h"
 #include "compiler/lower/values/ordering.h"
 #include "compiler/lower/values/setting_fields.h"
 #include "compiler/lower/values/table_uses.h"
+#include "compiler/lower/values/throws.h"
 
 namespace muster {
 namespace {
@@ -144,7 +146,16 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
       [&](const form::Quantity&) { return lower_quantity(emitter, expr, hint); },
       [&](const form::Word&) { return lower_name(emitter, expr, hint); },
       [&](const form::This&) { return lower_this(emitter, expr); },
-      [&](const form::Member&) { return lower_member(emitter, expr, hint); },
+      [&](const form::Member& parts) {
+        const bool is_of_list = is_part_of_list(expr.name) && (parts.owner.is<form::Selection>() ||
+                                                               is_throw(emitter, parts.owner));
+        return is_of_list ? list_part(emitter, lower_list(emitter, parts.owner), expr.name)
+                          : lower_member(emitter, expr, hint);
+      },
+      [&](const form::Nth&) { return lower_nth(emitter, expr); },
+      [&](const Among<form::Best, form::Reroll, form::Explode> auto&) {
+        return lower_throw(emitter, expr, hint);
+      },
       [&](const form::Call&) { return lower_call(emitter, expr, hint); },
       [&](const form::Negate&) { return lower_negation(emitter, expr); },
       [&](const form::Arithmetic& parts) {
@@ -173,6 +184,7 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
       [&](const form::Choice&) { return lower_choice(emitter, expr); },
       [&](const form::New&) { return lower_creation(emitter, expr); },
       [&](const Among<form::Of, form::Numbers, form::OneOf, form::Selection> auto&) -> Typed {
+        if (as_best(emitter.model, expr)) return lower_throw(emitter, expr, hint);
         if (expr.is<form::Of>()) demand_kind_before_of(emitter.model, expr);
         throw list_for_value(emitter, expr.span, hint);
       },

@@ -4,6 +4,7 @@
 
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
+#include "compiler/lower/values/list_parts.h"
 
 namespace muster {
 
@@ -42,6 +43,10 @@ KeptList keep_copies(Emitter& emitter, const List& list, Span span) {
 KeptList keep(Emitter& emitter, const List& list, Span span) {
   if (list.domain > 0 && !list.is_reordered && !list.member.is_quantity())
     return keep_copies(emitter, list, span);
+  return keep_in_order(emitter, list, span);
+}
+
+KeptList keep_in_order(Emitter& emitter, const List& list, Span span) {
   ir::Builder& ir = emitter.ir;
   const auto slots = static_cast<int32_t>(std::clamp<int64_t>(list.most, 1, limits::kSlots + 1));
   // Each copy gets a place of its own, and a pick needs a member to come only once.
@@ -56,6 +61,8 @@ KeptList keep(Emitter& emitter, const List& list, Span span) {
     });
   });
   kept.size = ir.get(size);
+  kept.fewest = list.fewest;
+  kept.die = list.die;
   return kept;
 }
 
@@ -85,7 +92,13 @@ List members_of(Emitter& emitter, const KeptList& kept) {
       .most = kept.most,
       .domain = kept.domain,
       .is_reordered = static_cast<bool>(kept.size),
-      .has_copies = !kept.size && emitter.model.program.variables[kept.variable].range.high > 1};
+      .has_copies = !kept.size && emitter.model.program.variables[kept.variable].range.high > 1,
+      .fewest = kept.fewest,
+      .die = kept.die};
+  if (kept.size) {
+    const ir::Range noted = emitter.model.program.variables[kept.variable].range;
+    list.values = noted.only_none() ? ir::Range() : ir::Range{noted.low, noted.high};
+  }
   list.visit_each = [&emitter, kept](const List::Visit& visit) {
     filled_places(emitter, kept).visit_each([&](const Typed& place, Value) {
       const Typed member = member_at(emitter, kept, place.value);
@@ -107,16 +120,10 @@ const Binding* find_kept_list(const Emitter& emitter, const syntax::Expr& expr) 
 }
 
 Typed kept_part(Emitter& emitter, const Binding& binding, const syntax::Name& part) {
-  const List list = members_of(emitter, binding);
-  if (part.text == "first") return first_of(emitter, list);
-  if (part.text == "highest" || part.text == "lowest") {
-    return extreme_of(
-        emitter, list, [](const Typed& member) { return member; }, part.text == "highest",
-        part.span);
-  }
+  if (is_part_of_list(part)) return list_part(emitter, members_of(emitter, binding), part);
   throw Mistake(Code::UnknownName, part.span,
-                "'{0}' is a list, which has first, highest and lowest but no '{1}'. To reach each "
-                "member, write 'for name in {0}'.",
+                "'{0}' is a list, which has first, second, third, highest and lowest but no '{1}'. "
+                "To reach each member, write 'for name in {0}'.",
                 binding.name, part.text);
 }
 

@@ -11,6 +11,8 @@ namespace muster {
 KeptList keep(Emitter& emitter, const List& list, Span span);
 /// The same for one that has a domain, with no regard to its order.
 KeptList keep_copies(Emitter& emitter, const List& list, Span span);
+/// The same with a place for each member, whatever the list.
+KeptList keep_in_order(Emitter& emitter, const List& list, Span span);
 
 List members_of(Emitter& emitter, const KeptList& kept);
 /// For a name from `let`, whose secrets come with it.
@@ -18,7 +20,7 @@ List members_of(Emitter& emitter, const Binding& binding);
 
 /// The binding, if the expression is a name for a kept list.
 const Binding* find_kept_list(const Emitter& emitter, const syntax::Expr& expr);
-/// `first`, `highest` or `lowest`.
+/// Such as `first` or `highest`.
 Typed kept_part(Emitter& emitter, const Binding& binding, const syntax::Name& part);
 
 /// The slots of a kept list that hold a member, and what one of them holds.

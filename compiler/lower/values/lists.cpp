@@ -12,6 +12,8 @@
 #include "compiler/lower/values/kept_lists.h"
 #include "compiler/lower/values/names.h"
 #include "compiler/lower/values/ordering.h"
+#include "compiler/lower/values/rerolls.h"
+#include "compiler/lower/values/throws.h"
 #include "compiler/source/limits.h"
 #include "compiler/source/text.h"
 
@@ -105,6 +107,8 @@ List lower_numbers(Emitter& emitter, const Expr& expr) {
   const int32_t top = std::max(ir.range(high).high, ir.range(low).low);
   List list{Type::number(), ir.range(count).high,
             ir.range(low).low >= 0 && top < limits::kRepeats ? top + 1 : 0};
+  list.fewest = ir.range(count).low;
+  list.values = {ir.range(low).low, top};
   list.visit_each = [&emitter, low, count, top](const List::Visit& visit) {
     ir::Builder& inner = emitter.ir;
     emitter.enclosing([&] {
@@ -121,6 +125,10 @@ List lower_numbers(Emitter& emitter, const Expr& expr) {
 /// Visits values that have been worked out already, in one loop.
 List list_of_values(Emitter& emitter, const Type& type, std::vector<Value> values) {
   List list{type, std::ssize(values)};
+  list.fewest = list.most;
+  ir::Range all = emitter.ir.range(values.front());
+  for (const Value value : values) all = all.joined(emitter.ir.range(value));
+  list.values = all;
   list.visit_each = [&emitter, type, values = std::move(values)](const List::Visit& visit) {
     ir::Builder& ir = emitter.ir;
     emitter.enclosing([&] {
@@ -172,20 +180,6 @@ List lower_one_of(Emitter& emitter, const Expr& expr) {
                     }
                     return found;
                   });
-}
-
-List lower_pool_faces(Emitter& emitter, const Expr& expr) {
-  const Value count = pool_size(emitter, expr);
-  const Declaration* declared = emitter.model.globals.find(expr.name.text);
-  List list{declared == nullptr ? Type::number() : emitter.model.custom_dice.of(*declared).type,
-            emitter.ir.range(count).high};
-  list.visit_each = [&emitter, count, die = die_of_pool(expr)](const List::Visit& visit) {
-    emitter.enclosing([&] {
-      emitter.ir.repeat(
-          count, [&](Value) { visit(lower_dice(emitter, die, true), emitter.ir.constant(1)); });
-    });
-  };
-  return list;
 }
 
 /// Runs later with the definitions that are open now, so that one that uses itself is still caught.
@@ -272,10 +266,8 @@ void demand_kind_before_of(Model& model, const Expr& owned) {
     throw Mistake(Code::Syntax, owned.span,
                   "Write 'remainder of a / b', with brackets round a sum.");
   }
-  if (is_among(word.text, {"highest", "lowest", "total"})) {
-    throw Mistake(Code::Syntax, owned.span, "Write '{} it among' and a list or a throw.",
-                  word.text);
-  }
+  if (word.text == "total")
+    throw Mistake(Code::Syntax, owned.span, "Write 'total it among' and a list or a throw.");
   if (is_among(word.text, {"number", "count"}))
     throw Mistake(Code::Syntax, owned.span, "Write 'count(...)', with the list in the brackets.");
   if (is_among(word.text, {"lesser", "greater"}))
@@ -325,7 +317,41 @@ List all_values(Emitter& emitter, const Type& type, int32_t count) {
   return list;
 }
 
+List dice_in_turn(Emitter& emitter, Value count, const Expr& die) {
+  const Declaration* declared = emitter.model.globals.find(die.name.text);
+  List list{declared == nullptr ? Type::number() : emitter.model.custom_dice.of(*declared).type,
+            emitter.ir.range(count).high};
+  list.fewest = emitter.ir.range(count).low;
+  list.values = range_of_die(emitter.model, die.name);
+  list.die = die.name.text;
+  list.visit_each = [&emitter, count, die](const List::Visit& visit) {
+    emitter.enclosing([&] {
+      emitter.ir.repeat(
+          count, [&](Value) { visit(lower_dice(emitter, die, true), emitter.ir.constant(1)); });
+    });
+  };
+  return list;
+}
+
+List with_at_most(List list, ir::Range count) {
+  list.most = std::min<int64_t>(list.most, count.high);
+  list.fewest = std::min<int64_t>(list.fewest, count.low);
+  return list;
+}
+
+List one_by_one(Emitter& emitter, List list) {
+  if (!list.is_bunched) return list;
+  list.is_bunched = false;
+  list.visit_each = [&ir = emitter.ir, inner = list.visit_each](const List::Visit& visit) {
+    inner([&](const Typed& member, Value copies) {
+      ir.repeat(copies, [&](Value) { visit(member, ir.constant(1)); });
+    });
+  };
+  return list;
+}
+
 List filtered(Emitter& emitter, List list, std::function<Value(const Typed&)> keep) {
+  list.fewest = 0;
   list.visit_each = [&emitter, inner = list.visit_each,
                      keep = std::move(keep)](const List::Visit& visit) {
     inner([&](const Typed& member, Value copies) {
@@ -338,6 +364,10 @@ List filtered(Emitter& emitter, List list, std::function<Value(const Typed&)> ke
 List selected(Emitter& emitter, List list, const Expr& selection) {
   const auto& parts = selection.parts<form::Selection>();
   if (selection.name) list.name = selection.name;
+  if (parts.condition || parts.ranking) {
+    list = one_by_one(emitter, std::move(list));
+    list.fewest = 0;
+  }
   if (const Expr& condition = parts.condition) {
     list.visit_each = [&emitter, inner = list, &condition,
                        outer = emitter.scope](const List::Visit& visit) {
@@ -358,6 +388,8 @@ List lower_list(Emitter& emitter, const Expr& expr) {
   emitter.model.effort.count_part(expr.span);
   if (const auto* selection = expr.as<form::Selection>())
     return selected(emitter, lower_list(emitter, selection->list), expr);
+  if (const Expr best = as_best(emitter.model, expr)) return lower_best(emitter, best);
+  if (expr.is<form::Reroll, form::Explode>()) return lower_thrown_again(emitter, expr);
   if (expr.is<form::Of>()) return lower_owned(emitter, expr);
   if (expr.is<form::Few>() && !picks_one_die(emitter, expr)) return lower_few(emitter, expr);
   if (expr.is<form::Numbers>()) return lower_numbers(emitter, expr);
@@ -371,7 +403,8 @@ List lower_list(Emitter& emitter, const Expr& expr) {
         Code::Syntax, expr.span,
         "A list cannot be added to. To calculate with a count or a total, put that in brackets.");
   }
-  if (is_pool(emitter, expr)) return lower_pool_faces(emitter, expr);
+  if (is_pool(emitter, expr))
+    return dice_in_turn(emitter, pool_size(emitter, expr), die_of_pool(expr));
   if (expr.is<form::Choice>() && expr.parts<form::Choice>().count)
     return lower_several_choices(emitter, expr);
   if (expr.is<form::Word, form::Member, form::Call>()) {
@@ -382,7 +415,11 @@ List lower_list(Emitter& emitter, const Expr& expr) {
 
 List list_of_value(Emitter& emitter, const Typed& value, Span span) {
   if (value.type.base == Base::Pile) return cards_in(emitter, value, true);
-  if (!value.throws.empty()) return list_of_values(emitter, value.type, faces_of(emitter, value));
+  if (!value.throws.empty()) {
+    List faces = list_of_values(emitter, value.type, faces_of(emitter, value));
+    faces.die = die_of_throw(emitter.model, value);
+    return faces;
+  }
   if (value.type.base == Base::None || value.type.base == Base::YesNo ||
       (value.type.is_quantity() && !value.type.range.optional &&
        !emitter.ir.range(value.value).optional)) {
