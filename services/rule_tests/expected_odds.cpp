@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/interpreter/game.h"
+#include "runtime/passes/copy.h"
 #include "runtime/solver/odds.h"
 
 namespace muster {
@@ -35,10 +36,31 @@ mpq_class read_figure(const syntax::Name& figure) {
   return sign * read_decimal(text.substr(0, slash)) / divisor;
 }
 
+/// The first turns of the game. Its finish is only for those games that a rule has ended by then.
+ir::Program cut_short(ir::Program program, int32_t turns) {
+  if (turns == program.turns) return program;
+  ir::Builder finish(program, program.finish.name);
+  if (program.over != ir::kNoId) {
+    finish.when(finish.load(program.over, finish.constant(0)),
+                [&] { ir::copy_into(finish, program.finish); });
+  }
+  program.finish = finish.finish();
+  program.turns = turns;
+  return program;
+}
+
+int32_t last_turn_needed(const ir::Program& program, const Expectation& expectation) {
+  if (!expectation.turn) return program.turns;
+  const mpq_class turn = read_figure(expectation.turn);
+  if (turn < 1 || turn > program.turns)
+    throw Mistake(Code::FailedTest, expectation.turn.span, "The game has no such turn.");
+  return static_cast<int32_t>(turn.get_d());
+}
+
 mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
                     const ir::Entry& entry) {
-  const Odds odds =
-      solve(program, {.fractions = true, .only = std::pair(entry.measure, entry.subject)});
+  const Odds odds = solve(cut_short(program, last_turn_needed(program, expectation)),
+                          {.fractions = true, .only = std::pair(entry.measure, entry.subject)});
   if (odds.fault) {
     throw Mistake(Code::FailedTest, odds.fault->span, "Some games stop here: {}",
                   odds.fault->message);
@@ -48,17 +70,13 @@ mpq_class solve_for(const ir::Program& program, const Expectation& expectation,
     throw Mistake(Code::FailedTest, expectation.span,
                   "This has too many positions to solve exactly. Give the test a smaller roster.");
   }
-  const mpq_class turn = expectation.turn ? read_figure(expectation.turn) : 1;
-  if (turn < 1 || turn > turns.size()) {
-    throw Mistake(Code::FailedTest, expectation.turn.span, "The game has no such turn.");
-  }
 
   const Bytecode bytecode(program);
   Game game(bytecode, {});
   const bool is_mean = expectation.kind == Expectation::Kind::Mean;
   mpq_class sum;
   mpq_class share;
-  for (const auto& [value, chance] : turns[static_cast<size_t>(turn.get_d()) - 1]) {
+  for (const auto& [value, chance] : turns.back()) {
     if (is_mean && value == ir::kNone) continue;
     sum += chance.fraction.value_or(0) * game.call(entry.function, {&value, 1}).value_or(0);
     share += chance.fraction.value_or(0);
