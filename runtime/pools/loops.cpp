@@ -1,33 +1,41 @@
 #include "runtime/pools/loops.h"
 
 #include <algorithm>
+#include <span>
 
 namespace muster::solver {
 
 using ir::Op;
 
-std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop) {
+std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_t to) {
+  const auto code = std::span(function.code).subspan(from, to - from);
   Folds folds;
-  bool rolls = false;
-  for (int32_t at = loop + 1; at < function.code[loop].end; ++at) {
-    const ir::Instruction& instruction = function.code[at];
+  for (const ir::Instruction& instruction : code) {
     const Op op = instruction.op;
-    if (std::ranges::count(instruction.operands, ir::Value{loop}) > 0) return std::nullopt;
-    rolls |= op == Op::Roll || op == Op::Hits;
-    if (op == Op::Store || op == Op::Draw || op == Op::Choose || op == Op::Say || op == Op::Each) {
-      return std::nullopt;
-    }
-    if (!ir::sets_local(op) || instruction.operands[0].index > loop) continue;
+    if (op == Op::Store || op == Op::Draw || op == Op::Choose || op == Op::Say) return std::nullopt;
+    if (!ir::sets_local(op) || instruction.operands[0].index >= from) continue;
     const auto how = static_cast<Op>(instruction.detail);
     if (op == Op::Set || folds.try_emplace(instruction.operands[0], how).first->second != how) {
       return std::nullopt;
     }
   }
+  const bool reads_them = std::ranges::any_of(code, [&](const ir::Instruction& instruction) {
+    return instruction.op == Op::Get && folds.contains(instruction.operands[0]);
+  });
+  return reads_them ? std::nullopt : std::optional(folds);
+}
+
+std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop) {
+  bool rolls = false;
   for (int32_t at = loop + 1; at < function.code[loop].end; ++at) {
     const ir::Instruction& instruction = function.code[at];
-    if (instruction.op == Op::Get && folds.contains(instruction.operands[0])) return std::nullopt;
+    if (instruction.op == Op::Each ||
+        std::ranges::count(instruction.operands, ir::Value{loop}) > 0) {
+      return std::nullopt;
+    }
+    rolls |= ir::is_chance(instruction.op);
   }
-  return rolls ? std::optional(folds) : std::nullopt;
+  return rolls ? folds_in(function, loop + 1, function.code[loop].end) : std::nullopt;
 }
 
 bool is_pile_access(const ir::Program& program, const ir::Instruction& instruction) {

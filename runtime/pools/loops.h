@@ -11,7 +11,10 @@ namespace muster::solver {
 /// The locals from outside a block that it folds into, each with its `Op`.
 using Folds = std::map<ir::Value, ir::Op>;
 
-/// Gives the folds of a loop whose turns all roll alike, and leave nothing behind but those.
+/// Gives the folds of some code that leaves nothing else behind, and does not read them.
+std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_t to);
+
+/// The same for a loop whose turns all roll alike.
 std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop);
 
 /// The deck, if the loop goes through the types of its cards and looks at a pile's count of each.

@@ -9,6 +9,7 @@
 
 #include "runtime/ir/layout.h"
 #include "runtime/solver/effort.h"
+#include "runtime/solver/ground.h"
 #include "runtime/solver/symmetry.h"
 
 namespace muster::solver {
@@ -31,8 +32,7 @@ struct Question {
   /// Slots whose history is told apart in the answer, and the functions after which it is noted.
   std::vector<int32_t> shared_slots;
   std::vector<int32_t> noting_places;
-  /// For a deck in which types of card have been merged, the type that now stands for each.
-  std::map<int32_t, std::vector<int32_t>> merged_cards;
+  MergedCards merged_cards;
 };
 
 /// A whole game as one list of instructions over numbered cells, which stand for slots and values.

@@ -8,6 +8,8 @@
 #include <set>
 
 #include "runtime/passes/prepare.h"
+#include "runtime/pools/by_counts.h"
+#include "runtime/solver/merge_cards.h"
 #include "runtime/solver/totals.h"
 
 namespace muster {
@@ -37,8 +39,13 @@ class Solver {
         grounder_(program),
         effort_(options.most_states) {}
 
-  void solve() {
+  /// Throws `TooManyStates`.
+  void ground(bool is_by_counts) {
+    grounder_.leaves_cards = is_by_counts;
     slicer_ = std::make_unique<Slicer>(*program_, ground_sequence());
+  }
+
+  void solve() {
     try {
       solve_slices();
     } catch (const ReachesFault&) {
@@ -47,7 +54,6 @@ class Solver {
     }
   }
 
- private:
   /// A slice knows nothing of the checks outside it, which may stop every game before its own.
   void look_for_earlier_fault() {
     effort_ = Effort(fewer_states());
@@ -58,6 +64,7 @@ class Solver {
     }
   }
 
+ private:
   uint64_t fewer_states() const { return std::max<uint64_t>(options_->most_states / 20, 1); }
 
   void solve_slices() {
@@ -213,7 +220,7 @@ class Solver {
       std::ranges::copy(slicer_->slots_read_by(given_->function), std::back_inserter(slots));
     }
     const Slice slice = slicer_->slice(effort_, slots);
-    demand_untried(slice);
+    if (!has_cards(slice)) demand_untried(slice, slice.slots);
     find_twins(measure, subject, slice, question);
     if (!given_) return answer(slice, question);
 
@@ -273,10 +280,9 @@ class Solver {
   }
 
   /// What has proved too large once is not tried again as part of something larger.
-  void demand_untried(const Slice& slice) {
+  void demand_untried(const Slice& slice, const std::vector<int32_t>& held) {
     for (const std::vector<int32_t>& slots : too_large_) {
-      if (!std::ranges::binary_search(slice.slots, slots.back()) ||
-          !std::ranges::includes(slice.slots, slots)) {
+      if (!std::ranges::binary_search(held, slots.back()) || !std::ranges::includes(held, slots)) {
         continue;
       }
       tie_ = slicer_->find_tie(slice);
@@ -284,11 +290,39 @@ class Solver {
     }
   }
 
-  const Observations<Number>& answer(const Slice& slice, Question question) {
-    demand_untried(slice);
+  const ir::Variable& variable_at(int32_t slot) const {
+    return program_->variables[variable_of(slicer_->layout(), slot)];
+  }
+
+  bool has_cards(const Slice& slice) const {
+    return grounder_.leaves_cards && std::ranges::any_of(slice.slots, [&](int32_t slot) {
+             return variable_at(slot).deck != ir::kNoId;
+           });
+  }
+
+  /// Gives the question its parts, and says which slots they still hold.
+  std::vector<int32_t> cut_out(const Slice& slice, Question& question) {
+    std::vector<int32_t> held = slice.slots;
+    const bool merges = has_cards(slice);
+    if (!merges) demand_untried(slice, held);
     tie_ = slicer_->find_tie(slice);
     effort_.spend(slice.sites.size() * kStepsToPrepareSite);
     question.parts = slicer_->extract(slice);
+    if (!merges) return held;
+    merge_cards(*program_, question, effort_);
+    std::erase_if(held, [&](int32_t slot) {
+      const int32_t variable = variable_of(slicer_->layout(), slot);
+      const ir::Variable& pile = program_->variables[variable];
+      const auto merged = question.merged_cards.find(pile.deck);
+      const int32_t type = (slot - slicer_->layout().first_slot[variable]) % pile.width;
+      return merged != question.merged_cards.end() && merged->second[type] != type;
+    });
+    demand_untried(slice, held);
+    return held;
+  }
+
+  const Observations<Number>& answer(const Slice& slice, Question question) {
+    const std::vector<int32_t> held = cut_out(slice, question);
     if (question.shared_slots.empty()) {
       question.symmetry = find_symmetry(*program_, functions_of(question, true));
     }
@@ -303,7 +337,7 @@ class Solver {
         known = answers_.emplace(std::move(key), std::move(found)).first;
       } catch (const TooManyStates&) {
         if (effort_.was_cut_short()) throw;
-        if (slice.slots.size() > kFewSlots) too_large_.push_back(slice.slots);
+        if (held.size() > kFewSlots) too_large_.push_back(held);
         if (key.size() <= kLongestKeptKey) unanswered_.insert(std::move(key));
         throw;
       }
@@ -368,20 +402,53 @@ class Solver {
   ir::Span tie_;
 };
 
+/// Pools and decks are taken by their counts. The rules as they are written serve if that is too
+/// much to unroll, and to find the very value that a fault has.
+template <class Number>
+void solve_with(const ir::Program& compiled, const SolverOptions& options, Odds& odds) {
+  ir::Program program = ir::prepare_unattended(compiled);
+  std::optional<Solver<Number>> solver;
+  const auto start = [&](bool is_by_counts) {
+    solver.emplace(program, options, odds).ground(is_by_counts);
+  };
+  const auto start_as_written = [&] {
+    program = ir::prepare_unattended(compiled);
+    start(false);
+  };
+  const bool is_by_counts = take_by_counts(program);
+  try {
+    start(is_by_counts);
+  } catch (const TooManyStates&) {
+    if (!is_by_counts) throw;
+    start_as_written();
+  }
+  try {
+    solver->solve();
+  } catch (const ReachesFault& reached) {
+    if (!is_by_counts) throw;
+    try {
+      start_as_written();
+    } catch (const TooManyStates&) {
+      throw ReachesFault(reached.fault);
+    }
+    solver->look_for_earlier_fault();
+    throw;
+  }
+}
+
 }  // namespace
 }  // namespace solver
 
 Odds solve(const ir::Program& compiled, const SolverOptions& options) {
-  const ir::Program program = ir::prepare_unattended(compiled);
   Odds odds;
-  for (size_t measure = 0; measure < program.result_count(); ++measure) {
-    odds.measures.emplace_back(program.subject_count(program.measures[measure]));
+  for (size_t measure = 0; measure < compiled.result_count(); ++measure) {
+    odds.measures.emplace_back(compiled.subject_count(compiled.measures[measure]));
   }
   try {
     if (options.fractions) {
-      solver::Solver<mpq_class>(program, options, odds).solve();
+      solver::solve_with<mpq_class>(compiled, options, odds);
     } else {
-      solver::Solver<double>(program, options, odds).solve();
+      solver::solve_with<double>(compiled, options, odds);
     }
   } catch (const solver::ReachesFault& reached) {
     odds.measures.clear();

@@ -50,7 +50,6 @@ TEST_P(Solver, SumsToExactlyOneAndAgreesWithSimulation) {
                                         "full_entry_areas",
                                         "rushing",
                                         "examples_arnhem_victory",
-                                        "examples_carrhae",
                                         "tests_language_arithmetic",
                                         "tests_language_cards",
                                         "tests_language_lists",

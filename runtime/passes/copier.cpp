@@ -1,0 +1,56 @@
+#include "runtime/passes/copier.h"
+
+namespace muster::ir {
+
+void Copier::copy(int32_t from, int32_t to) {
+  for (int32_t at = from; at < to; ++at) {
+    const Instruction& instruction = function->code[at];
+    builder->at(instruction.span);
+    if (instruction.op != Op::Nothing) write(at);
+    if (opens_block(instruction.op)) at = instruction.end;
+  }
+}
+
+Function Copier::copy_all() {
+  copy(0, function->size());
+  return results.empty() ? builder->finish() : builder->finish_with(results);
+}
+
+Value Copier::copy_of(Value value) const {
+  const Instruction& source = (*function)[value];
+  return source.op == Op::Constant && !copies[value.index] ? builder->constant(source.subject)
+                                                           : copies[value.index];
+}
+
+Instruction Copier::translated(int32_t at) const {
+  Instruction instruction = function->code[at];
+  for (Value& operand : instruction.operands) operand = copy_of(operand);
+  return instruction;
+}
+
+void Copier::write(int32_t at) {
+  Instruction instruction = translated(at);
+  const auto body = [&](Value counter) {
+    copies[at] = counter;
+    copy(at + 1, instruction.end);
+  };
+  if (instruction.op == Op::Result) {
+    results = instruction.operands;
+  } else if (!opens_block(instruction.op)) {
+    copies[at] = builder->emit(std::move(instruction));
+  } else if (instruction.op == Op::If) {
+    builder->when(instruction.operands[0], [&] { body({}); });
+  } else if (instruction.op == Op::Repeat) {
+    builder->repeat(instruction.operands[0], body);
+  } else if (instruction.operands.empty()) {
+    builder->each(instruction.subject, body);
+  } else {
+    // A loop that has become empty offers entity 0, which its body may not be valid for.
+    builder->each_owned(instruction.subject, instruction.detail, instruction.operands[0],
+                        [&](Value entity) {
+                          if (instruction.range.contains(builder->range(entity))) body(entity);
+                        });
+  }
+}
+
+}  // namespace muster::ir

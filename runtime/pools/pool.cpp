@@ -1,0 +1,133 @@
+#include "runtime/pools/pool.h"
+
+#include <algorithm>
+
+#include "runtime/pools/loops.h"
+
+namespace muster::solver {
+
+using ir::Op;
+
+namespace {
+
+bool is_private_scratch(const ir::Variable& variable) {
+  return variable.role == ir::Variable::Role::Scratch && variable.kind == ir::kNoId;
+}
+
+bool adds_one(const Structure& code, int32_t store) {
+  const std::optional<Update> update = update_by(code, store);
+  if (!update || update->chain.empty() || update->chain.size() > 2) return false;
+  const ir::Instruction& sum = code[update->chain.front()];
+  const ir::Instruction& last = code[update->chain.back()];
+  // The compiler's cap is the size of the pool, and only shows the verifier that.
+  const bool is_capped =
+      last.op == Op::Minimum && code.constant(last.operands[1]) == code[update->read].range.high;
+  return sum.op == Op::Add && code.constant(sum.operands[1]) == 1 && (&last == &sum || is_capped);
+}
+
+bool find_tally(const ir::Program& program, const Structure& code, Reading& loop,
+                const std::vector<int32_t>& faces) {
+  int32_t store = loop.from;
+  while (store < loop.to && code[store].op != Op::Store) ++store;
+  const auto clearing = store < loop.to ? clearing_of_tally(program, code, store) : std::nullopt;
+  if (!clearing || code.parents[*clearing] != code.parents[loop.at]) return false;
+  std::map<int32_t, int32_t> slots;
+  std::vector<bool> is_taken(program.variables[code[store].subject].size());
+  for (const int32_t face : faces) {
+    const auto chances =
+        try_every_way(program, *code.function,
+                      {loop.from, loop.to, store, code[store].operands[0], {}, loop.face, face});
+    if (!chances || chances->size() != 1) return false;
+    const int32_t slot = chances->begin()->first;
+    if (slot == ir::kNone) continue;
+    if (is_taken[slot]) return false;
+    is_taken[slot] = true;
+    slots[face] = slot;
+  }
+  loop.tally = code[store].subject;
+  loop.slots = std::move(slots);
+  return true;
+}
+
+}  // namespace
+
+std::map<int32_t, std::vector<int32_t>> scratch_accesses(const ir::Program& program,
+                                                         const ir::Function& function) {
+  std::map<int32_t, std::vector<int32_t>> accesses;
+  for (int32_t at = 0; at < function.size(); ++at) {
+    const ir::Instruction& access = function.code[at];
+    if (ir::operation(access.op).subject == ir::Operation::Subject::Variable &&
+        is_private_scratch(program.variables[access.subject])) {
+      accesses[access.subject].push_back(at);
+    }
+  }
+  return accesses;
+}
+
+std::optional<int32_t> loop_that_clears(const ir::Program& program, const Structure& code,
+                                        int32_t store, int32_t number) {
+  const int32_t loop = code.parents[store];
+  if (code[store].op != Op::Store || code[store].operands[0].index != loop ||
+      code[loop].op != Op::Repeat || code.constant(code[store].operands[1]) != number ||
+      code.constant(code[loop].operands[0]) != program.variables[code[store].subject].size()) {
+    return std::nullopt;
+  }
+  for (int32_t at = loop + 1; at < code[loop].end; ++at) {
+    if (at != store && code[at].op != Op::Constant) return std::nullopt;
+  }
+  return loop;
+}
+
+std::optional<int32_t> clearing_of_tally(const ir::Program& program, const Structure& code,
+                                         int32_t store) {
+  const int32_t variable = code[store].subject;
+  if (!is_private_scratch(program.variables[variable]) || !adds_one(code, store))
+    return std::nullopt;
+  const std::vector<int32_t> accesses = scratch_accesses(program, *code.function).at(variable);
+  const std::optional<int32_t> clearing = loop_that_clears(program, code, accesses.front(), 0);
+  if (!clearing || accesses[2] != store) return std::nullopt;
+  const int32_t block = code.parents[*clearing];
+  if (!code.is_inside(accesses.back(), block)) return std::nullopt;
+  const int32_t loop = code.part_of(block, store);
+  const bool is_then_read = std::all_of(accesses.begin() + 3, accesses.end(), [&](int32_t at) {
+    return code[at].op == Op::Load && at > code[loop].end;
+  });
+  return code[loop].op == Op::Repeat && is_then_read ? clearing : std::nullopt;
+}
+
+Reading reading_by_loop(const ir::Program& program, const Structure& code, Reading loop,
+                        const std::vector<int32_t>& faces) {
+  if (folds_in(*code.function, loop.from, loop.to)) {
+    const auto body = std::span(code.function->code).subspan(loop.from, loop.to - loop.from);
+    const bool is_for_each_die = std::ranges::any_of(body, [](const ir::Instruction& each) {
+      return ir::is_chance(each.op) || each.op == Op::Check;
+    });
+    loop.sort = is_for_each_die ? Reading::Sort::Rolling : Reading::Sort::Folding;
+  } else if (find_tally(program, code, loop, faces)) {
+    loop.sort = Reading::Sort::Tally;
+  }
+  return loop;
+}
+
+bool weigh_faces(const ir::Program& program, const Structure& code, int32_t loop, Noting noting,
+                 Pool& pool) {
+  if (code[loop].op != Op::Repeat) return false;
+  noting.from = loop + 1;
+  noting.to = code[loop].end;
+  auto chances = try_every_way(program, *code.function, noting);
+  if (!chances) return false;
+  mpz_class all_ways = 1;
+  for (const auto& [face, chance] : *chances) all_ways = lcm(all_ways, chance.get_den());
+  chances->erase(ir::kNone);
+  if (all_ways > ir::kNumberLimit || chances->empty()) return false;
+  pool.size = code[loop].operands[0];
+  pool.all_ways = static_cast<int32_t>(all_ways.get_si());
+  pool.faces.clear();
+  for (const auto& [face, chance] : *chances) {
+    pool.faces.push_back(face);
+    pool.ways.push_back(static_cast<int32_t>(mpz_class(chance * all_ways).get_si()));
+  }
+  return true;
+}
+
+}  // namespace muster::solver
