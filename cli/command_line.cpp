@@ -12,6 +12,7 @@
 #include "runtime/ir/program.h"
 #include "services/analysis/analysis.h"
 #include "services/analysis/value_lists.h"
+#include "services/strategy/best.h"
 
 namespace muster {
 namespace {
@@ -292,6 +293,42 @@ void add_batch_commands(CLI::App& app, Options& options) {
   add_output(merge, options);
 }
 
+void add_best_command(CLI::App& app, Options& options) {
+  CLI::App& best = add_command(
+      app, options, "best", "Work out one side's best choices for a goal",
+      "  muster best examples/pre_battle.rules --side Winner --maximise 'benefits of Winner'\n"
+      "  muster best examples/arnhem_reserves.rules --side Axis \\\n"
+      "    --minimise 'last_arrival of Axis' --only rush\n"
+      "  muster best --from duel.game.json --side Red --maximise 'winner is Red' --replies");
+  best.add_option("--side", options.as_side, "The side that chooses")->type_name("SIDE")->required();
+  CLI::Option* most = best.add_option("--maximise", options.goal, "A chance or a mean to make high")
+                          ->type_name("TEXT");
+  CLI::Option* least = best.add_option("--minimise", options.goal, "One to make low")
+                           ->type_name("TEXT")
+                           ->excludes(most);
+  best.add_flag("--replies", options.has_replies,
+                "The other side does its best to spoil it (default: it follows its policies)");
+  best.add_option("--only", options.only_choices,
+                  "Leave the side's other choices to their policies (can be repeated)")
+      ->option_text("CHOICE")
+      ->allow_extra_args(false);
+  CLI::Option* file = best.get_option("FILE")->required(false);
+  CLI::Option* from =
+      best.add_option("--from", options.from, "Go on from a saved game, in place of FILE")
+          ->type_name("SAVED_GAME");
+  from->excludes(file)->excludes("--set")->excludes("--mod")->excludes("--roster");
+  add_format(best, options, true);
+  best.add_flag("--fractions", options.solver.fractions, "Give each figure as a fraction too");
+  add_number(best, "--max-states", options.solver.most_states, 1, kMostStates,
+             "The most positions to go through (default: 2,000,000)");
+  best.preparse_callback([&](size_t) { options.solver.most_states = kUsualStatesOfBest; });
+  best.callback([file, from, most, least, &options] {
+    if (file->empty() && from->empty()) throw CLI::RequiredError("FILE");
+    if (most->empty() && least->empty()) throw CLI::RequiredError("--maximise or --minimise");
+    options.minimises = most->empty();
+  });
+}
+
 void add_desk_commands(CLI::App& app, Options& options) {
   CLI::App& starter = *app.add_subcommand("new", "Write a commented scenario to start from");
   starter.footer(
@@ -392,6 +429,7 @@ void add_commands(CLI::App& app, Options& options) {
   add_solver_commands(app, options);
   add_tune_command(app, options);
   add_desk_commands(app, options);
+  add_best_command(app, options);
   add_table_commands(app, options);
   add_batch_commands(app, options);
 
@@ -433,6 +471,7 @@ Status run_command_line(int count, char** arguments) {
     return kWrongUsage;
   }
   const std::map<std::string, Status (*)(const Options&)> commands{
+      {"best", best_command},
       {"check", check_command},       {"run", run_command},
       {"simulate", simulate_command}, {"odds", odds_command},
       {"diff", diff_command},         {"test", test_command},

@@ -61,6 +61,12 @@ struct Options {
   bool is_umpire = false;
   bool only_checks = false;
 
+  /// For `best`, whose side is `as_side`.
+  std::string goal;
+  bool minimises = false;
+  bool has_replies = false;
+  std::vector<std::string> only_choices;
+
   std::string as_side;
   bool lists_changes = false;
   bool optimised = false;
@@ -73,6 +79,7 @@ Status run_command_line(int count, char** arguments);
 Status check_command(const Options& options);
 Status run_command(const Options& options);
 Status simulate_command(const Options& options);
+Status best_command(const Options& options);
 Status odds_command(const Options& options);
 Status diff_command(const Options& options);
 Status tune_command(const Options& options);

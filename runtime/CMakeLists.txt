@@ -14,6 +14,10 @@ add_library(muster_solver STATIC)
 muster_add_folders(muster_solver pools solver)
 target_link_libraries(muster_solver PUBLIC muster_ir ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 
+add_library(muster_strategy STATIC)
+muster_add_folders(muster_strategy strategy)
+target_link_libraries(muster_strategy PUBLIC muster_solver)
+
 if(NOT MUSTER_JIT)
   return()
 endif()

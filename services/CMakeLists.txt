@@ -7,6 +7,6 @@ target_link_libraries(muster_results
 
 # These wait on people and on the engines, so more optimisation would only slow the build.
 add_library(muster_services STATIC)
-muster_add_folders(muster_services analysis+report+umpire authoring+editor+rule_tests tuning)
+muster_add_folders(muster_services analysis+report+umpire authoring+editor+rule_tests tuning strategy)
 target_compile_options(muster_services PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(muster_services PUBLIC muster_results)
+target_link_libraries(muster_services PUBLIC muster_results muster_strategy)

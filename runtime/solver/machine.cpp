@@ -104,7 +104,7 @@ class Assembler {
 
   int32_t slot_cell(int32_t variable, int32_t index) {
     const int32_t slot = layout_->first_slot[variable] + index;
-    const auto [entry, is_new] = slot_cells_.try_emplace(slot);
+    const auto [entry, is_new] = machine_->slot_cells.try_emplace(slot);
     if (!is_new) return entry->second;
     entry->second = new_cell(starting_value(variable, index));
     if (is_swappable(variable)) {
@@ -401,7 +401,6 @@ class Assembler {
   bool can_fault_ = false;
   std::map<int32_t, int32_t> constants_;
   std::set<int32_t> constant_cells_;
-  std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;
   std::unique_ptr<IndexValues> index_values_;

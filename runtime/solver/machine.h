@@ -120,6 +120,8 @@ class Machine {
 
   std::vector<Code> code;
   std::vector<int32_t> initial{0, 0, 0};
+  /// The cell of each slot that has one.
+  std::map<int32_t, int32_t> slot_cells;
 
  private:
   friend class Assembler;

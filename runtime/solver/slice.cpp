@@ -1,6 +1,7 @@
 #include "runtime/solver/slice.h"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
 
@@ -63,7 +64,13 @@ Slicer::Slicer(const ir::Program& program, std::vector<ir::Function> grounded)
 }
 
 std::vector<int32_t> Slicer::slots_of(Site site) {
-  return slots_touched(layout_, index_values_[site.place], (*this)[site]);
+  const ir::Instruction& instruction = (*this)[site];
+  if (instruction.op != Op::Choose)
+    return slots_touched(layout_, index_values_[site.place], instruction);
+  const int32_t options = program_->choices[instruction.subject].options;
+  std::vector<int32_t> slots(program_->variables[options].size());
+  std::iota(slots.begin(), slots.end(), layout_.first_slot[options]);
+  return slots;
 }
 
 std::vector<int32_t> Slicer::slots_read_by(const ir::Function& function) const {

@@ -42,7 +42,7 @@ class Slicer {
   const ir::Instruction& operator[](Site site) const {
     return functions_[site.place].code[site.index];
   }
-  /// The slots that a load, a store or a draw can touch.
+  /// The slots that a load, a store, a draw or a choice can touch.
   std::vector<int32_t> slots_of(Site site);
   const ir::SlotLayout& layout() const { return layout_; }
 

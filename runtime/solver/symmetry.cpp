@@ -98,12 +98,15 @@ class SymmetryFinder {
   }
 
  private:
-  /// A randomly picked entity may be an index, or be tested for none. Any other use of it could
+  /// A drawn or chosen entity may be an index, or be tested for none. Any other use of it could
   /// tell entities apart.
   bool follow_pick(int32_t at) {
     const ir::Instruction& instruction = function_->code[at];
     const auto is_picked = [&](Value operand) { return picked_[operand.index]; };
     picked_[at] = instruction.op == Op::Draw && is_field_of(*program_, instruction, kind_);
+    if (instruction.op == Op::Choose)
+      picked_[at] =
+          program_->variables[program_->choices[instruction.subject].options].kind == kind_;
     if (std::ranges::none_of(instruction.operands, is_picked)) return true;
     const ir::Range last = (*function_)[instruction.operands.back()].range;
     const bool only_first = std::ranges::count_if(instruction.operands, is_picked) == 1 &&

@@ -50,7 +50,11 @@ Value Emitter::check(Value value, ir::Range allowed, Span span, std::string befo
   if (allowed.contains(ir.range(value))) return value;
   model.effort.budget.spend_on_values(256 + std::ssize(before) + std::ssize(after), span);
   ir.at(span);
-  return ir.check(value, allowed, model.storage.fault(std::move(before), format, std::move(after)));
+  return ir.emit({.op = Op::Check,
+                  .operands = {value},
+                  .subject = model.storage.fault(std::move(before), format, std::move(after)),
+                  .stream = stream,
+                  .range = allowed});
 }
 
 void Emitter::fail_if(Value condition, Value shown, Span span, std::string before, int32_t format,

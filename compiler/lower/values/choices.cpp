@@ -4,6 +4,7 @@
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/messages.h"
+#include "compiler/lower/values/names_in_force.h"
 #include "compiler/source/limits.h"
 #include "compiler/syntax/walk.h"
 
@@ -103,6 +104,7 @@ Value consult_policy(Emitter& emitter, const Expr& choice, const Typed& side, co
     return Typed{options.member, follow_policy(emitter, choice, side, options, all, legal)};
   });
   if (plain) return plain->value;
+  const Restore stream(emitter.stream, ir::Stream::Policies);
   all.visit_each([&](const Typed& option, Value) {
     const Value is_own = ir.apply(Op::Equal, {ir.lookup(*owners, option.value), side.value});
     emitter.fail_if(
@@ -123,6 +125,7 @@ std::optional<Typed> concerned_in(const Emitter& emitter, const Typed& side) {
 /// Only the chooser hears the question, so it can speak of what that side alone knows.
 void announce_choice(Emitter& emitter, const Expr& choice, const Typed& side) {
   using Channel = ir::Message::Channel;
+  list_names_in_force(emitter, choice.span);
   Saying about = emitter.saying() << choice.name.text;
   if (const auto entity = concerned_in(emitter, side)) about << *entity;
   emitter.say(Channel::Put, side.value, about, choice.span);

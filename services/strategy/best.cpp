@@ -1,0 +1,306 @@
+#include "services/strategy/best.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compiler/source/text.h"
+#include "runtime/passes/resume.h"
+#include "runtime/solver/effort.h"
+#include "services/play/from_here.h"
+#include "services/results/results.h"
+#include "services/rules/outlook.h"
+#include "services/strategy/knowledge.h"
+
+namespace muster {
+namespace {
+
+using Style = ir::Format::Style;
+using Timing = ir::Measure::Timing;
+
+constexpr size_t kMostChoicesBeforeFault = 4;
+
+/// One request, from its words to its answer or its refusal.
+class BestJob {
+ public:
+  BestJob(SharedRules rules, const BestRequest& request)
+      : best_{std::move(rules), request},
+        rules_(best_.rules.get()),
+        sources_(std::make_shared<Sources>(rules_->sources())),
+        goal_(sources_->add(request.maximises ? "--maximise" : "--minimise", request.goal)) {
+    demand_sound_goal();
+    rules_->demand_playable();
+    demand_one_figure();
+    const ir::Program& program = rules_->program();
+    problem_ = {.side = side_of(*rules_, request),
+                .maximises = request.maximises,
+                .has_replies = request.has_replies,
+                .hidden_from = secrets_of_fields(*rules_),
+                .options = request.solver};
+    for (const std::string& choice : request.only) problem_.only.insert(known_choice(choice));
+    for (const Outline::Spares& spares : rules_->outline().spares)
+      problem_.growing_kinds.insert(spares.kind);
+    if (goal_format().style == Style::YesNo) problem_.none_counts_as = 0;
+    if (goal_format().style == Style::Turn) problem_.none_counts_as = program.turns + 1;
+    best_.premises = rules_->resumption().standing ? rules_->resumption().premises
+                                                   : rules_->compilation().premises;
+  }
+
+  static int32_t side_of(const CompiledRules& rules, const BestRequest& request) {
+    try {
+      return rules.side_named(request.side);
+    } catch (const Mistake& mistake) {
+      const auto sources = std::make_shared<Sources>();
+      const Span span = sources->add("--side", request.side);
+      throw JobFailure(sources,
+                       {{.code = Code::BadOption, .span = span, .message = mistake.what()}});
+    }
+  }
+
+  BestChoices from_the_start() {
+    for (const auto& [variable, slots] : problem_.hidden_from) {
+      for (int32_t slot = 0; slot < std::ssize(slots); ++slot) {
+        if ((slots[slot] & players()) != 0 && is_set_by_players(*rules_, variable))
+          problem_.unknowns.push_back({variable, slot, true});
+      }
+    }
+    return solve(rules_->program());
+  }
+
+  BestChoices from(const Session& session, const Request& more) {
+    ir::Standing standing = *rules_->resumption().standing;
+    guess_secrets(standing, session);
+    const ir::Measure& goal = rules_->program().measures.front();
+    if (goal.timing == Timing::FirstTurnWhen && standing.turn > 0 && !standing.withheld.empty() &&
+        std::ranges::count(standing.withheld.front(), 1) > 0) {
+      add_premise("The goal rests on a secret, and is taken not to have come about already.");
+    }
+    standing.withheld.clear();
+    const std::optional<Game::Question> asked = question_for_side(session);
+    if (!asked) return solve(ir::resumed(rules_->program(), standing));
+
+    problem_.waiting =
+        seen_at_choice(*rules_from_here(session, std::nullopt, more, 0), problem_.side);
+    best_.waiting =
+        *std::ranges::find(rules_->program().choices, problem_.waiting->choice, &ir::Choice::name);
+    if (!problem_.only.empty()) problem_.only.insert(problem_.waiting->choice);
+    const bool is_settled = goal.timing == Timing::FirstTurnWhen &&
+                            !standing.measured.front().empty() &&
+                            standing.measured.front().front() != ir::kNone;
+    if (is_settled) problem_.waiting.reset();
+    BestChoices best = solve(ir::resumed(rules_->program(), standing));
+    for (const int32_t option : is_settled ? asked->options : std::vector<int32_t>{})
+      best.strategy.now.push_back({option, best.strategy.value, true});
+    return best;
+  }
+
+ private:
+  const ir::Format& goal_format() const {
+    return rules_->program().formats[rules_->program().measures.front().format];
+  }
+  const std::string& side_name(int32_t side) const {
+    return rules_->program().kinds[ir::kSideKind].entities[side];
+  }
+  strategy::Sides players() const {
+    return problem_.has_replies ? ~strategy::Sides{0} : strategy::only_side(problem_.side);
+  }
+  JobFailure failure(Code code, Span span, std::string message) const {
+    return {sources_, {{.code = code, .span = span, .message = std::move(message)}}};
+  }
+  void add_premise(std::string text) {
+    best_.premises.push_back({Premise::Sort::Reading, "", std::move(text), {}, {}});
+  }
+
+  /// The compiler knows the goal as a question, and the user as an option of its own.
+  void demand_sound_goal() const {
+    if (rules_->is_sound()) return;
+    std::vector<Diagnostic> reasons = rules_->compilation().diagnostics;
+    for (Diagnostic& reason : reasons) {
+      if (reason.span.file >= 0 && sources_->name(reason.span) == "--ask")
+        reason.span.file = goal_.file;
+    }
+    throw Unsound(sources_, std::move(reasons));
+  }
+
+  void demand_one_figure() const {
+    const ir::Program& program = rules_->program();
+    const ir::Measure& goal = program.measures.front();
+    const std::string& text = best_.request.goal;
+    if (program.has_given) {
+      throw failure(Code::BadOption, rules_->compilation().given,
+                    "Best choices cannot be limited to the games that meet a condition, since the "
+                    "choices decide which games do. Make the condition part of the goal.");
+    }
+    std::string problem;
+    if (is_of_words(goal_format()) && goal_format().style != Style::YesNo) {
+      problem = fmt::format(
+          "This is a word or a name, which has no mean. Give a chance, as in '{} is {}'.", text,
+          ir::describe(program, goal_format(), 0));
+    }
+    if (goal.timing == Timing::EachTurn) {
+      problem =
+          "This has a value on each turn, and a goal is one figure. Say which, with 'on turn' "
+          "and its number.";
+    }
+    if (goal.kind != ir::kNoId) {
+      problem = fmt::format(
+          "This has a value for each {}, and a goal is one figure. Say whose it is, with 'of' and "
+          "a "
+          "name after the measure.",
+          program.kinds[goal.kind].name);
+    }
+    if (!problem.empty()) throw failure(Code::WrongType, goal_, problem);
+  }
+
+  const std::string& known_choice(const std::string& name) const {
+    std::vector<std::string> names;
+    for (const Outline::Choice& choice : rules_->outline().choices) names.push_back(choice.name);
+    if (std::ranges::count(names, name) > 0) return name;
+    throw failure(Code::BadOption, sources_->add("--only", name),
+                  fmt::format("The rules have no choice '{}'.{}", name,
+                              names.empty() ? "" : " It can be " + listed(names) + "."));
+  }
+
+  /// Only a choice of the side's own that has more than one option.
+  std::optional<Game::Question> question_for_side(const Session& session) const {
+    if (session.game().status() != Game::Status::Waiting) return std::nullopt;
+    Game::Question asked = session.game().question();
+    return asked.side == problem_.side && asked.options.size() > 1 ? std::optional(std::move(asked))
+                                                                   : std::nullopt;
+  }
+
+  /// The standing has forgotten what the side does not know. Each such slot gets back the value
+  /// that anyone could tell, or else is tried with every value.
+  void guess_secrets(ir::Standing& standing, const Session& session) {
+    const ir::Program& program = rules_->program();
+    const auto& hidden = rules_->outlook().secrets_from(problem_.side).hidden;
+    std::optional<std::map<std::pair<std::string, int32_t>, int32_t>> open;
+    for (int32_t id = 0; id < std::ssize(program.variables); ++id) {
+      const auto declared = problem_.hidden_from.find(id);
+      for (int32_t slot = 0; slot < program.variables[id].size(); ++slot) {
+        const bool is_unseen = hidden[id][slot];
+        if (!is_unseen &&
+            (declared == problem_.hidden_from.end() || (declared->second[slot] & players()) == 0))
+          continue;
+        if (!open) open = open_secrets(session);
+        if (const auto known = open->find({program.variables[id].name, slot});
+            known != open->end()) {
+          if (is_unseen) standing.slots[id][slot] = known->second;
+        } else if (standing.place > 0 || declared != problem_.hidden_from.end()) {
+          problem_.unknowns.push_back({id, slot, !is_unseen});
+        }
+      }
+    }
+  }
+
+  /// Returns false if there is no secret that has been tried with other values than its own.
+  bool stop_doubting_secrets() {
+    if (std::erase_if(problem_.unknowns, [](const auto& each) { return each.is_as_given; }) == 0)
+      return false;
+    add_premise(
+        "Each side's secret orders are taken to be known to the others, since it was not possible "
+        "to try them with other values.");
+    return true;
+  }
+
+  JobFailure explain(const strategy::Unknowable& obstacle) const {
+    const std::string& side = side_name(obstacle.choice.empty() ? problem_.side : obstacle.side);
+    const std::string secrets =
+        obstacle.secrets.empty() ? "something" : listed(obstacle.secrets, "and");
+    if (obstacle.choice.empty()) {
+      return failure(
+          Code::Unsolved, goal_,
+          fmt::format("From here this depends on {}, which {} cannot know and which has too "
+                      "many possible values to try. So there is no figure to give.",
+                      secrets, side));
+    }
+    return failure(
+        Code::Unsolved, obstacle.span,
+        fmt::format(
+            "{}'s best {} to '{}' {} {} would depend on {}, which {} cannot know then. So there is "
+            "no figure to give.",
+            side, obstacle.side == problem_.side ? "answer" : "reply", obstacle.choice,
+            obstacle.turn == 0 ? "during" : "on",
+            ir::describe_turn(rules_->program(), obstacle.turn), secrets, side));
+  }
+
+  Stopped explain(const strategy::ChoiceFault& reached) const {
+    std::vector<std::string> steps;
+    const size_t skipped =
+        reached.steps.size() - std::min(reached.steps.size(), kMostChoicesBeforeFault);
+    for (const auto& step : std::span(reached.steps).subspan(skipped))
+      steps.push_back(
+          fmt::format("{} chooses {}: {}", side_name(step.side), step.choice, step.answer));
+    std::string message = fmt::format("In some games, in {}: {}",
+                                      ir::describe_turn(rules_->program(), reached.fault.turn),
+                                      reached.fault.message);
+    if (!steps.empty()) {
+      message += fmt::format(
+          " One way to that is{}: {}. Every option is tried, so the rules have to allow for each.",
+          skipped > 0 ? ", after earlier choices" : "", fmt::join(steps, ", then "));
+    }
+    return {sources_, {{.span = reached.fault.span, .message = message}}};
+  }
+
+  BestChoices solve(ir::Program program) {
+    for (const Outline::Field& field : rules_->outline().fields) {
+      if (field.seen != ir::kNoId)
+        program.variables[field.seen].format = program.variables[field.variable].format;
+    }
+    try {
+      best_.strategy = strategy::find_best(program, problem_);
+    } catch (const strategy::Unknowable& obstacle) {
+      throw explain(obstacle);
+    } catch (const strategy::ChoiceFault& reached) {
+      if (stop_doubting_secrets()) return solve(std::move(program));
+      throw explain(reached);
+    } catch (const solver::TooManyStates&) {
+      if (stop_doubting_secrets()) return solve(std::move(program));
+      throw failure(
+          Code::Unsolved, goal_,
+          fmt::format("The best choices for this cannot be worked out within {} positions. "
+                      "Allow more, or ask about fewer of the choices.",
+                      with_commas(problem_.options.most_states)));
+    } catch (const strategy::NoNumber& ending) {
+      throw failure(
+          Code::BadValue, goal_,
+          ending.value == ir::kNone
+              ? fmt::format("In some games this is none, so it has no mean. Say what none "
+                            "counts as, as in '({}) otherwise 0', or give a chance.",
+                            best_.request.goal)
+              : fmt::format("In some games this is {}, so it has no mean. Give a chance.",
+                            ir::describe(program, goal_format(), ending.value)));
+    } catch (const strategy::Unreachable&) {
+      throw failure(
+          Code::Unsolved, goal_,
+          fmt::format("What {} has seen cannot come about under the rules alone, as after a "
+                      "ruling on a secret. So there is no figure to give.",
+                      side_name(problem_.side)));
+    }
+    return best_;
+  }
+
+  BestChoices best_;
+  const CompiledRules* rules_;
+  std::shared_ptr<Sources> sources_;
+  Span goal_;
+  strategy::Problem problem_;
+};
+
+}  // namespace
+
+BestChoices find_best_choices(const CompiledRules& rules, const BestRequest& request) {
+  Request asking = rules.request();
+  asking.asks = {request.goal};
+  return BestJob(rules.with(std::move(asking)), request).from_the_start();
+}
+
+BestChoices find_best_choices(const Session& session, const Request& more,
+                              const BestRequest& request) {
+  Request asking = more;
+  asking.asks = {request.goal};
+  const int32_t side = BestJob::side_of(*session.rules(), request);
+  return BestJob(rules_from_here(session, side, asking, 0), request).from(session, asking);
+}
+
+}  // namespace muster
