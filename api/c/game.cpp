@@ -1,3 +1,5 @@
+#include "api/c/best.h"
+#include "api/c/document.h"
 #include "api/c/options.h"
 #include "api/c/results.h"
 #include "api/c/ruleset.h"
@@ -267,5 +269,13 @@ muster_status muster_game_odds(muster_game* game, const muster_look_ahead_option
   return guarded(error, [&](const Sources*&) {
     muster_results*& made = cleared(results, "results");
     made = new_odds(*rest_of(present(game, "game"), from, 0), options);
+  });
+}
+
+muster_status muster_game_best(muster_game* game, const muster_look_ahead_options* from,
+                               const muster_best_options* options, muster_document** document,
+                               muster_error** error) {
+  return make_document(document, error, [&](muster_document& made) {
+    write_best_from(*present(game, "game").session, from, options, made);
   });
 }

@@ -328,6 +328,26 @@ MUSTER_API muster_status muster_tune(const muster_ruleset* ruleset,
 MUSTER_API muster_status muster_document_mod(const muster_document* document, const char* path,
                                              const char** text, muster_error** error);
 
+typedef struct muster_best_options {
+  size_t size;
+  const char* side;
+  /* The goal, which is a chance or a mean. Just one of these is not NULL. */
+  const char* maximise;
+  const char* minimise;
+  /* Whether the other sides do their best to spoil it, and do not follow their policies. */
+  int32_t replies;
+  /* If any choices are listed, the side leaves its others to their policies. */
+  const char* const* only;
+  /* It can be NULL. Here max_states counts every position, and 0 is 2,000,000. */
+  const muster_odds_options* odds;
+} muster_best_options;
+
+/* One side's best choices, as text, JSON or CSV. If they would depend on a secret, or have too many
+ * positions, that is MUSTER_BAD_INPUT with the code "unsolved". */
+MUSTER_API muster_status muster_best(const muster_ruleset* ruleset,
+                                     const muster_best_options* options, muster_document** document,
+                                     muster_error** error);
+
 typedef struct muster_report_options {
   size_t size;
   /* These are for sampling what cannot be solved in a moment. 0 games is 1,000,000. */
@@ -615,6 +635,11 @@ MUSTER_API muster_status muster_game_simulate(muster_game* game,
 MUSTER_API muster_status muster_game_odds(muster_game* game, const muster_look_ahead_options* from,
                                           const muster_odds_options* options,
                                           muster_results** results, muster_error** error);
+/* muster_best for the rest of a game, as the side knows it. If the game is asking the side to
+ * choose, each option gets its value. `from` can be NULL, and has only events, facts and choices. */
+MUSTER_API muster_status muster_game_best(muster_game* game, const muster_look_ahead_options* from,
+                                          const muster_best_options* options,
+                                          muster_document** document, muster_error** error);
 
 #ifdef __cplusplus
 }

@@ -28,9 +28,10 @@ Row row_of(const Line& line, const std::vector<Answer>& answers) {
 /// Neighbours that have one answer can come in any order, so they are put in that of their values.
 void tidy(std::vector<Row>& rows) {
   const auto order = [](const Row& row) {
-    std::vector<std::tuple<size_t, int32_t, std::vector<int32_t>>> key;
+    std::vector<std::tuple<Reading, int32_t, std::vector<int32_t>>> key;
     for (const Condition& each : row.conditions) {
-      key.emplace_back(each.sign, each.run ? each.run->from.value_or(each.run->to.value_or(0)) : 0,
+      key.emplace_back(each.reading,
+                       each.run ? each.run->from.value_or(each.run->to.value_or(0)) : 0,
                        each.values);
     }
     return std::pair(-std::ssize(key), key);
@@ -46,11 +47,15 @@ void tidy(std::vector<Row>& rows) {
 /// It keeps only the signs that the rows use.
 void fill(DecisionTable& table, std::vector<Row> rows, const Signs& signs) {
   std::map<size_t, size_t> numbers;
+  const auto renumber = [&](size_t& sign) {
+    const auto [number, is_new] = numbers.try_emplace(sign, numbers.size());
+    if (is_new) table.signs.push_back(signs.all()[sign]);
+    sign = number->second;
+  };
   for (Row& row : rows) {
     for (Condition& condition : row.conditions) {
-      const auto [number, is_new] = numbers.try_emplace(condition.sign, numbers.size());
-      if (is_new) table.signs.push_back(signs.all()[condition.sign]);
-      condition.sign = number->second;
+      renumber(condition.reading.sign);
+      if (condition.reading.other) renumber(*condition.reading.other);
     }
   }
   table.rows = std::move(rows);

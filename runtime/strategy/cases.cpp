@@ -91,7 +91,8 @@ Cases projected(const Cases& cases, const std::vector<size_t>& columns, Pace& pa
               .wrong = AnswerSets(cases.answers)};
   for (const size_t column : columns) {
     const Cases::Column& whole = cases.columns[column];
-    fewer.columns.push_back({whole.sign, whole.sort, whole.is_ordered, whole.is_of_site, {}});
+    fewer.columns.push_back(
+        {whole.reading, whole.sort, whole.is_ordered, whole.is_of_site, whole.unit, {}});
   }
   solver::StateSet looks(columns.size() + (2 * cases.open.words()));
   std::vector<int32_t> look;

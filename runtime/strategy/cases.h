@@ -37,12 +37,13 @@ class AnswerSets {
 
 struct Cases {
   struct Column {
-    /// Its place among the signs of the choice.
-    size_t sign = 0;
+    Reading reading;
     Sign::Sort sort = Sign::Sort::Name;
     bool is_ordered = false;
     /// Whether it only tells when and where the choice is put.
     bool is_of_site = false;
+    /// Columns that share a number here are in one unit, and so can be added.
+    std::optional<size_t> unit;
     std::vector<int32_t> values;
   };
 

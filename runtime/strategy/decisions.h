@@ -68,6 +68,20 @@ struct Sign {
 /// Whether a value is a number, and not none, a word or unseen.
 constexpr bool is_quantity(int32_t value) { return value != ir::kNone && value < ir::kFirstWord; }
 
+/// One sign, or the sum or the difference of two. They are places among the signs of a table.
+struct Reading {
+  size_t sign = 0;
+  std::optional<size_t> other;
+  bool subtracts = false;
+
+  auto operator<=>(const Reading&) const = default;
+  /// Two signs are put together only if both are always numbers.
+  int32_t of(int32_t first, int32_t second) const {
+    return other ? ir::saturate(subtracts ? int64_t{first} - second : int64_t{first} + second)
+                 : first;
+  }
+};
+
 struct Condition {
   /// A run of numbers, which is open at an end that it lacks.
   struct Run {
@@ -75,8 +89,7 @@ struct Condition {
     std::optional<int32_t> to;
   };
 
-  /// Among those of the table.
-  size_t sign = 0;
+  Reading reading;
   std::optional<Run> run;
   /// The other values that meet it, or if it is negated the only ones that do not.
   std::vector<int32_t> values;

@@ -41,6 +41,17 @@ std::vector<int32_t> Lifetimes::loops_around(int32_t at) const {
   return loops;
 }
 
+bool Lifetimes::is_at_hand(ir::Value value, int32_t at) const {
+  const auto is_kept = [&](ir::Value each) {
+    const Op op = (*function_)[each].op;
+    return at < ends_[each.index] || op == Op::Constant || op == Op::Turn || ir::opens_block(op);
+  };
+  const ir::Instruction& instruction = (*function_)[value];
+  const bool only_reads =
+      ir::is_pure(instruction.op) || instruction.op == Op::Get || instruction.op == Op::Load;
+  return is_kept(value) || (only_reads && std::ranges::all_of(instruction.operands, is_kept));
+}
+
 std::vector<int32_t> Lifetimes::held_across(int32_t at) const {
   std::vector<int32_t> held;
   for (int32_t value = 0; value < at; ++value) {

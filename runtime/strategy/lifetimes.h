@@ -15,6 +15,8 @@ class Lifetimes {
   std::vector<int32_t> loops_around(int32_t at) const;
   /// The values and locals from before an instruction that are still needed after it.
   std::vector<int32_t> held_across(int32_t at) const;
+  /// Whether a value can be had at an instruction from what is kept there anyway.
+  bool is_at_hand(ir::Value value, int32_t at) const;
 
  private:
   const ir::Function* function_;

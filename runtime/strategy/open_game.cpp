@@ -9,6 +9,7 @@
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
 #include "runtime/passes/prepare.h"
+#include "runtime/solver/ground.h"
 #include "runtime/strategy/hiding.h"
 #include "runtime/strategy/lifetimes.h"
 
@@ -146,7 +147,7 @@ class Opener {
   Value hear(const ir::Instruction& say, int32_t at) {
     const ir::Message::Channel channel = program_->messages[say.subject].channel;
     if (say.stream == ir::Stream::Policies) {
-      if (channel == ir::Message::Channel::Put) names_.push_back(say);
+      if (channel == ir::Message::Channel::Put) names_.push_back(at);
       return {};
     }
     const bool is_news =
@@ -187,14 +188,12 @@ class Opener {
                    say.operands[place]);
   }
 
-  void note(ChoiceSite& site, Sign sign, Value value, Value is_known) {
-    const int32_t variable = ir::append(program_->variables, {.name = sign.name,
-                                                              .role = ir::Variable::Role::Scratch,
-                                                              .range = kAnyValue,
-                                                              .initial = {0, 0}});
+  void note(ChoiceSite& site, Sign sign, Value value, Value is_known, bool is_spare = false) {
+    const int32_t variable =
+        ir::append(program_->variables, {.name = sign.name, .range = kAnyValue, .initial = {0, 0}});
     builder_.store(variable, builder_.constant(0), value);
     builder_.store(variable, builder_.constant(1), is_known);
-    site.sights.push_back({std::move(sign), variable});
+    site.sights.push_back({std::move(sign), variable, is_spare});
   }
 
   Sign sign_of_working(const ir::Instruction& working) const {
@@ -212,11 +211,15 @@ class Opener {
   }
 
   void note_sights(ChoiceSite& site, Value side, int32_t at) {
-    for (const ir::Instruction& say : names_) {
+    for (const int32_t name : names_) {
+      const ir::Instruction& say = function_->code[name];
       const ir::Message::Part& part = program_->messages[say.subject].parts.front();
-      note(site, {.name = part.text, .format = program_->formats[part.format]}, say.operands[1],
-           builder_.apply(Op::Or, {builder_.equals(say.operands[0], ir::kEveryone),
-                                   builder_.apply(Op::Equal, {say.operands[0], side})}));
+      const Value audience = copies_[say.operands[0].index];
+      note(site, {.name = part.text, .format = program_->formats[part.format]},
+           copies_[say.operands[1].index],
+           builder_.apply(Op::Or, {builder_.equals(audience, ir::kEveryone),
+                                   builder_.apply(Op::Equal, {audience, side})}),
+           !lifetimes_.is_at_hand(say.operands[1], at));
     }
     int32_t repeats = 0;
     for (const int32_t loop : lifetimes_.loops_around(at)) {
@@ -244,6 +247,18 @@ class Opener {
     }
   }
 
+  /// Grounding would turn it into locals, which no sign could be read from.
+  void keep_scratch_across(int32_t choice) {
+    std::set<int32_t> filled;
+    for (int32_t at = 0; at < function_->size(); ++at) {
+      const ir::Instruction& access = function_->code[at];
+      if (access.op == Op::Store && at < choice) filled.insert(access.subject);
+      if ((access.op == Op::Load || access.op == Op::Store) && at > choice &&
+          filled.contains(access.subject))
+        program_->variables[access.subject].role = ir::Variable::Role::State;
+    }
+  }
+
   Value choose(ir::Instruction choice, int32_t at) {
     ChoiceSite site{.place = place_, .span = choice.span, .roles = roles_at(choice)};
     const ir::Choice asked = program_->choices[choice.subject];
@@ -252,8 +267,11 @@ class Opener {
     site.occasion +=
         static_cast<int32_t>(std::ranges::find(namesakes, choice.subject) - namesakes.begin());
     Value& side = choice.operands[0];
-    if (std::ranges::count(site.roles, Role::Closed) < std::ssize(site.roles))
+    if (std::ranges::count(site.roles, Role::Closed) < std::ssize(site.roles)) {
       note_sights(site, side, at);
+      keep_scratch_across(at);
+    }
+
     names_.clear();
     choice.operands[1] =
         builder_.select(is_free(function_->code[at]), builder_.constant(0), choice.operands[1]);
@@ -276,8 +294,8 @@ class Opener {
   Lifetimes lifetimes_;
   ir::Builder builder_;
   std::span<const Value> copies_;
-  /// The names in force at the next choice.
-  std::vector<ir::Instruction> names_;
+  /// The messages that give the names in force at the next choice.
+  std::vector<int32_t> names_;
   std::map<std::string, std::vector<int32_t>> occasions_;
 };
 
@@ -295,6 +313,33 @@ void fold_idle_state(OpenGame& game) {
   program.entries = {{.function = builder.finish_with(std::move(reads))}};
   ir::remove_idle_state(program, std::vector<bool>(program.variables.size(), true));
   program.entries.clear();
+}
+
+/// A variable is a constant if all that sets it folds away once the loops are unrolled, as a winner
+/// does while no objective is taken. Returns whether it found one.
+bool drop_unreachable_stores(ir::Program& program) {
+  std::set<int32_t> unreached;
+  std::vector<ir::Function> grounded;
+  solver::Grounder grounder(program);
+  for (const ir::Function* function : program.sequence()) {
+    grounded.push_back(grounder.ground(*function));
+    for (const ir::Instruction& store : function->code) {
+      if (store.op == Op::Store &&
+          program.variables[store.subject].role == ir::Variable::Role::State)
+        unreached.insert(store.subject);
+    }
+  }
+  for (const ir::Function& function : grounded) {
+    for (const ir::Instruction& store : function.code) {
+      if (store.op == Op::Store) unreached.erase(store.subject);
+    }
+  }
+  for (ir::Function* function : program.all_functions()) {
+    for (ir::Instruction& store : function->code) {
+      if (store.op == Op::Store && unreached.contains(store.subject)) store = {};
+    }
+  }
+  return !unreached.empty();
 }
 
 }  // namespace
@@ -327,6 +372,7 @@ OpenGame::OpenGame(const ir::Program& compiled, const Problem& problem, Opening 
     if (is_telling || clues.contains(id)) witnesses.push_back(id);
   }
   fold_idle_state(*this);
+  if (drop_unreachable_stores(program)) fold_idle_state(*this);
 }
 
 }  // namespace muster::strategy

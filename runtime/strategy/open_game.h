@@ -32,6 +32,8 @@ struct Opening {
 struct Sight {
   Sign sign;
   int32_t variable = 0;
+  /// Whether the rules are done with it, so that keeping it makes more positions.
+  bool is_spare = false;
 };
 
 /// One `Choose` of the program.
@@ -56,6 +58,7 @@ struct Guess {
 };
 
 struct OpenGame {
+  /// Throws `solver::TooManyStates`.
   OpenGame(const ir::Program& compiled, const Problem& problem, Opening opening);
 
   /// It has no messages.

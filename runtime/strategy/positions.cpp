@@ -128,7 +128,13 @@ std::vector<Cases::Column> Positions::varying_columns(Pace& pace) {
     const Sign& sign = signs_.all()[number];
     if (!varieties[number].varies) continue;
     const bool is_of_site = !varieties[number].varies_at_a_post || sign.sort >= Sign::Sort::Round;
-    columns.push_back({number, sign.sort, sign.is_ordered(), is_of_site, {}});
+    Cases::Column& column =
+        columns.emplace_back(Reading{number}, sign.sort, sign.is_ordered(), is_of_site);
+    if (sign.format.style == ir::Format::Style::Number && sign.sort >= Sign::Sort::Field &&
+        sign.sort < Sign::Sort::Round) {
+      column.unit =
+          std::ranges::find(signs_.all(), sign.format, &Sign::format) - signs_.all().begin();
+    }
   }
   return columns;
 }
@@ -166,7 +172,7 @@ Cases Positions::as_cases(const std::vector<bool>& allowed, Pace& pace) {
   std::vector<Cases::Column*> columns(signs_.all().size());
   for (Cases::Column& column : cases.columns) {
     column.values.assign(nodes_.size(), kNotKept);
-    columns[column.sign] = &column;
+    columns[column.reading.sign] = &column;
   }
   for (const NodeId node : nodes_) {
     const std::span<const int32_t> row = graph_->row(node);
@@ -189,8 +195,11 @@ std::vector<const Graph::Edge*> Positions::follow(const std::vector<Row>& rows, 
   for (const Row& row : rows) {
     bool is_sure = true;
     const bool may_hold = std::ranges::all_of(row.conditions, [&](const Condition& condition) {
-      is_sure &= values[condition.sign] != kNotKept;
-      return values[condition.sign] == kNotKept || condition.holds(values[condition.sign]);
+      const int32_t first = values[condition.reading.sign];
+      const int32_t second = values[condition.reading.other.value_or(condition.reading.sign)];
+      const bool is_kept = first != kNotKept && second != kNotKept;
+      is_sure &= is_kept;
+      return !is_kept || condition.holds(condition.reading.of(first, second));
     });
     if (!may_hold) continue;
     const auto edges = edges_for(row.answer, node, cells);

@@ -46,6 +46,8 @@ struct Problem {
   bool maximises = true;
   /// Whether the other sides do their best to spoil it, and do not follow their policies.
   bool has_replies = false;
+  /// Whether all that is asked is if those replies need a secret.
+  bool only_tries_replies = false;
   /// If there are any, the side's other choices are left to their policies.
   std::set<std::string> only;
   /// What a goal of none counts as. With nothing, meeting one throws `NoNumber`.

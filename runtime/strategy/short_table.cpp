@@ -15,7 +15,9 @@ using Numbers = std::vector<uint32_t>;
 constexpr size_t kMostLines = 2000;
 /// A few seconds for a first table, and much less for bettering one.
 constexpr uint64_t kStepsForTable = 1'500'000'000;
-constexpr uint64_t kStepsForBetterTable = 100'000'000;
+constexpr uint64_t kStepsForBetterTable = 300'000'000;
+/// A sum is harder to read than a plain name.
+constexpr size_t kLinesThatAJoinSaves = 2;
 constexpr size_t kMostLastAnswers = 6;
 constexpr size_t kMostAnswersOfSeed = 5;
 constexpr size_t kMostSeeds = 32;
@@ -237,7 +239,7 @@ class LineMaker {
     const Scale& scale = scales_[column];
     std::set<uint32_t> used;
     for (const uint32_t each : cleared) used.insert(scale.marks[each]);
-    Condition condition{.sign = cases_->columns[column].sign};
+    Condition condition{.reading = cases_->columns[column].reading};
     std::vector<int32_t> numbers;
     for (const uint32_t mark : used)
       (scale.is_in_order(mark) ? numbers : condition.values).push_back(scale.values[mark]);
@@ -315,6 +317,77 @@ std::vector<std::vector<size_t>> choices_of_columns(const Cases& cases, Pace& pa
   return choices;
 }
 
+/// The column of the sum or the difference of two, unless it would not always be a number.
+std::optional<Cases::Column> joined(const Cases::Column& first, const Cases::Column& second,
+                                    bool subtracts) {
+  Cases::Column both{{first.reading.sign, second.reading.sign, subtracts}, first.sort, true};
+  both.values.reserve(first.values.size());
+  for (size_t at = 0; at < first.values.size(); ++at) {
+    both.values.push_back(both.reading.of(first.values[at], second.values[at]));
+    if (!is_quantity(first.values[at]) || !is_quantity(second.values[at]) ||
+        !is_quantity(both.values.back()))
+      return std::nullopt;
+  }
+  return both;
+}
+
+/// Keeps the shortest of the tables that it is asked to try.
+class Shortest {
+ public:
+  Shortest(size_t plain_answers, Pace& pace)
+      : plain_answers_(plain_answers), pace_(&pace), last_step_(pace.steps() + kStepsForTable) {}
+
+  /// A table has to save at least so many lines.
+  void try_with(const Cases& cases, size_t saving = 0) {
+    if (pace_->steps() > last_step_) return;
+    LineMaker maker(cases, plain_answers_, *pace_);
+    const size_t most_lines = lines ? lines->size() - saving : kMostLines;
+    for (const size_t last : likely_last_answers(cases)) {
+      auto made =
+          maker.make(last, lines ? std::min(most_lines, lines->size()) : most_lines, last_step_);
+      if (!made) continue;
+      if (!lines) allow_for_bettering();
+      if (!lines || is_shorter(*made, *lines)) lines = std::move(made);
+    }
+  }
+
+  /// A staircase of lines, as for a run to add to a score, is often one line about their sum.
+  void try_joining_columns(const Cases& cases) {
+    allow_for_bettering();
+    for (size_t first = cases.columns.size(); first-- > 0;) {
+      for (size_t second = 0; second < first; ++second) {
+        if (!cases.columns[first].unit || cases.columns[first].unit != cases.columns[second].unit)
+          continue;
+        for (const bool subtracts : {false, true}) {
+          if (pace_->steps() > last_step_ || (lines && lines->size() <= kLinesThatAJoinSaves + 1))
+            return;
+          if (auto column = joined(cases.columns[first], cases.columns[second], subtracts))
+            try_with_column(cases, std::move(*column));
+        }
+      }
+    }
+  }
+
+  std::optional<std::vector<Line>> lines;
+
+ private:
+  void allow_for_bettering() { last_step_ = pace_->steps() + kStepsForBetterTable; }
+
+  void try_with_column(Cases cases, Cases::Column column) {
+    cases.columns.push_back(std::move(column));
+    std::vector<size_t> all(cases.columns.size());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<size_t> needed = needed_columns(cases, all, *pace_);
+    if (std::ranges::count(needed, all.back()) > 0)
+      try_with(projected(cases, needed, *pace_), kLinesThatAJoinSaves);
+    if (!lines || lines->size() > kLinesThatAJoinSaves + 1) try_with(cases, kLinesThatAJoinSaves);
+  }
+
+  size_t plain_answers_;
+  Pace* pace_;
+  uint64_t last_step_;
+};
+
 }  // namespace
 
 bool is_shorter(const std::vector<Line>& one, const std::vector<Line>& other) {
@@ -328,20 +401,13 @@ bool is_shorter(const std::vector<Line>& one, const std::vector<Line>& other) {
 
 std::optional<std::vector<Line>> shorten(const Cases& cases, size_t plain_answers, Pace& pace) {
   const std::vector<std::vector<size_t>> choices = choices_of_columns(cases, pace);
-  std::optional<std::vector<Line>> shortest;
-  uint64_t last_step = pace.steps() + kStepsForTable;
+  Shortest shortest(plain_answers, pace);
   for (const std::vector<size_t>& columns : choices) {
-    if (pace.steps() > last_step || (shortest && &columns == &choices.back())) break;
-    const Cases fewer = projected(cases, columns, pace);
-    LineMaker maker(fewer, plain_answers, pace);
-    for (const size_t last : likely_last_answers(fewer)) {
-      auto lines = maker.make(last, shortest ? shortest->size() : kMostLines, last_step);
-      if (!lines) continue;
-      if (!shortest) last_step = pace.steps() + kStepsForBetterTable;
-      if (!shortest || is_shorter(*lines, *shortest)) shortest = std::move(lines);
-    }
+    if (!shortest.lines || &columns != &choices.back())
+      shortest.try_with(projected(cases, columns, pace));
   }
-  return shortest;
+  shortest.try_joining_columns(projected(cases, choices.front(), pace));
+  return std::move(shortest.lines);
 }
 
 }  // namespace muster::strategy

@@ -115,7 +115,7 @@ bool Slices::follows_from(const Slice& slice, Site site, std::map<Site, bool>& k
              });
 }
 
-std::vector<solver::Site> Slices::sights_in(const Slice& slice) {
+std::vector<solver::Site> Slices::sights_in(const Slice& slice, Memory memory) {
   std::vector<Site> stores;
   std::map<Site, bool> known;
   for (const Site choice : choices_) {
@@ -127,7 +127,9 @@ std::vector<solver::Site> Slices::sights_in(const Slice& slice) {
     for (Site at = choice; sights < site.sights.size(); --at.index) {
       if (is_sight_of(site, slicer_[at])) pair.push_back(at);
       if (pair.size() < 2) continue;
-      if (follows_from(slice, {at.place, slicer_[at].operands[1].index}, known))
+      const bool is_spare = site.sights[site.sights.size() - 1 - sights].is_spare;
+      if ((!is_spare || memory != Memory::Little) &&
+          follows_from(slice, {at.place, slicer_[at].operands[1].index}, known))
         stores.insert(stores.end(), pair.begin(), pair.end());
       pair.clear();
       ++sights;
@@ -175,7 +177,7 @@ std::unique_ptr<Walk> Slices::walk_to_goal(bool swaps_entities, Memory memory) {
       return problem_->hidden_from.contains(solver::variable_of(slicer_.layout(), slot));
     });
   }
-  const std::vector<Site> sights = sights_in(slice);
+  const std::vector<Site> sights = sights_in(slice, memory);
   sites.insert(sites.end(), sights.begin(), sights.end());
   slice = slicer_.slice(effort, slots, sites);
 

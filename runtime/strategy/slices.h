@@ -12,7 +12,12 @@ namespace muster::strategy {
 
 /// How much a side keeps in mind beyond what the goal still depends on. More makes more positions,
 /// and can let it work a secret out.
-enum class Memory : uint8_t { Little, Witnesses, Everything };
+enum class Memory : uint8_t {
+  Little,
+  /// All the names in force, and what has been heard of secrets.
+  NamesAndWitnesses,
+  Everything,
+};
 
 /// The graph of one slice, with the code that it points into.
 struct Walk {
@@ -43,7 +48,7 @@ class Slices {
   std::vector<int32_t> witnesses_of(const solver::Slice& slice, solver::Effort& effort);
   bool follows_from(const solver::Slice& slice, Site site, std::map<Site, bool>& known);
   /// The stores of the sights that need nothing outside the slice.
-  std::vector<Site> sights_in(const solver::Slice& slice);
+  std::vector<Site> sights_in(const solver::Slice& slice, Memory memory);
   void list_choices(const solver::Slice& slice, Walk& walk) const;
   void make_graph(Walk& walk, const solver::Slice& slice, bool swaps_entities,
                   const std::vector<int32_t>& remembered, solver::Effort& effort);

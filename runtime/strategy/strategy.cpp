@@ -25,7 +25,7 @@ class Appraisal {
         pace_(&pace),
         valuation_(*graph_, problem, pace),
         worlds_(worlds_of_side(scene_, pace)) {
-    players_.push_back(problem.side);
+    if (!problem.only_tries_replies) players_.push_back(problem.side);
     for (int32_t side = 0; side < game.program.kinds[ir::kSideKind].size(); ++side) {
       if (problem.has_replies && side != problem.side) players_.push_back(side);
     }
@@ -188,50 +188,85 @@ class Appraisal {
   std::vector<Adviser> advisers_;
 };
 
+/// Whether a table has had to use something that the ruleset has no name for.
+bool has_nameless_signs(const Strategy& strategy) {
+  return std::ranges::any_of(strategy.tables, [](const DecisionTable& table) {
+    return std::ranges::count(table.signs, Sign::Sort::Working, &Sign::sort) > 0;
+  });
+}
+
 /// Tries ever fuller views of the game, since each has more positions than the last.
-Strategy advise(const OpenGame& game, const Problem& problem, Pace& pace) {
-  Slices slices(game, problem, pace);
-  const Memory least = problem.waiting ? Memory::Witnesses : Memory::Little;
-  std::optional<ir::Span> doubt;
-  std::optional<Unknowable> obstacle;
-  std::optional<Strategy> without_tables;
-  bool is_first = true;
-  for (auto [swaps, memory] = std::pair(true, least);; swaps = false) {
-    std::optional<Appraisal> appraisal;
+class Search {
+ public:
+  Search(const OpenGame& game, const Problem& problem, Pace& pace)
+      : game_(&game),
+        problem_(&problem),
+        pace_(&pace),
+        slices_(game, problem, pace),
+        memory_(problem.waiting ? Memory::NamesAndWitnesses : Memory::Little) {}
+
+  Strategy find() {
     try {
-      auto walk = slices.walk_to_goal(swaps, memory);
-      if (std::exchange(is_first, false)) doubt = slices.rule_out_faults(false);
-      appraisal.emplace(game, problem, std::move(walk), pace);
+      while (!try_view()) {
+      }
     } catch (const solver::TooManyStates&) {
-      if (without_tables) return *without_tables;
-      if (obstacle) throw Unknowable(*obstacle);
-      throw;
+      if (!best_ && !obstacle_) throw;
     }
-    std::optional<Unknowable> found = appraisal->find_obstacle();
-    Strategy strategy{.value = appraisal->value(), .doubt = doubt};
-    if (problem.waiting && (!found || !appraisal->has_secrets()))
-      strategy.now = appraisal->options_now();
-    const bool knows_now = !problem.waiting || !strategy.now.empty();
-    if (!found && (knows_now || !appraisal->swaps_entities())) {
-      strategy.tables = appraisal->tables(true);
-      return strategy;
-    }
-    if (appraisal->swaps_entities()) {
-      strategy.tables = appraisal->tables(false);
-      if (knows_now && !appraisal->has_secrets()) without_tables = std::move(strategy);
-      continue;
-    }
-    if (!appraisal->has_secrets()) throw ir::InternalError("a choice cannot be put into a table");
-    if (!obstacle) obstacle = std::move(found);
-    if (memory == Memory::Everything) throw Unknowable(found.value_or(*obstacle));
-    memory = Memory::Everything;
+    if (!best_) throw Unknowable(obstacle_.value());
+    return std::move(*best_);
   }
+
+ private:
+  /// Returns true if no fuller view can do better.
+  bool try_view() {
+    auto walk = slices_.walk_to_goal(swaps_entities_, memory_);
+    if (!std::exchange(has_sought_faults_, true)) doubt_ = slices_.rule_out_faults(false);
+    Appraisal appraisal(*game_, *problem_, std::move(walk), *pace_);
+    std::optional<Unknowable> obstacle = appraisal.find_obstacle();
+    const bool has_figure = !obstacle || !appraisal.has_secrets();
+    Strategy strategy{.value = appraisal.value(), .doubt = doubt_};
+    if (problem_->waiting && has_figure) strategy.now = appraisal.options_now();
+    const bool has_now = !problem_->waiting || !strategy.now.empty() || !appraisal.swaps_entities();
+    if (has_figure && has_now && (!obstacle || !best_)) {
+      strategy.tables = appraisal.tables(!obstacle);
+      best_ = std::move(strategy);
+    }
+    if (!obstacle && has_now) {
+      if (memory_ != Memory::Little || !has_nameless_signs(best_.value())) return true;
+      memory_ = Memory::NamesAndWitnesses;
+      return false;
+    }
+    if (appraisal.swaps_entities()) {
+      swaps_entities_ = false;
+      return false;
+    }
+    if (!appraisal.has_secrets()) throw ir::InternalError("a choice cannot be put into a table");
+    obstacle_ = std::move(obstacle);
+    return std::exchange(memory_, Memory::Everything) == Memory::Everything;
+  }
+
+  const OpenGame* game_;
+  const Problem* problem_;
+  Pace* pace_;
+  Slices slices_;
+  bool swaps_entities_ = true;
+  Memory memory_;
+  bool has_sought_faults_ = false;
+  std::optional<ir::Span> doubt_;
+  std::optional<Unknowable> obstacle_;
+  /// It may lack its tables, or have ones that a fuller view would word better.
+  std::optional<Strategy> best_;
+};
+
+Strategy advise(const OpenGame& game, const Problem& problem, Pace& pace) {
+  return Search(game, problem, pace).find();
 }
 
 std::optional<Figure> value_of_policies(const OpenGame& game, const Problem& problem, Pace& pace) {
   try {
     Slices slices(game, problem, pace);
-    auto walk = slices.walk_to_goal(true, problem.waiting ? Memory::Witnesses : Memory::Little);
+    auto walk =
+        slices.walk_to_goal(true, problem.waiting ? Memory::NamesAndWitnesses : Memory::Little);
     slices.rule_out_faults(true);
     return Appraisal(game, problem, std::move(walk), pace).value();
   } catch (const solver::TooManyStates&) {
@@ -261,7 +296,8 @@ Result with_opening(const ir::Program& program, const Problem& problem, bool has
 Strategy find_best(const ir::Program& program, const Problem& problem) {
   Pace pace(problem.options);
   Strategy strategy = with_opening(program, problem, true, pace, advise);
-  strategy.under_policies = with_opening(program, problem, false, pace, value_of_policies);
+  if (!problem.only_tries_replies)
+    strategy.under_policies = with_opening(program, problem, false, pace, value_of_policies);
   return strategy;
 }
 

@@ -76,6 +76,8 @@ class BestJob {
       add_premise("The goal rests on a secret, and is taken not to have come about already.");
     }
     standing.withheld.clear();
+    if (problem_.has_replies) demand_replies_need_no_answer(session, more, standing);
+
     const std::optional<Game::Question> asked = question_for_side(session);
     if (!asked) return solve(ir::resumed(rules_->program(), standing));
 
@@ -191,6 +193,22 @@ class BestJob {
         }
       }
     }
+  }
+
+  /// The side's own secret answers in the unfinished step are built into its standing, where a
+  /// reply could use them. So the replies are tried from a standing that has only what everyone has
+  /// seen.
+  void demand_replies_need_no_answer(const Session& session, const Request& more,
+                                     ir::Standing standing) const {
+    if (!standing.unfinished) return;
+    const auto open =
+        rules_from_here(session, ir::kEveryone, more, 0)->resumption().standing->unfinished;
+    if (!open || open->answers.size() == standing.unfinished->answers.size()) return;
+    standing.unfinished = open;
+    BestJob trial = *this;
+    trial.problem_.only_tries_replies = true;
+    trial.problem_.only.clear();
+    trial.solve(ir::resumed(rules_->program(), standing));
   }
 
   /// Returns false if there is no secret that has been tried with other values than its own.

@@ -40,6 +40,13 @@ std::string TableWording::of_sign(const Sign& sign) const {
   return fmt::format("{} at line {}", sign.name, rules_->sources().locate(sign.span).line);
 }
 
+std::string TableWording::of_reading(const strategy::Reading& reading) const {
+  const std::string first = of_sign(table_->signs[reading.sign]);
+  if (!reading.other) return first;
+  return fmt::format("{} {} {}", first, reading.subtracts ? '-' : '+',
+                     of_sign(table_->signs[*reading.other]));
+}
+
 std::string TableWording::of_value(const Sign& sign, int32_t value) const {
   if (value == strategy::kUnseen) return "not known";
   if (sign.sort != Sign::Sort::Line) return ir::describe(rules_->program(), sign.format, value);
@@ -69,13 +76,13 @@ std::string TableWording::of_run(const Sign& sign, const Condition::Run& run) co
 }
 
 std::string TableWording::of_condition(const Condition& condition) const {
-  const Sign& sign = table_->signs[condition.sign];
+  const Sign& sign = table_->signs[condition.reading.sign];
   if (sign.sort == Sign::Sort::Round && condition.run) return of_round(sign, *condition.run);
   std::vector<std::string> values;
   if (condition.run) values.push_back(of_run(sign, *condition.run));
   for (const int32_t value : condition.values) values.push_back(of_value(sign, value));
   const bool is_several = values.size() > 1;
-  return fmt::format("{} is {}{}", of_sign(sign),
+  return fmt::format("{} is {}{}", of_reading(condition.reading),
                      condition.is_negated ? (is_several ? "neither " : "not ") : "",
                      any_of_these(values, condition.is_negated ? "nor" : "or"));
 }
@@ -86,7 +93,7 @@ std::string TableWording::of_conditions(const strategy::Row& row) const {
   for (const Condition& condition : row.conditions) parts.push_back(of_condition(condition));
   if (!parts.empty()) return fmt::format("{}", fmt::join(parts, ", and "));
   if (table_->rows.size() == 1) return "always";
-  return &row == &table_->rows.back() ? "otherwise" : "if it can";
+  return &row == &table_->rows.back() ? "otherwise" : "if open";
 }
 
 std::string TableWording::of_option(int32_t option) const {

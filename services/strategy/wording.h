@@ -13,7 +13,7 @@ class TableWording {
   TableWording(const CompiledRules& rules, const strategy::DecisionTable& table)
       : rules_(&rules), table_(&table) {}
 
-  std::string of_sign(const strategy::Sign& sign) const;
+  std::string of_reading(const strategy::Reading& reading) const;
   std::string of_value(const strategy::Sign& sign, int32_t value) const;
   /// Such as "score is 4 or less".
   std::string of_condition(const strategy::Condition& condition) const;
@@ -25,6 +25,7 @@ class TableWording {
   std::string in_a_word() const;
 
  private:
+  std::string of_sign(const strategy::Sign& sign) const;
   std::string of_round(const strategy::Sign& sign, const strategy::Condition::Run& run) const;
   std::string of_run(const strategy::Sign& sign, const strategy::Condition::Run& run) const;
   std::string of_options(const std::vector<int32_t>& options) const;

@@ -252,6 +252,11 @@ class BestWriter {
                   : wrapped("", fmt::format("{}: {}", heading, verdict));
       if (has_values) text += options_as_text(table, table.values);
     }
+    if (std::ranges::any_of(strategy_->tables,
+                            [](const auto& each) { return !each.signs.empty(); }))
+      text +=
+          "\nThe lines cover what can come about by keeping to them. After that, ask with a saved "
+          "game.\n";
     return text;
   }
 
@@ -276,14 +281,14 @@ class BestWriter {
 
   Json condition_as_json(const DecisionTable& table, const strategy::Condition& condition) const {
     const TableWording words = words_for(table);
-    const strategy::Sign& sign = table.signs[condition.sign];
+    const strategy::Sign& sign = table.signs[condition.reading.sign];
     const auto as_json = [&](int32_t value) {
       const bool is_in_words =
           value == strategy::kUnseen || sign.sort == strategy::Sign::Sort::Line;
       return is_in_words ? Json(words.of_value(sign, value))
                          : value_as_json(*program_, sign.format, value);
     };
-    Json entry{{"name", words.of_sign(sign)}};
+    Json entry{{"name", words.of_reading(condition.reading)}};
     if (condition.run && condition.run->from) entry["from"] = as_json(*condition.run->from);
     if (condition.run && condition.run->to) entry["to"] = as_json(*condition.run->to);
     for (const int32_t value : condition.values)

@@ -2,6 +2,7 @@
 
 from ._library import version as _version
 from .authoring import format_rules, run_tests
+from .best import Best
 from .documents import Diff, Schedule, Sweep, TestRun
 from .errors import BadInput, BadRowWarning, BadRules, Cancelled, Diagnostic, Fault, MusterError
 from .game import Game, Line, Position, Question, Reading
@@ -19,6 +20,7 @@ __all__ = [
     "BadInput",
     "BadRowWarning",
     "BadRules",
+    "Best",
     "Cancelled",
     "Column",
     "Diagnostic",

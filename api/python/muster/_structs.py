@@ -138,6 +138,18 @@ class TuneOptions(Structure):
     )
 
 
+class BestOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("side", c_char_p),
+        ("maximise", c_char_p),
+        ("minimise", c_char_p),
+        ("replies", c_int32),
+        ("only", Texts),
+        ("odds", POINTER(OddsOptions)),
+    )
+
+
 class ReportOptions(Structure):
     _fields_ = (
         ("size", c_size_t),

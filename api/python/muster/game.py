@@ -29,6 +29,8 @@ from ._library import (
     whole,
 )
 from ._sources import pairs, questions
+from .best import Best, best_options
+from .documents import run_job
 from .errors import Cancelled
 from .results import Results
 
@@ -333,6 +335,30 @@ class Game:
         with callbacks.running():
             self._call(c.muster_game_odds, byref(start), byref(options), handle.place)
         return Results(handle)
+
+    def best(
+        self,
+        side: str,
+        *,
+        maximise: str | None = None,
+        minimise: str | None = None,
+        replies: bool = False,
+        only: Iterable[str] | str = (),
+        fractions: bool = False,
+        max_states: int = 2_000_000,
+        progress: Progress | None = None,
+        events: Iterable[str] = (),
+        facts: Iterable[str] = (),
+        choices: Mapping[str, Value] | None = None,
+    ) -> Best:
+        """`Ruleset.best` for the rest of the game, as the side knows it."""
+        start = _look_ahead_options(None, events, facts, choices, None, ())
+        callbacks = Callbacks()
+        odds = odds_options(callbacks.progress(progress), fractions, max_states)
+        options = best_options(side, maximise, minimise, replies, only, odds)
+        with self._lock:
+            job = c.muster_game_best
+            return Best(run_job(callbacks, job, self._handle, byref(start), byref(options)))
 
     def clone(self) -> Game:
         """A separate game at the same point, which will roll the same dice."""

@@ -33,6 +33,7 @@ from ._library import (
     whole,
 )
 from ._sources import Files, Path, compile_options, pairs, questions
+from .best import Best, best_options
 from .documents import Diff, Schedule, Sweep, run_job, written
 from .errors import Cancelled, Diagnostic
 from .game import Game, odds_options, simulate_options
@@ -335,6 +336,27 @@ class Ruleset:
         options = odds_options(callbacks.progress(progress), False, max_states, True, games, seed)
         earlier = None if before is None else before._handle
         return Diff(run_job(callbacks, c.muster_diff, earlier, self._handle, byref(options)))
+
+    def best(
+        self,
+        side: str,
+        *,
+        maximise: str | None = None,
+        minimise: str | None = None,
+        replies: bool = False,
+        only: Iterable[str] | str = (),
+        fractions: bool = False,
+        max_states: int = 2_000_000,
+        progress: Progress | None = None,
+    ) -> Best:
+        """The side's best choices for a chance or a mean, against policies or best `replies`.
+
+        Raises `BadInput` if they would depend on a secret, or have too many positions.
+        """
+        callbacks = Callbacks()
+        odds = odds_options(callbacks.progress(progress), fractions, max_states)
+        options = best_options(side, maximise, minimise, replies, only, odds)
+        return Best(run_job(callbacks, c.muster_best, self._handle, byref(options)))
 
     def report(
         self, *, games: int = 1_000_000, seed: int = 1, progress: Progress | None = None
