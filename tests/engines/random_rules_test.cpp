@@ -13,6 +13,7 @@
 #include "services/queries/query.h"
 #include "tests/support/compiled.h"
 #include "tests/support/engines.h"
+#include "tests/support/environment.h"
 #include "tests/support/vector_widths.h"
 
 namespace muster::testing {
@@ -77,11 +78,6 @@ bool expect_agreement(uint32_t seed) {
   EXPECT_EQ(probe(query, Engine::Jit, widths.at(seed % widths.size())),
             probe(query, Engine::Interpreter, 4));
   return enumeration.has_value();
-}
-
-uint32_t from_environment(const char* name, uint32_t usual) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
-  return value == nullptr ? usual : std::stoul(value);
 }
 
 class RandomRulesets : public ::testing::TestWithParam<uint32_t> {};

@@ -74,8 +74,11 @@ std::unique_ptr<Simulator> simulator_of_width(const ir::Program& program, int32_
 
 bool solver_agrees(const ir::Program& compiled, const Enumeration& expected) {
   const Odds odds = solve(compiled, {.fractions = true});
+  // With a condition that no game meets there are no odds, and so no search for faults.
+  if (odds.given && odds.given->fraction == 0) return expected.counted == 0;
   if (odds.fault || !expected.faults.empty())
     return odds.fault && expected.faults.contains(odds.fault->span);
+  if (compiled.has_given && (!odds.given || odds.given->fraction != expected.counted)) return false;
   std::vector<std::vector<Fractions>> solved(odds.measures.size());
   for (size_t measure = 0; measure < solved.size(); ++measure) {
     for (size_t subject = 0; subject < odds.measures[measure].size(); ++subject) {

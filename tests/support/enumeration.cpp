@@ -69,12 +69,23 @@ std::vector<int32_t> position_of(const ir::Program& program, const Game& game) {
 
 void count(const ir::Program& program, const Game& game, const mpq_class& chance,
            Enumeration& all) {
-  all.measures.resize(program.measures.size());
+  if (program.has_given && !ir::meets_given(game.slots(program.measures.back().variable).front()))
+    return;
+  all.counted += chance;
+  all.measures.resize(program.result_count());
   for (size_t measure = 0; measure < all.measures.size(); ++measure) {
     const std::span<const int32_t> values = game.slots(program.measures[measure].variable);
     all.measures[measure].resize(values.size());
     for (size_t slot = 0; slot < values.size(); ++slot)
       all.measures[measure][slot][values[slot]] += chance;
+  }
+}
+
+void leave_out_the_rest(Enumeration& all) {
+  for (std::vector<Fractions>& slots : all.measures) {
+    for (Fractions& fractions : slots) {
+      for (auto& [value, chance] : fractions) chance /= all.counted;
+    }
   }
 }
 
@@ -102,6 +113,7 @@ std::optional<Enumeration> enumerate(const ir::Program& compiled, int64_t most_p
     }
     now = std::move(next);
   }
+  if (program.has_given) leave_out_the_rest(all);
   return all;
 }
 

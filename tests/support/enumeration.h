@@ -14,8 +14,10 @@ namespace muster::testing {
 using Fractions = std::map<int32_t, mpq_class>;
 
 struct Enumeration {
-  /// For each measure and each slot of its variable.
+  /// For each measure and each slot of its variable, among the games that meet the `given`.
   std::vector<std::vector<Fractions>> measures;
+  /// The chance that a game is played to its end and meets the `given`, if there is one.
+  mpq_class counted;
   /// Where games fault.
   std::set<ir::Span> faults;
 };
