@@ -48,7 +48,8 @@ Expr TreeBuilder::build_pick(P::PickContext* context) {
   Expr one = make(form::Pick{selection}, context, name(context->how));
   // The grammar reads the '2 Unit' of 'first 2 Unit' as it would '2 hexes'.
   form::Selection several = selection.parts<form::Selection>();
-  several.list = with_word_as_count(several.list);
+  if (several.list.span.begin == selection.span.begin)
+    several.list = with_word_as_count(several.list);
   const auto* owned = several.list.as<form::Of>();
   const Expr head = owned == nullptr ? several.list : owned->kind;
   if (!head.is<form::Quantity>()) return one;

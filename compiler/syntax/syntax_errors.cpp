@@ -192,6 +192,10 @@ class Explainer {
       return Mistake(Code::Syntax, token.span,
                      "Put the 'where' before 'with highest' or 'with lowest'.");
     }
+    if (token.type == P::NUMBER && is_among(previous, {"best", "worst", "top", "bottom"}) &&
+        is_on_line("of")) {
+      return Mistake(Code::Syntax, (*tokens_)[stuck_at_ - 1].span, "{}", advice_on_throw("keep"));
+    }
     if (is_on_line("divided"))
       return Mistake(Code::Syntax, token.span, "To divide, write 'a / b' and how it is rounded.");
     if (is_on_line("shifted")) {

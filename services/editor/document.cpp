@@ -176,6 +176,7 @@ std::optional<std::string> Document::hover(size_t offset) {
       }
     }
   }
+  if (auto note = describe_throw(text(), offset)) return note;
   if (auto note = describe_dice(text().substr(word_at(offset).data() - text().data()))) return note;
   std::string note;
   for (const Span span : declarations_at(offset)) {

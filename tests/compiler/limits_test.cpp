@@ -91,6 +91,16 @@ TEST(Limits, OnTurnsAndDice) {
   EXPECT_THAT(messages_for("rule r { let x = 101d6 }"), HasSubstr("from 1 to 100 dice"));
 }
 
+TEST(Limits, OnExplosions) {
+  const auto throwing = [](const std::string& dice) {
+    return messages_for("rule r { let x = 100d6 exploding " + dice + " as extra dice }");
+  };
+  EXPECT_EQ(throwing("up to 100 times"), "");
+  EXPECT_THAT(throwing("up to 101 times"), HasSubstr("from 0 to 100"));
+  EXPECT_EQ(throwing("up to 99 times as extra dice exploding once"), "");
+  EXPECT_THAT(throwing("up to 100 times as extra dice exploding once"), HasSubstr("20,000 dice"));
+}
+
 TEST(Limits, OnDefinitionsThatNest) {
   EXPECT_EQ(messages_for(chain_of_definitions(50)), "");
   EXPECT_THAT(messages_for(chain_of_definitions(210)), HasSubstr("nested more than"));

@@ -238,6 +238,14 @@ class Generator {
                    {"((lowest mark among $) otherwise `)"},
                    {"(total # among $)", 1, units},
                    {"count(2d3 where it is 3)", 9},
+                   {"(highest (min(max(#, 0), 3)) of 3d2)", 8},
+                   {"(lowest 2 of (min(max(#, 0), 3)) odd)", 27},
+                   {"(highest 2 of one of (#, #, `))"},
+                   {"((die 2 of (2d3 in order of lowest it)) otherwise %)", 9},
+                   {"(2d2 rerolling where it < # once)", 16, 2},
+                   {"(d3 exploding on 1 or 3 up to (min(max(#, 0), 2)) times)", 15},
+                   {"count(2d2 exploding once as extra dice where it > #)", 9, 4},
+                   {"(highest of 2 odd rerolling 1 once exploding once as one die)", 150},
                    {"count((min(max(#, 0), 2)) d2 where it is 2)", 4}},
                   depth);
   }
@@ -314,6 +322,8 @@ class Generator {
         {"if yes {\nlet throw = (min(max(#, 0), 2)) d2\nscore = throw + count(throw where it is "
          "2)\n}",
          4},
+        {"for & and pip in $ against highest 2 of 3d2 {\nscore = pip\n!}", 8, 2},
+        {"for pip in 2d2 in order of highest it where ? {\nscore = pip\n!}", 4, 2},
         {"if ? and ? {\nend the game at once\n}"},
         {"for & in target {\n!}"},
         {"for & in random $ {\n!}", units},

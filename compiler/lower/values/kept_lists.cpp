@@ -123,7 +123,7 @@ Typed kept_part(Emitter& emitter, const Binding& binding, const syntax::Name& pa
   if (is_part_of_list(part)) return list_part(emitter, members_of(emitter, binding), part);
   throw Mistake(Code::UnknownName, part.span,
                 "'{0}' is a list, which has first, second, third, highest and lowest but no '{1}'. "
-                "To reach each member, write 'for name in {0}'.",
+                "To reach others, write 'die 4 of {0}' or 'for name in {0}'.",
                 binding.name, part.text);
 }
 

@@ -266,6 +266,11 @@ void demand_kind_before_of(Model& model, const Expr& owned) {
     throw Mistake(Code::Syntax, owned.span,
                   "Write 'remainder of a / b', with brackets round a sum.");
   }
+  if (is_among(word.text, {"highest", "lowest"})) {
+    throw Mistake(Code::Syntax, owned.span,
+                  "To reach one die of a throw, write 'die 2 of (3d6 in order of {} it)'.",
+                  word.text);
+  }
   if (word.text == "total")
     throw Mistake(Code::Syntax, owned.span, "Write 'total it among' and a list or a throw.");
   if (is_among(word.text, {"number", "count"}))

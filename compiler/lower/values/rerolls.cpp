@@ -56,13 +56,10 @@ class Clause {
     return lower_condition(*emitter_, condition_);
   }
 
-  /// `doing` is like "re-rolls the ".
-  Value throw_for(const Typed& face, std::string_view doing) const {
-    const Typed thrown = lower_dice(*emitter_, die_, false);
-    Saying account = emitter_->account() << doing << face << ": ";
-    describe_roll(*emitter_, account, thrown);
-    emitter_->explain(account, die_.span);
-    return thrown.value;
+  /// The reason comes first, since a player who throws the dice is about to be asked for this one.
+  Value throw_again(const Saying& reason) const {
+    emitter_->explain(reason, die_.span);
+    return lower_dice(*emitter_, die_, true).value;
   }
 
  private:
@@ -97,8 +94,9 @@ List lower_reroll(Emitter& emitter, const Expr& expr) {
   list.visit_each = [&emitter, clause](const List::Visit& visit) {
     clause.dice().visit_each([&](const Typed& face, Value one) {
       const Value is_chosen = clause.chooses(face);
-      const Value second =
-          emitter.guarded(is_chosen, [&] { return clause.throw_for(face, "re-rolls the "); });
+      const Value second = emitter.guarded(is_chosen, [&] {
+        return clause.throw_again(emitter.account() << "re-rolls the " << face);
+      });
       visit({face.type, emitter.ir.select(is_chosen, second, face.value)}, one);
     });
   };
@@ -125,7 +123,9 @@ List chain_from(Emitter& emitter, const Clause& clause, const Typed& first, Valu
           Op::And, {has_room, emitter.guarded(has_room, [&] { return clause.chooses(face); })});
       ir.set(going, explodes);
       visit(face, ir.constant(1));
-      ir.when(explodes, [&] { ir.set(showing, clause.throw_for(face, "explodes the ")); });
+      ir.when(explodes, [&] {
+        ir.set(showing, clause.throw_again(emitter.account() << "the " << face << " explodes"));
+      });
     };
     emitter.enclosing([&] {
       ir.repeat(ir.apply(Op::Add, {times, ir.constant(1)}),

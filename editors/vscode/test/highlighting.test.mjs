@@ -15,6 +15,7 @@ test("an inch mark opens no text, and a # in a cell no comment", async () => {
   }).loadGrammar("source.muster");
   const scopes = (line) => grammar.tokenizeLine(line).tokens.flatMap((token) => token.scopes).join(" ");
   assert.match(scopes('rule r { tell everyone "Go" } # why'), /storage.*entity.*keyword.*string.*comment/);
+  assert.match(scopes("2d6 rerolling 1"), /numeric.*keyword.*numeric/);
   assert.doesNotMatch(scopes('define reach = 4" + 6"'), /string/);
   assert.doesNotMatch(scopes("  | Turn #1 | 4+ |"), /comment/);
 });

@@ -62,6 +62,16 @@ serving("hovering gives the chance of a cell, and of dice", async (editor) => {
   assert.equal(await editor.ask("hover", base, 0, 1), null);
 });
 
+serving("hovering takes in the whole of a throw that keeps, re-rolls or explodes", async (editor) => {
+  const line = "rule r { let x = highest 3 of 4d6 + d6 rerolling 1 once + d6 exploding up to 2 times + 2d6 }";
+  await editor.open(mod, `${line}\n`);
+  const at = async (word) => (await editor.ask("hover", mod, 0, line.indexOf(word))).contents.value;
+  assert.match(await at("4d6"), /^`highest 3 of 4d6`: from 3 to 18, with a mean of 12\.24/);
+  assert.match(await at("rerolling"), /^`d6 rerolling 1 once`.*3\.917/);
+  assert.match(await at("times"), /^`d6 exploding up to 2 times`: from 1 to 18.*4\.181/);
+  assert.match(await at("2d6"), /^`2d6`/);
+});
+
 serving("the outline lists what the file declares", async (editor) => {
   const names = (await editor.ask("documentSymbol", base)).map((each) => each.name);
   assert.deepEqual(names.slice(-4), ["weather", "wet", "skies", "luck"]);
