@@ -156,7 +156,7 @@ class PartFinder {
     return line == lines_.end() ? "NAME" : line->as_typed();
   }
 
-  /// An id comes before a name, and either before a looser spelling.
+  /// Within a kind an id comes before a name, and either comes before a looser spelling.
   std::vector<const NamedLine*> lines_called(const std::string& text,
                                              const std::string& kind = "") const {
     const std::string key = spelling_key(text);
@@ -170,7 +170,10 @@ class PartFinder {
       if (spelling_key(line.id) == key || spelling_key(line.name) == key)
         by_spelling.push_back(&line);
     }
-    if (!by_id.empty()) return by_id;
+    std::erase_if(by_name, [&](const NamedLine* line) {
+      return std::ranges::count(by_id, line->kind, &NamedLine::kind) > 0;
+    });
+    by_name.insert(by_name.end(), by_id.begin(), by_id.end());
     if (!by_name.empty()) return by_name;
     const size_t gap = text.find_first_of(" .");
     if (!by_spelling.empty() || !kind.empty() || gap == 0 || gap == std::string::npos)

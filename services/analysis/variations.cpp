@@ -60,7 +60,12 @@ Mistake nothing_to_vary(const CompiledRules& rules, const std::string& name, Spa
   std::vector<std::string> known = rules.compilation().policies;
   std::ranges::transform(rules.outline().settings, std::back_inserter(known),
                          &Outline::Setting::name);
-  const std::string hint = suggestion(name, known);
+  std::string hint = suggestion(name, known);
+  const auto is_track = [&](const Outline::Field& field) {
+    return field.name == name && field.kind == ir::kNoId;
+  };
+  if (std::ranges::any_of(rules.outline().fields, is_track))
+    hint = " To vary what it starts at, have the rules start it from a setting.";
   return {Code::BadOption, span, "The rules have no setting or choice '{}'.{}", name,
           hint.empty() ? " 'muster describe' lists what can be set." : hint};
 }

@@ -302,6 +302,8 @@ class Report {
     std::vector<std::string> settings;
     for (const auto& [name, value] : Origin(*findings_.rules).settings)
       settings.push_back(fmt::format("{} = {}", name, value));
+    for (const Adjustment& each : findings_.rules->compilation().adjustments)
+      settings.push_back(fmt::format("{} = {}", each.part.label, each.value.text));
     if (!settings.empty()) items.push_back(fmt::format("Settings: {}.", fmt::join(settings, ", ")));
     return items.empty() ? "" : heading("Assumptions", "The odds rest on these.") + list(items);
   }

@@ -41,7 +41,11 @@ std::string example_field(const CompiledRules& rules, int32_t kind) {
   if (title.ends_with(has_id ? "_1" : " 1") &&
       std::ranges::any_of(rules.compilation().symbols, is_copied))
     title.resize(title.size() - 2);
-  return (is_word(title) ? title : '"' + title + '"') + "." + chosen->name;
+  const bool is_shared = std::ranges::any_of(rules.program().kinds, [&](const ir::Kind& other) {
+    return &other != &lines && std::ranges::count(other.entities, title) > 0;
+  });
+  return fmt::format("{}{}.{}", is_shared ? lines.name + " " : "",
+                     is_word(title) ? title : '"' + title + '"', chosen->name);
 }
 
 }  // namespace

@@ -135,7 +135,7 @@ class ChangeWriter {
       const auto is_same = [&](const Adjustment& other) { return other.part.label == part.label; };
       const std::optional<Type> type = type_of_part(*rules_, part);
       if (!type || std::any_of(each + 1, all.end(), is_same)) continue;
-      const bool is_bare = part.has_id || part.sort == Part::Sort::Card;
+      const bool is_bare = (part.has_id && is_word(part.owner)) || part.sort == Part::Sort::Card;
       text += fmt::format("change {}{}{}: {} to {}\n", part.kind, part.kind.empty() ? "" : " ",
                           is_bare ? part.owner : as_string_literal(part.owner), part.name,
                           as_expression(each->value.text, *type));

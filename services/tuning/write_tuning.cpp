@@ -45,7 +45,11 @@ std::string to_places(double number, int places) {
                        1 - static_cast<int>(std::floor(std::log10(std::abs(number)))));
   }
   std::string text = fmt::format("{:.{}f}", number, places);
-  if (std::abs(number - std::round(number)) < kRounding) text.erase(text.find('.'));
+  // A figure with no more places than these, such as a target of 1.5, needs no zeros after them.
+  if (std::abs(number - (std::round(number * std::pow(10, places)) / std::pow(10, places))) <
+      kRounding)
+    text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
   return text;
 }
 
@@ -178,22 +182,24 @@ class TuningText {
 
   std::string sampling_note() const {
     if (!has_margins_ && sampled_ == 0) return "";
-    const Figure& nearest = shown_.front().figure;
-    const auto rivals =
-        std::ranges::count_if(tuning_->runs,
-                              [&](const Tuning::Run& run) {
-                                return tuning_->are_as_near(nearest, run.figure) &&
-                                       !(nearest.is_exact() && run.figure.is_exact());
-                              }) -
-        (nearest.is_exact() ? 0 : 1);
+    const Tuning::Run& first = shown_.front();
+    const Tuning::Run* mildest = &first;
+    size_t rivals = 0;
+    for (const Tuning::Run& run : Runs(tuning_->runs).subspan(1)) {
+      const bool is_in_doubt = !first.figure.is_exact() || !run.figure.is_exact();
+      if (!is_in_doubt || !tuning_->are_as_near(first.figure, run.figure)) continue;
+      ++rivals;
+      if (run.changes < mildest->changes) mildest = &run;
+    }
     std::string note = "A sampled figure is within its margin of the truth 19 times in 20.";
     if (has_doubt_)
       note += " A ~ marks a run that the games cannot tell apart from the one above it.";
-    if (rivals > 0) {
-      note += fmt::format(" {} could be as near as the first, or nearer.",
-                          rivals == 1 ? "One other run" : with_commas(rivals) + " other runs");
-    }
-    return note;
+    if (rivals == 0) return note;
+    note += fmt::format(" {} could be as near as the first, or nearer.",
+                        rivals == 1 ? "One other run" : with_commas(rivals) + " other runs");
+    if (mildest == &first) return note;
+    return note +
+           fmt::format(" Among them, the least change is {}.", swept_as_text(mildest->swept));
   }
 
   std::vector<std::string> notes() const {

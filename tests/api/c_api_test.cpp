@@ -203,6 +203,21 @@ TEST(Library, GivesADocumentThatOutlivesItsRules) {
   EXPECT_EQ(run, nullptr);
 }
 
+TEST(Library, TunesWithOnlyTheOptionsThatItNeeds) {
+  const auto rules = compile({.text = "play 1 turn\nsetting n = 1\nmeasure m = 2 * n\n"});
+  const std::array<const char*, 2> ranges{"n=1..9", nullptr};
+  muster_tune_options options{sizeof options, ranges.data(), "m"};
+  muster_document* document = nullptr;
+  EXPECT_EQ(muster_tune(rules.get(), &options, &document, nullptr), MUSTER_MISUSE);
+  options.target = "14";
+  ASSERT_EQ(muster_tune(rules.get(), &options, &document, nullptr), MUSTER_OK);
+  const Owned<muster_document> owned(document, muster_document_free);
+  const char* mod = nullptr;
+  ASSERT_EQ(muster_document_mod(document, nullptr, &mod, nullptr), MUSTER_OK);
+  EXPECT_THAT(mod, HasSubstr("set n = 7\n"));
+  EXPECT_EQ(muster_document_mod(nullptr, nullptr, &mod, nullptr), MUSTER_MISUSE);
+}
+
 TEST(Library, ChecksTheArgumentsOfEachDocument) {
   const auto rules = compile({.text = kSmall});
   const muster_compile_options packed{.size = sizeof packed, .packed = "{}"};

@@ -24,6 +24,7 @@
 #include "services/results/merge.h"
 #include "services/results/write.h"
 #include "services/rule_tests/test_run.h"
+#include "services/tuning/tuned_mod.h"
 #include "services/umpire/umpire.h"
 
 namespace muster {
@@ -95,6 +96,14 @@ TEST_F(Portable, SolvesAndSweeps) {
     EXPECT_DOUBLE_EQ(first_turn_chance(sweep.runs[needed - 1]), (7.0 - needed) / 6);
   EXPECT_THROW(sweep_rules(battle(), {"needed=7"}, SolverOptions{}), Unsound);
   EXPECT_THROW(sweep_rules(battle(), {"wanted=1"}, SolverOptions{}), JobFailure);
+}
+
+TEST_F(Portable, TunesAndWritesAMod) {
+  const Tuning tuning = tune_rules(battle(), {{"needed=1..7"}, "arrival of Guards is 1", "1/2"});
+  EXPECT_EQ(tuning.runs.front().swept, (SweptValues{{"needed", "4"}}));
+  EXPECT_EQ(tuning.troubles.left_out.size(), 1U);
+  EXPECT_THAT(tuned_mod(tuning, *platform.files, "club/even.rules"),
+              HasSubstr("for \"battle\"\n\nset needed = 4\n"));
 }
 
 TEST_F(Portable, SimulatesOnTheCallersThreadHoweverManyAreAskedFor) {

@@ -118,3 +118,12 @@ def test_a_sweep_of_short_runs_keeps_those_that_have_finished(start: Start, job:
         for spare in range(1, 251)
         for rolls in range(1, 41)
     ]
+
+
+def test_a_stopped_tuning_gives_the_nearest_so_far(start: Start) -> None:
+    ranges = ["--vary", "spare=1..250", "--vary", "rolls=1..40"]
+    asked = ["--ask", "total", "--target", "21", "--format", "json"]
+    tuning = json.loads(interrupted(start("tune", "r.rules", *ranges, *asked))[0])
+    assert tuning["interrupted"]
+    assert tuning["runs"][0]["swept"] == {"spare": "1", "rolls": "2"}
+    assert len(tuning["runs"]) + tuning["not_run"] == 10_000
