@@ -101,7 +101,12 @@ std::vector<Accumulation> accumulations_in(const Structure& code, int32_t loop) 
     if (accumulation) found.push_back(std::move(*accumulation));
   }
   // Games that wait inside the loop would be told apart by the sum as well as by where it began.
-  if (has_chance && (does_more || !code.uses[loop].empty())) found.clear();
+  // The place in a pool is only compared and looked up, and so is no more than the next die.
+  const auto only_finds_die = [&](int32_t use) {
+    return code[use].op == Op::Equal || code[use].op == Op::Less || code[use].op == Op::Load;
+  };
+  if (has_chance && (does_more || !std::ranges::all_of(code.uses[loop], only_finds_die)))
+    found.clear();
   return found;
 }
 

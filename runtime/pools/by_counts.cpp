@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <numeric>
 #include <set>
 
 #include "runtime/passes/copier.h"
@@ -22,7 +23,8 @@ constexpr int64_t kMostWrittenParts = 200'000;
 
 /// Whether the dice can be thrown where the one loop that reads them is.
 bool is_read_in_passing(const Structure& code, const Pool& pool) {
-  if (pool.readings.size() != 1 || pool.ways.empty() || pool.all_ways > ir::kMostThrows)
+  if (pool.readings.size() != 1 || pool.ways.empty() || !pool.by_place.empty() ||
+      pool.all_ways > ir::kMostThrows)
     return false;
   const Reading& only = pool.readings.front();
   return only.sort != Sort::Chain && only.sort != Sort::Tally &&
@@ -31,12 +33,14 @@ bool is_read_in_passing(const Structure& code, const Pool& pool) {
 
 bool can_be_counted(const Structure& code, const Pool& pool) {
   // Independent dice fall in every order alike, so one reading can be given any order.
-  int32_t orders = pool.ways.empty() ? 0 : 1;
+  int32_t orders = pool.ways.empty() || !pool.by_place.empty() ? 0 : 1;
   for (const Reading& reading : pool.readings) {
     if (reading.sort != Sort::InOrder) continue;
     if (--orders < 0 || code.is_repeated_in(code.parents[pool.start], reading.at)) return false;
   }
-  return pool.faces.size() <= kMostCountedFaces;
+  const int64_t width = int64_t{pool.faces.back()} - pool.faces.front();
+  return pool.faces.size() <= kMostCountedFaces &&
+         (pool.by_place.empty() || width < kMostCountedFaces);
 }
 
 class PoolRewriter final : public ir::Copier {
@@ -76,6 +80,7 @@ class PoolRewriter final : public ir::Copier {
     starts_[pool.start] = &plan;
     if (pool.note != ir::kNoId) notes_[pool.note] = &plan;
     replaced_.insert(pool.replaced.begin(), pool.replaced.end());
+    for (const auto& [face, die] : pool.by_place) replaced_.insert(face);
     for (const Reading& reading : pool.readings) {
       readings_[reading.at] = {&plan, &reading};
       if (reading.sort == Sort::Tally) tallies_[reading.tally] = {&plan, &reading};
@@ -113,12 +118,19 @@ class PoolRewriter final : public ir::Copier {
   void begin(Plan& plan) {
     const Pool& pool = *plan.pool;
     plan.size = pool.size ? copy_of(pool.size) : builder->constant(pool.fixed_size);
-    if (plan.counts) plan.counts->begin(*builder, plan.size);
+    if (!plan.counts) return;
+    std::map<int32_t, Value> by_die;
+    std::vector<Value> thrown;
+    for (const auto& [face, die] : pool.by_place) {
+      if (!by_die.contains(die)) by_die[die] = thrown.emplace_back(face_of(roll_one(pool)));
+      copies[face] = by_die[die];
+    }
+    plan.counts->begin(*builder, plan.size, thrown);
   }
 
   void read(const Plan& plan, const Reading& reading) {
     const auto visit = [&](Value face) {
-      copies[reading.face.index] = face;
+      if (reading.face) copies[reading.face.index] = face;
       copy(reading.from, reading.to);
     };
     if (!plan.counts) {
@@ -146,32 +158,49 @@ class PoolRewriter final : public ir::Copier {
     }
   }
 
-  void throw_in_passing(const Plan& plan, const ir::Builder::LoopBody& visit) {
-    const Pool& pool = *plan.pool;
+  /// The throws in which a die is not kept come last.
+  Value roll_one(const Pool& pool) {
     std::vector<int32_t> faces;
     for (size_t face = 0; face < pool.faces.size(); ++face) {
       faces.insert(faces.end(), pool.ways[face], pool.faces[face]);
     }
-    const auto kept = static_cast<int32_t>(faces.size());
     faces.resize(pool.all_ways, faces.back());
-    const int32_t die = ir::append(program_->dice, ir::Dice("", {std::move(faces)}));
+    return builder->emit({.op = Op::Roll,
+                          .subject = ir::append(program_->dice, ir::Dice("", {std::move(faces)})),
+                          .range = ir::Range::indices(pool.all_ways)});
+  }
+
+  Value face_of(Value roll) {
+    return builder->emit(
+        {.op = Op::Total, .operands = {roll}, .subject = builder->function()[roll].subject});
+  }
+
+  void throw_in_passing(const Plan& plan, const ir::Builder::LoopBody& visit) {
+    const int32_t kept = std::reduce(plan.pool->ways.begin(), plan.pool->ways.end());
     builder->repeat(plan.size, [&](Value) {
-      const Value thrown = builder->emit(
-          {.op = Op::Roll, .subject = die, .range = ir::Range::indices(pool.all_ways)});
-      builder->when(builder->apply(Op::Less, {thrown, builder->constant(kept)}), [&] {
-        visit(builder->emit({.op = Op::Total, .operands = {thrown}, .subject = die}));
-      });
+      const Value roll = roll_one(*plan.pool);
+      builder->when(builder->apply(Op::Less, {roll, builder->constant(kept)}),
+                    [&] { visit(face_of(roll)); });
     });
   }
 
   Value joined(const PoolCounts& counts, const Reading& chain) {
     const ir::Range range = function->code[chain.at].range;
-    const bool is_total = chain.fold == Op::Add;
-    const int32_t extreme = chain.fold == Op::Maximum ? range.low : range.high;
-    const Value result = builder->local(is_total ? 0 : extreme, range.joined({}));
-    for (int32_t number = 0; number < counts.classes(); ++number) {
-      fold_copies(chain.fold, result, builder->constant(counts.face_of(number)),
-                  counts.count_of(*builder, builder->constant(number)));
+    const Value result = builder->local(0, range.joined({}));
+    const Value is_found = builder->local(0, ir::Range::yes_or_no());
+    for (int32_t step = 0; step < counts.classes(); ++step) {
+      const int32_t number = chain.fold == Op::Maximum ? counts.classes() - 1 - step : step;
+      const Value face = builder->constant(counts.face_of(number));
+      const auto count = [&] { return counts.count_of(*builder, builder->constant(number)); };
+      if (chain.fold == Op::Add) {
+        fold_copies(Op::Add, result, face, count());
+        continue;
+      }
+      // The faces beyond the first that shows are left undecided.
+      builder->when(builder->negate(builder->get(is_found)), [&] {
+        builder->set(is_found, builder->negate(builder->equals(count(), 0)));
+        builder->set(result, face);
+      });
     }
     return builder->emit({.op = Op::Get, .operands = {result}, .range = range});
   }

@@ -16,10 +16,16 @@ constexpr int32_t kUndecided = -1;
 Partition alike_faces(const ir::Program& program, const Structure& code, const Pool& pool) {
   Partition alike(pool.faces.size());
   for (const Reading& reading : pool.readings) {
-    if (reading.sort == Reading::Sort::Chain || reading.sort == Reading::Sort::Tally) {
-      alike.split_by(pool.faces);
-      continue;
+    if (reading.sort == Reading::Sort::Chain) alike.split_by(pool.faces);
+    if (reading.sort == Reading::Sort::Tally) {
+      std::vector<int32_t> slots;
+      slots.reserve(pool.faces.size());
+      for (const int32_t face : pool.faces) {
+        slots.push_back(reading.slots.contains(face) ? reading.slots.at(face) : ir::kNoId);
+      }
+      alike.split_by(slots);
     }
+    if (!reading.face || reading.sort == Reading::Sort::Tally) continue;
     Tables tables(program, *code.function);
     tables.start(reading.face.index, pool.faces);
     for (int32_t at = reading.from; at < reading.to; ++at) {
@@ -56,29 +62,47 @@ PoolCounts::PoolCounts(ir::Program& program, const Structure& code, const Pool& 
                                            .initial = std::vector<int32_t>(faces_.size(), start)});
   for (const Reading& reading : pool.readings) {
     if (reading.sort != Reading::Sort::Tally) continue;
-    std::vector<int32_t> by_slot(program.variables[reading.tally].size(), ir::kNoId);
-    for (const auto& [face, slot] : reading.slots) {
-      by_slot[slot] = classes[std::ranges::lower_bound(pool.faces, face) - pool.faces.begin()];
+    std::vector<int32_t>& columns = classes_of_slot_[reading.tally];
+    std::vector<size_t> filled(program.variables[reading.tally].size());
+    for (int32_t number = 0; number < this->classes(); ++number) {
+      const auto slot = reading.slots.find(faces_[number]);
+      if (slot == reading.slots.end()) continue;
+      if (filled[slot->second] == columns.size()) {
+        columns.push_back(
+            ir::append(program.columns, {"class", std::vector<int32_t>(filled.size(), ir::kNoId)}));
+      }
+      program.columns[columns[filled[slot->second]++]].values[slot->second] = number;
     }
-    class_of_slot_[reading.tally] = ir::append(program.columns, {"class", std::move(by_slot)});
   }
   ways_ = ir::append(program.columns, {"ways", std::move(ways)});
-  class_of_face_ = ir::append(program.columns, {"class", std::move(classes)});
+  if (pool.ways.empty() || !pool.by_place.empty()) {
+    std::vector<int32_t> by_face(pool.faces.back() - pool.faces.front() + 1);
+    for (size_t face = 0; face < classes.size(); ++face) {
+      by_face[pool.faces[face] - pool.faces.front()] = classes[face];
+    }
+    class_of_face_ = ir::append(program.columns, {"class", std::move(by_face)});
+  }
 }
 
-void PoolCounts::begin(ir::Builder& ir, Value size) {
+Value PoolCounts::class_of(ir::Builder& ir, Value face) const {
+  return ir.lookup(class_of_face_,
+                   ir.apply(Op::Subtract, {face, ir.constant(pool_->faces.front())}));
+}
+
+void PoolCounts::begin(ir::Builder& ir, Value size, std::span<const Value> thrown) {
+  thrown_.clear();
+  for (const Value face : thrown) thrown_.push_back(class_of(ir, face));
   ir.repeat(ir.constant(classes()), [&](Value number) {
     ir.store(counts_, number, ir.constant(pool_->ways.empty() ? 0 : kUndecided));
   });
   if (pool_->ways.empty()) return;
   dice_left_ = ir.local(0, ir::Range{0, most_dice_});
-  ir.set(dice_left_, size);
+  ir.set(dice_left_, less(ir, size, ir.constant(static_cast<int32_t>(thrown.size()))));
   ways_left_ = ir.local(pool_->all_ways, ir::Range{0, pool_->all_ways});
 }
 
 void PoolCounts::note(ir::Builder& ir, Value face) const {
-  const Value number =
-      ir.lookup(class_of_face_, ir.apply(Op::Subtract, {face, ir.constant(pool_->faces.front())}));
+  const Value number = class_of(ir, face);
   const Value more = ir.apply(Op::Add, {ir.load(counts_, number), ir.constant(1)});
   ir.store(counts_, number, ir.apply(Op::Minimum, {more, ir.constant(most_dice_)}));
 }
@@ -95,16 +119,20 @@ Value PoolCounts::count_of(ir::Builder& ir, Value number) const {
     ir.set(dice_left_, less(ir, dice, hits));
     ir.set(ways_left_, less(ir, all_ways, ways));
   });
-  return ir.apply(Op::Maximum, {ir.load(counts_, number), ir.constant(0)});
+  Value count = ir.apply(Op::Maximum, {ir.load(counts_, number), ir.constant(0)});
+  for (const Value own : thrown_)
+    count = ir.apply(Op::Add, {count, ir.apply(Op::Equal, {own, number})});
+  return count;
 }
 
 Value PoolCounts::tallied(ir::Builder& ir, const Reading& reading, Value slot) const {
-  const Value number = ir.lookup(class_of_slot_.at(reading.tally), slot);
-  const Value is_counted = ir.at_least(number, ir.constant(0));
-  if (ir.known(is_counted) == 1) return count_of(ir, number);
   const Value count = ir.local(0, ir::Range{0, most_dice_});
-  ir.when(is_counted,
-          [&] { ir.set(count, count_of(ir, ir.apply(Op::Maximum, {number, ir.constant(0)}))); });
+  for (const int32_t column : classes_of_slot_.at(reading.tally)) {
+    const Value number = ir.lookup(column, slot);
+    ir.when(ir.at_least(number, ir.constant(0)), [&] {
+      ir.fold(Op::Add, count, count_of(ir, ir.apply(Op::Maximum, {number, ir.constant(0)})));
+    });
+  }
   return ir.get(count);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "runtime/ir/builder.h"
@@ -20,8 +21,8 @@ class PoolCounts {
   /// The face that stands for a class.
   int32_t face_of(int32_t number) const { return faces_[number]; }
 
-  /// A pool whose dice are noted one by one needs no size.
-  void begin(ir::Builder& ir, ir::Value size);
+  /// Takes the faces of those of its dice that have been thrown on their own.
+  void begin(ir::Builder& ir, ir::Value size, std::span<const ir::Value> thrown);
   void note(ir::Builder& ir, ir::Value face) const;
   ir::Value count_of(ir::Builder& ir, ir::Value number) const;
   /// What a slot of a reading's tally would hold.
@@ -30,17 +31,22 @@ class PoolCounts {
   void deal(ir::Builder& ir, const ir::Builder::LoopBody& visit) const;
 
  private:
+  ir::Value class_of(ir::Builder& ir, ir::Value face) const;
+
   const Pool* pool_;
   int32_t most_dice_;
   std::vector<int32_t> faces_;
   int32_t counts_ = ir::kNoId;
-  /// Columns: by class its ways, by face its class, and for each tally by slot its class or -1.
+  /// Columns: by class its ways, by face its class, and for each tally by slot its first class, its
+  /// second... or -1.
   int32_t ways_ = ir::kNoId;
   int32_t class_of_face_ = ir::kNoId;
-  std::map<int32_t, int32_t> class_of_slot_;
+  std::map<int32_t, std::vector<int32_t>> classes_of_slot_;
   /// Locals, for the dice and the ways that no count has taken yet.
   ir::Value dice_left_;
   ir::Value ways_left_;
+  /// The classes of the dice that have been thrown on their own.
+  std::vector<ir::Value> thrown_;
 };
 
 }  // namespace muster::solver

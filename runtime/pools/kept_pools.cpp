@@ -30,40 +30,48 @@ std::optional<int32_t> counting_of_note(const Structure& code, int32_t store) {
   return code[size.index].subject == 0 ? counting : std::nullopt;
 }
 
-/// For `repeat places { if place < size { ... notes[place] ... } }`.
-std::optional<Reading> reading_of_notes(const Structure& code, int32_t load, ir::Value size,
+/// For `repeat places { if place < size { ... } }`, which may begin by loading that place's note.
+std::optional<Reading> reading_of_notes(const Structure& code, int32_t is_filled, int32_t notes,
                                         int32_t places) {
-  const int32_t test = code.parents[load];
-  const int32_t loop = code[load].operands[0].index;
-  if (test == ir::kNoId || code[test].op != Op::If || code.parents[test] != loop ||
-      code[loop].op != Op::Repeat || code.constant(code[loop].operands[0]) != places ||
-      code.uses[loop].size() != 2 || code[test].end + 1 != code[loop].end) {
-    return std::nullopt;
-  }
-  const int32_t is_filled = code[test].operands[0].index;
+  const int32_t loop = code.parents[is_filled];
   if (code[is_filled].op != Op::Less || code[is_filled].operands[0].index != loop ||
-      code.operand(is_filled, 1).op != Op::Get || code.operand(is_filled, 1).operands[0] != size ||
+      code[loop].op != Op::Repeat || code.constant(code[loop].operands[0]) != places ||
       code.uses[is_filled].size() != 1) {
     return std::nullopt;
   }
-  for (int32_t at = loop + 1; at < load; ++at) {
+  const int32_t test = code.uses[is_filled].front();
+  if (code[test].op != Op::If || code[test].end + 1 != code[loop].end) return std::nullopt;
+  Reading reading{.at = loop, .from = test + 1, .to = code[test].end};
+  if (code.uses[loop].size() > 1) {
+    const int32_t load = code.uses[loop].back();
+    if (code.uses[loop].size() > 2 || code[load].op != Op::Load || code[load].subject != notes ||
+        code.parents[load] != test) {
+      return std::nullopt;
+    }
+    reading.from = load + 1;
+    reading.face = {load};
+  }
+  for (int32_t at = loop + 1; at < reading.from - 1; ++at) {
     if (at != is_filled && at != test && code[at].op != Op::Constant) return std::nullopt;
   }
-  return Reading{.at = loop, .from = load + 1, .to = code[test].end, .face = {load}};
+  return reading;
 }
 
-/// Whether the number of notes serves for nothing but to fill them and to go through them.
-bool is_only_for_readings(const Structure& code, ir::Value size, int32_t filling,
-                          const Pool& pool) {
-  const auto is_a_test = [&](int32_t use) {
-    return std::ranges::any_of(pool.readings, [&](const Reading& reading) {
-      return use > reading.at && use < reading.from;
-    });
-  };
-  return std::ranges::all_of(code.uses[size.index], [&](int32_t get) {
-    return code.is_inside(get, filling) ||
-           (get > filling && std::ranges::all_of(code.uses[get], is_a_test));
-  });
+/// Gives nothing if the number of notes serves for more than to fill them and to go through them.
+std::optional<std::vector<Reading>> readings_of_notes(const Structure& code, ir::Value size,
+                                                      int32_t filling, int32_t notes,
+                                                      int32_t places) {
+  std::vector<Reading> readings;
+  for (const int32_t get : code.uses[size.index]) {
+    if (code.is_inside(get, filling)) continue;
+    if (get < filling) return std::nullopt;
+    for (const int32_t use : code.uses[get]) {
+      const std::optional<Reading> reading = reading_of_notes(code, use, notes, places);
+      if (!reading) return std::nullopt;
+      readings.push_back(*reading);
+    }
+  }
+  return readings;
 }
 
 std::optional<Pool> noted_pool(const ir::Program& program, const Structure& code,
@@ -82,17 +90,16 @@ std::optional<Pool> noted_pool(const ir::Program& program, const Structure& code
   const int32_t filling = code.part_of(block, store);
   if (code[filling].op != Op::Repeat || code.parents[size.index] != block) return std::nullopt;
 
-  Pool pool{.start = *clearing, .faces = std::vector<int32_t>(faces.width())};
-  std::iota(pool.faces.begin(), pool.faces.end(), faces.low);
-  const int32_t places = program.variables[code[store].subject].size();
-  for (const int32_t load : std::span(accesses).subspan(2)) {
-    const auto reading = code[load].op == Op::Load && load > code[filling].end
-                             ? reading_of_notes(code, load, size, places)
-                             : std::nullopt;
-    if (!reading) return std::nullopt;
-    pool.readings.push_back(*reading);
+  const int32_t notes = code[store].subject;
+  const auto readings =
+      readings_of_notes(code, size, filling, notes, program.variables[notes].size());
+  const auto loads = [](const Reading& reading) { return static_cast<bool>(reading.face); };
+  if (!readings || std::ranges::count_if(*readings, loads) + 2 != std::ssize(accesses)) {
+    return std::nullopt;
   }
-  if (!is_only_for_readings(code, size, filling, pool)) return std::nullopt;
+  Pool pool{
+      .start = *clearing, .faces = std::vector<int32_t>(faces.width()), .readings = *readings};
+  std::iota(pool.faces.begin(), pool.faces.end(), faces.low);
 
   if (weigh_faces(program, code, filling,
                   {.store = store, .noted = code[store].operands[1], .counter = size}, pool)) {

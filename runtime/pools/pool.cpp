@@ -32,17 +32,14 @@ bool find_tally(const ir::Program& program, const Structure& code, Reading& loop
   const auto clearing = store < loop.to ? clearing_of_tally(program, code, store) : std::nullopt;
   if (!clearing || code.parents[*clearing] != code.parents[loop.at]) return false;
   std::map<int32_t, int32_t> slots;
-  std::vector<bool> is_taken(program.variables[code[store].subject].size());
+
   for (const int32_t face : faces) {
     const auto chances =
         try_every_way(program, *code.function,
                       {loop.from, loop.to, store, code[store].operands[0], {}, loop.face, face});
     if (!chances || chances->size() != 1) return false;
     const int32_t slot = chances->begin()->first;
-    if (slot == ir::kNone) continue;
-    if (is_taken[slot]) return false;
-    is_taken[slot] = true;
-    slots[face] = slot;
+    if (slot != ir::kNone) slots[face] = slot;
   }
   loop.tally = code[store].subject;
   loop.slots = std::move(slots);

@@ -32,7 +32,7 @@ struct Reading {
   /// The loop, or the end of the chain.
   int32_t at = 0;
   ir::Op fold = ir::Op::Add;
-  /// A loop's code for one die, and the face that it sees.
+  /// A loop's code for one die, and the face, if it looks at that.
   int32_t from = 0;
   int32_t to = 0;
   ir::Value face;
@@ -58,6 +58,8 @@ struct Pool {
   /// Otherwise, the `Store` that notes down each die.
   int32_t note = ir::kNoId;
   std::vector<Reading> readings;
+  /// Each `Face` that is read by its place, with the number of that die.
+  std::map<int32_t, int32_t> by_place;
 };
 
 /// These three find the ways in which the compiler writes a pool: as handfuls that are thrown at

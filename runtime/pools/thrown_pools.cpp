@@ -11,6 +11,9 @@ namespace {
 
 using ir::Op;
 
+/// The language names the first three dice of a throw.
+constexpr int32_t kMostReadByPlace = 3;
+
 /// A value that joins up a run of dice, which are numbered through the whole function.
 struct Chain {
   int32_t first = 0;
@@ -130,7 +133,8 @@ class ThrowFinder {
     for (auto chain = chains_.lower_bound(pool.start); chain != chains_.end(); ++chain) {
       if (chain->second.is_within(all) && !take_in(chain->first, all, pool)) return std::nullopt;
     }
-    return pool;
+    const bool is_worth_it = pool.by_place.empty() || pool.fixed_size > kMostReadByPlace;
+    return is_worth_it ? std::optional(pool) : std::nullopt;
   }
 
   bool only_joins(int32_t at, const Chain& all) const {
@@ -143,6 +147,10 @@ class ThrowFinder {
   /// Says whether the chain reads the dice only as a whole.
   bool take_in(int32_t at, const Chain& all, Pool& pool) const {
     const Chain& chain = chains_.at(at);
+    if (chain.op == Op::Face && !only_joins(at, all)) {
+      pool.by_place[at] = chain.first;
+      return chain.end - all.first <= kMostReadByPlace;
+    }
     if (!all.is_within(chain)) {
       pool.replaced.push_back(at);
       return only_joins(at, all);

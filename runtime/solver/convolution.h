@@ -6,10 +6,11 @@
 #include <vector>
 
 #include "runtime/solver/effort.h"
+#include "runtime/solver/outcomes.h"
 
 namespace muster::solver {
 
-/// Values with their chances, in ascending order.
+/// Values with their ways, in ascending order.
 template <class Number>
 using Spread = std::vector<std::pair<int32_t, Number>>;
 
@@ -44,7 +45,7 @@ class Convolver {
     for (const auto& [value, share] : term) {
       const int64_t offset = value - lowest;
       for (const auto& [sum, chance] : sums) {
-        chances[sum + offset] += chance * share;
+        add_product(chances[sum + offset], chance, share);
         can_happen[sum + offset] = 1;
       }
     }
@@ -69,7 +70,7 @@ class Convolver {
         }
         if (merged.empty() || merged.back().first != sum + value)
           merged.emplace_back(sum + value, 0);
-        merged.back().second += chance * share;
+        add_product(merged.back().second, chance, share);
       }
       std::move(old, longer.end(), std::back_inserter(merged));
       longer = std::move(merged);

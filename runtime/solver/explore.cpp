@@ -80,6 +80,11 @@ class Explorer {
     const Action action = machine_->code[queue.at].action;
     const auto unpack = [&, cells = stepper_.cells.data()](std::span<const int32_t> row) {
       for (size_t at = 0; at < kept.size(); ++at) cells[kept[at]] = row[at];
+      for (const int32_t cell : queue.station->settled) cells[cell] = machine_->initial[cell];
+    };
+    const auto outcomes_for = [&](std::span<const int32_t> row) -> const Outcomes<Number>& {
+      unpack(row);
+      return stepper_.lumped_outcomes_at(queue.at, *queue.station);
     };
     if (action == Action::NextTurn) {
       record_observations();
@@ -87,24 +92,23 @@ class Explorer {
     }
 
     const bool totals_differ =
-        !std::is_same_v<Number, double> && action != Action::Roll && action != Action::NextTurn;
+        !std::is_same_v<Number, double> &&
+        (action == Action::Draw || action == Action::Hits || action == Action::Sum);
     for (size_t state = 0; state < (totals_differ ? states.size() : 1); ++state) {
-      unpack(states.row(state));
-      const Outcomes<Number>& outcomes = stepper_.outcomes_at(queue.at);
+      const Outcomes<Number>& outcomes = outcomes_for(states.row(state));
       if (state == 0) demand_work_for(queue.at, states.size() * outcomes.size());
       weights_.expect(outcomes.total);
     }
     weights_.begin_draw();
     for (size_t state = 0; state < states.size(); ++state) {
       const std::span<const int32_t> row = states.row(state);
-      unpack(row);
-      const Outcomes<Number>& outcomes = stepper_.outcomes_at(queue.at);
+      const Outcomes<Number>& outcomes = outcomes_for(row);
       weights_.divide(weights[state], outcomes.total);
       const uint64_t steps_to_weigh =
           (words_in(outcomes.total) / 8) * (weights_.bytes_each() / sizeof(int64_t));
       work_->add(outcomes.size() * steps_to_weigh);
       for (size_t at = 0; at < outcomes.size(); ++at) {
-        if (at > 0) unpack(row);
+        if (at > 0 || action == Action::Crowd) unpack(row);
         go_on(stepper_.take(queue.at, outcomes.row(at)), weights[state], outcomes.ways[at]);
       }
     }

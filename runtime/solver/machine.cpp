@@ -17,6 +17,8 @@ namespace {
 /// 64 MB, and as much again in the machine's key.
 constexpr size_t kMostTableCells = size_t{1} << 24U;
 constexpr uint64_t kStepsToFindCell = 20;
+constexpr size_t kFewestInCrowd = 3;
+constexpr int32_t kLongestWithoutCopy = 24;
 
 }  // namespace
 
@@ -234,7 +236,10 @@ class Assembler {
       if (instruction.op == Op::Each) {
         at = add_loop(at, to);
       } else if (instruction.op == Op::If) {
-        const int32_t skip = emit({.action = Action::JumpUnless, .a = operand(instruction, 0)});
+        const bool is_negated = only_turns_a_test(instruction.operands[0].index);
+        const int32_t skip = emit(
+            {.action = is_negated ? Action::JumpIf : Action::JumpUnless,
+             .a = operand(is_negated ? (*function_)[instruction.operands[0]] : instruction, 0)});
         add_range(at + 1, instruction.end);
         land(skip);
         at = instruction.end;
@@ -292,18 +297,74 @@ class Assembler {
       for (const int32_t at : turns) order.emplace(code[at].range.low, order.size());
       loop_ = ir::append(machine_->loop_orders_, std::move(order));
     }
-    for (const int32_t at : turns) {
-      if (swaps) in_turn_of_ = code[at].range.low;
-      add_range(at + 1, code[at].end);
+    const auto class_of = [&](int32_t at) {
+      return swaps ? question_->symmetry.classes[code[at].range.low] : at;
+    };
+    for (auto next = turns.begin(); next != turns.end();) {
+      const auto end = std::find_if(next, turns.end(),
+                                    [&](int32_t at) { return class_of(at) != class_of(*next); });
+      const std::span<const int32_t> alike(std::exchange(next, end), end);
+      const bool is_crowd = swaps && question_->wants_only_odds && alike.size() >= kFewestInCrowd &&
+                            rolls_once(alike.front());
+      const int32_t crowd = is_crowd ? emit({.action = Action::Crowd}) : ir::kNoId;
+      for (const int32_t at : alike) {
+        if (swaps) in_turn_of_ = code[at].range.low;
+        add_range(at + 1, code[at].end);
+      }
+      if (is_crowd) close_crowd(crowd, class_of(alike.front()));
     }
     if (swaps) in_turn_of_ = loop_ = ir::kNoId;
     return last;
   }
 
+  bool rolls_once(int32_t turn) const {
+    int32_t rolls = 0;
+    for (int32_t at = turn + 1; at < function_->code[turn].end; ++at) {
+      const Op op = function_->code[at].op;
+      if (op == Op::Repeat || (ir::is_chance(op) && op != Op::Roll)) return false;
+      rolls += op == Op::Roll ? 1 : 0;
+    }
+    return rolls == 1;
+  }
+
+  void close_crowd(int32_t crowd, int32_t entity_class) {
+    int32_t entities = 0;
+    for (Code& each : std::span(machine_->code).subspan(crowd)) {
+      if (each.action != Action::Roll) continue;
+      each.target = entities++;
+      machine_->code[crowd].source = each.source;
+    }
+    land(crowd);
+    machine_->crowds_[crowd] = {entity_class, entities};
+  }
+
+  /// A `Not` whose one use is the `If` that follows it.
+  bool only_turns_a_test(int32_t at) const {
+    return function_->code[at].op == Op::Not && uses_[at] == std::vector{at + 1} &&
+           function_->code[at + 1].op == Op::If;
+  }
+
+  /// Whether what a load or a `Get` reads stays as it is for as long as the value is needed.
+  bool needs_no_copy(int32_t at) const {
+    const ir::Instruction& read = function_->code[at];
+    int32_t last = uses_[at].empty() ? at : uses_[at].back();
+    // A test that is turned round is read one place later.
+    if (only_turns_a_test(last)) ++last;
+    for (int32_t next = at + 1; next <= last; ++next) {
+      const ir::Instruction& later = function_->code[next];
+      if (later.op == Op::Repeat) last = std::max(last, later.end);
+      const bool overwrites =
+          read.op == Op::Get ? ir::sets_local(later.op) && later.operands[0] == read.operands[0]
+                             : later.op == Op::Store && later.subject == read.subject;
+      if (overwrites || later.op == Op::Each || last - at > kLongestWithoutCopy) return false;
+    }
+    return true;
+  }
+
   void add_instruction(int32_t at) {
     const ir::Instruction& instruction = function_->code[at];
     const Op op = instruction.op;
-    if (op == Op::Constant || op == Op::Turn || op == Op::Result) return;
+    if (op == Op::Constant || op == Op::Turn || op == Op::Result || only_turns_a_test(at)) return;
     // An entity's number is left out, so that machines for different entities can be equal.
     const bool names_slot = (op == Op::Load || op == Op::Store) &&
                             (*function_)[instruction.operands[0]].op == Op::Constant;
@@ -329,6 +390,10 @@ class Assembler {
           .op = static_cast<Op>(instruction.detail), .result = code.a, .a = code.a, .b = code.b};
     }
     if (op == Op::Load || op == Op::Store || op == Op::Draw) resolve_slots(instruction, code);
+    if ((op == Op::Load || op == Op::Get) && code.action == Action::Copy && needs_no_copy(at)) {
+      cells_[at] = code.a;
+      return;
+    }
     if (op == Op::Roll) resolve_roll(at, code);
     if (op == Op::Hits) code.action = Action::Hits;
     if (op == Op::Choose) resolve_choice(instruction, code);
@@ -414,6 +479,9 @@ class Assembler {
 Machine::Machine(const ir::Program& program, const ir::SlotLayout& layout, const Question& question,
                  Effort& effort) {
   Assembler(*this, program, layout, question, effort).assemble();
+  // It is the marks of a pick that are nearly always as they began.
+  settles_cells_ = question.wants_only_odds && !entity_cells_.empty() &&
+                   std::ranges::count(code, Action::Draw, &Code::action) > 0;
 }
 
 }  // namespace muster::solver

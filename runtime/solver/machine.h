@@ -33,6 +33,9 @@ struct Question {
   std::vector<int32_t> shared_slots;
   std::vector<int32_t> noting_places;
   MergedCards merged_cards;
+  /// Whether only the odds are wanted, and not each position that a game goes through. That allows
+  /// a `Crowd`, and `settled` cells.
+  bool wants_only_odds = false;
 };
 
 /// A whole game as one list of instructions over numbered cells, which stand for slots and values.
@@ -54,6 +57,10 @@ class Machine {
     Hits,
     /// Folds a turns of the `term` into the first cells of `table`. The rest are its inputs.
     Sum,
+    /// Comes before the turns of a class of entities, which end at `target` and have a `Roll` each.
+    /// The
+    /// `target` of each of those is its place among them.
+    Crowd,
     /// For side a, whose policy answers b. `table` has a cell for each option, if it has a list.
     Choose,
     NextTurn,
@@ -97,6 +104,21 @@ class Machine {
     };
     std::vector<int32_t> cells;
     std::vector<Group> groups;
+    /// Live cells that are sure to have their first values here, and so are not kept.
+    std::vector<int32_t> settled;
+    /// At a `Crowd`, the group of its entities and where that starts, unless they cannot be
+    /// swapped.
+    Group crowd{};
+    int32_t crowd_start = 0;
+    /// At a pick among entities, for each one that follows another in a group.
+    struct Follower {
+      int32_t entity;
+      int32_t follows;
+      /// Where its cells start, just after those of the other.
+      int32_t start;
+      int32_t cells;
+    };
+    std::vector<Follower> followers;
 
     /// Puts the entities of each group in order, in a row of those cells.
     void sort(std::span<int32_t> row) const;
@@ -133,7 +155,7 @@ class Machine {
                 const std::set<int32_t>& constants, Effort& effort);
 
   /// `kept` is in ascending order.
-  Station station_at(const Code& waiting, const std::vector<int32_t>& kept,
+  Station station_at(int32_t at, const std::vector<int32_t>& kept,
                      std::vector<bool>& is_ungrouped) const;
 
   /// For each entity that can be swapped, its class and its cells by variable.
@@ -142,6 +164,9 @@ class Machine {
   std::set<int32_t> pinning_cells_;
   /// For each loop over such entities, the place of each in its order.
   std::vector<std::map<int32_t, int32_t>> loop_orders_;
+  /// For each `Crowd`, its class and its number of entities.
+  std::map<int32_t, std::pair<int32_t, int32_t>> crowds_;
+  bool settles_cells_ = false;
 };
 
 /// One turn of a loop whose turns all roll alike.

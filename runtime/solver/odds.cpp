@@ -326,6 +326,7 @@ class Solver {
     if (question.shared_slots.empty()) {
       question.symmetry = find_symmetry(*program_, functions_of(question, true));
     }
+    question.wants_only_odds = true;
     const Machine machine(*program_, slicer_->layout(), question, effort_);
     std::vector<int32_t> key = machine.key();
     auto known = answers_.find(key);

@@ -30,6 +30,50 @@ std::vector<int32_t> members_of(const Bits& bits) {
   return cells;
 }
 
+bool can_jump(const Machine::Code& code) {
+  return code.action == Action::JumpUnless || code.action == Action::JumpIf ||
+         code.action == Action::NextTurn;
+}
+
+/// Those that it writes besides its result.
+std::span<const int32_t> written_in_table(const Machine::Code& code) {
+  if (code.term) return std::span(code.table).first(code.term->folds.size());
+  return std::span(code.table).first(code.action == Action::Store ? code.table.size() : 0);
+}
+
+/// For each station, the cells that may no longer have their first values.
+std::map<int32_t, Bits> find_changed(const Machine& machine, const std::vector<bool>& is_written,
+                                     Effort& effort) {
+  const Bits none((machine.initial.size() + 63) / 64);
+  std::map<int32_t, Bits> arriving;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    effort.spend((none.size() + 10) * machine.code.size());
+    Bits now = none;
+    const auto reach = [&](int32_t at) {
+      Bits& known = arriving.try_emplace(at, none).first->second;
+      const Bits before = known;
+      std::ranges::transform(known, now, known.begin(), std::bit_or{});
+      return known != before;
+    };
+    for (int32_t at = 0; at < std::ssize(machine.code); ++at) {
+      const Machine::Code& code = machine.code[at];
+      if (code.is_station() || arriving.contains(at)) {
+        reach(at);
+        now = arriving[at];
+      }
+      add(now, code.result);
+      for (const int32_t cell : written_in_table(code)) add(now, cell);
+      if (code.action == Action::Copy && !is_written[code.a] &&
+          machine.initial[code.a] == machine.initial[code.result]) {
+        drop(now, code.result);
+      }
+      if (can_jump(code)) has_grown |= reach(code.target) && code.target <= at;
+    }
+  }
+  return arriving;
+}
+
 /// For each instruction, the cells whose values can still matter when it is reached.
 std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_written,
                             Effort& effort) {
@@ -44,14 +88,13 @@ std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_
     effort.spend(steps_in_round);
     for (auto at = static_cast<int32_t>(machine.code.size()) - 1; at >= 0; --at) {
       const Machine::Code& code = machine.code[at];
-      const bool jumps = code.action == Action::JumpUnless || code.action == Action::JumpIf ||
-                         code.action == Action::NextTurn;
       const bool always_jumps =
           code.action == Action::NextTurn || (code.action == Action::JumpUnless &&
                                               !is_written[code.a] && machine.initial[code.a] == 0);
       std::ranges::fill(now, 0);
       if (code.action != Action::Stop && !always_jumps) now = live[at + 1];
-      if (jumps) std::ranges::transform(now, live[code.target], now.begin(), std::bit_or{});
+      if (can_jump(code))
+        std::ranges::transform(now, live[code.target], now.begin(), std::bit_or{});
 
       const bool is_plain = code.action == Action::Copy || code.action == Action::Load ||
                             (code.action == Action::Compute && code.op != ir::Op::Check);
@@ -72,6 +115,28 @@ std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_
     }
   }
   return live;
+}
+
+std::vector<Machine::Station::Follower> followers_at(const Machine::Code& draw,
+                                                     const Machine::Station& station) {
+  std::map<int32_t, int32_t> entities;
+  for (int32_t entity = 0; entity < std::ssize(draw.table); ++entity) {
+    entities[draw.table[entity]] = entity;
+  }
+  std::vector<Machine::Station::Follower> followers;
+  int32_t start = 0;
+  for (const auto& [size, each] : station.groups) {
+    int32_t last = ir::kNoId;
+    for (int32_t member = 0; member < size; ++member, start += each) {
+      for (const int32_t cell : std::span(station.cells).subspan(start, each)) {
+        const auto weighed = entities.find(cell);
+        if (weighed == entities.end()) continue;
+        if (last != ir::kNoId) followers.push_back({weighed->second, last, start, each});
+        last = weighed->second;
+      }
+    }
+  }
+  return followers;
 }
 
 }  // namespace
@@ -101,12 +166,12 @@ Machine::Stations Machine::stations(Effort& effort) const {
   std::vector<bool> is_written(initial.size());
   for (const Code& each : code) {
     is_written[each.result] = true;
-    size_t written = each.action == Action::Store ? each.table.size() : 0;
-    if (each.term) written = each.term->folds.size();
-    for (const int32_t cell : std::span(each.table).first(written)) is_written[cell] = true;
+    for (const int32_t cell : written_in_table(each)) is_written[cell] = true;
   }
   is_written[kTurn] = true;
   const std::vector<Bits> live = find_live(*this, is_written, effort);
+  std::map<int32_t, Bits> changed;
+  if (settles_cells_) changed = find_changed(*this, is_written, effort);
   is_written[kUnused] = is_written[kTurn] = false;
 
   Stations stations;
@@ -121,7 +186,16 @@ Machine::Stations Machine::stations(Effort& effort) const {
                  (entity_cells_.size() * kStepsToGroupEntity));
     kept_in_all += kept.size();
     if (kept_in_all > kMostKeptCells) throw TooManyStates();
-    stations[at] = station_at(waiting, kept, is_ungrouped);
+    std::vector<int32_t> settled;
+    if (settles_cells_) {
+      const auto is_settled = [&bits = changed.at(at)](int32_t cell) { return !has(bits, cell); };
+      std::ranges::copy_if(kept, std::back_inserter(settled), is_settled);
+      std::erase_if(kept, is_settled);
+    }
+    stations[at] = station_at(at, kept, is_ungrouped);
+    stations[at].settled = std::move(settled);
+    if (waiting.action == Action::Draw && !stations[at].groups.empty())
+      stations[at].followers = followers_at(waiting, stations[at]);
   }
   return stations;
 }
@@ -143,8 +217,9 @@ void Machine::Station::sort(std::span<int32_t> row) const {
   }
 }
 
-Machine::Station Machine::station_at(const Code& waiting, const std::vector<int32_t>& kept,
+Machine::Station Machine::station_at(int32_t at, const std::vector<int32_t>& kept,
                                      std::vector<bool>& is_ungrouped) const {
+  const Code& waiting = code[at];
   const auto is_pinning = [&](int32_t cell) { return pinning_cells_.contains(cell); };
   if (entity_cells_.empty() || std::ranges::any_of(kept, is_pinning)) return {kept, {}};
   for (const int32_t cell : kept) is_ungrouped[cell] = true;
@@ -179,6 +254,12 @@ Machine::Station Machine::station_at(const Code& waiting, const std::vector<int3
     const auto each = static_cast<int32_t>(shared.size()) - 2;
     if (std::ssize(cells) <= each) continue;
     station.groups.push_back({static_cast<int32_t>(cells.size()) / each, each});
+    if (const auto crowd = crowds_.find(at);
+        crowd != crowds_.end() &&
+        crowd->second == std::pair(shared.front(), station.groups.back().entities)) {
+      station.crowd = station.groups.back();
+      station.crowd_start = static_cast<int32_t>(station.cells.size());
+    }
     station.cells.insert(station.cells.end(), cells.begin(), cells.end());
   }
   for (const int32_t cell : station.cells) is_ungrouped[cell] = false;

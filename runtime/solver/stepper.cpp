@@ -1,6 +1,7 @@
 #include "runtime/solver/stepper.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "runtime/ir/evaluate.h"
 #include "runtime/solver/explore.h"
@@ -16,6 +17,7 @@ constexpr uint64_t kStepsToSortThrow = 20;
 /// Powers that take more than this share of the solver's memory are forgotten, and made again.
 constexpr uint64_t kPowerBytesPerState = kBytesPerState / 4;
 constexpr uint64_t kBytesToHoldPowers = 500;
+constexpr size_t kMostKeptCrowds = 10'000;
 
 }  // namespace
 
@@ -124,7 +126,7 @@ const Outcomes<Number>& Stepper<Number>::outcomes_at(int32_t at) {
   const Machine::Code& code = machine_->code[at];
   switch (code.action) {
     case Action::Roll: return throws_of(code);
-    case Action::Draw: return cards_of(code);
+    case Action::Draw: return cards_of(code, nullptr);
     case Action::Hits:
     case Action::Sum: return power_of(at);
     default: return certain_;
@@ -132,31 +134,97 @@ const Outcomes<Number>& Stepper<Number>::outcomes_at(int32_t at) {
 }
 
 template <class Number>
+const Outcomes<Number>& Stepper<Number>::lumped_outcomes_at(int32_t at,
+                                                            const Machine::Station& station) {
+  const Machine::Code& code = machine_->code[at];
+  if (code.action == Action::Crowd) return outcomes_of_crowd(at, station);
+  return code.action == Action::Draw ? cards_of(code, &station) : outcomes_at(at);
+}
+
+/// The turns of such entities commute, so who rolls does not depend on what the others have rolled.
+template <class Number>
+const Outcomes<Number>& Stepper<Number>::outcomes_of_crowd(int32_t at,
+                                                           const Machine::Station& station) {
+  const Machine::Code& start = machine_->code[at];
+  const auto [entities, each] = station.crowd;
+  key_.clear();
+  for (const int32_t cell :
+       std::span(station.cells).subspan(station.crowd_start, entities * each)) {
+    key_.push_back(cells[cell]);
+  }
+  const auto condition_of = [&, each = each](int32_t place) {
+    return std::span(key_).subspan(place * each, each);
+  };
+  Crowd<Number> crowd;
+  // A loop round the crowd could bring the game back to it, where it would stop.
+  for (int32_t last = ir::kNoId, before = at; entities > 0; before = at) {
+    at = run(before + 1);
+    const Machine::Code& roll = machine_->code[at];
+    if (at <= before || at >= start.target) break;
+    const Outcomes<Number>& throws = throws_of(roll);
+    const bool is_alike =
+        last != ir::kNoId && std::ranges::equal(condition_of(last), condition_of(roll.target));
+    if (!crowd.add(throws, is_alike)) break;
+    cells[roll.result] = throws.values.front();
+    last = roll.target;
+  }
+  if (crowds_.size() > kMostKeptCrowds) crowds_.clear();
+  const auto [entry, is_new] = crowds_.try_emplace({start.target, crowd});
+  if (is_new) {
+    entry->second = crowd.outcomes(entities, program_->dice[start.source->subject].throws());
+    work_->add(entry->second.values.size() * kStepsToSortThrow);
+  }
+  return entry->second;
+}
+
+template <class Number>
 int32_t Stepper<Number>::take(int32_t at, std::span<const int32_t> outcome) {
   const Machine::Code& code = machine_->code[at];
+  if (code.action == Action::Crowd) {
+    for (const int32_t thrown : outcome) {
+      at = run(at + 1);
+      cells[machine_->code[at].result] = thrown;
+    }
+    return at + 1;
+  }
   if (code.action != Action::Sum) {
     cells[code.result] = outcome.front();
     return code.action == Action::NextTurn ? code.target : at + 1;
   }
   for (size_t sum = 0; sum < outcome.size(); ++sum) {
     int32_t& cell = cells[code.table[sum]];
-    cell = ir::evaluate(code.term->folds[sum], cell, outcome[sum]);
+    const Op fold = code.term->folds[sum];
+    cell = fold == Op::Add ? ir::evaluate(Op::Add, cell, outcome[sum])
+                           : ir::evaluate(fold, cell, outcome[sum]);
   }
   return at + 1;
 }
 
 template <class Number>
-const Outcomes<Number>& Stepper<Number>::cards_of(const Machine::Code& code) {
-  const auto weights = std::span(code.table).subspan(cells[code.a], code.source->detail);
+const Outcomes<Number>& Stepper<Number>::cards_of(const Machine::Code& code,
+                                                  const Machine::Station* station) {
+  weights_.clear();
+  for (const int32_t cell : std::span(code.table).subspan(cells[code.a], code.source->detail)) {
+    weights_.push_back(cells[cell]);
+  }
+  if (station != nullptr) {
+    const auto held = [&](int32_t cell) { return cells[cell]; };
+    for (const auto& [entity, follows, start, each] : std::views::reverse(station->followers)) {
+      const auto both = std::span(station->cells).subspan(start - each, 2 * each);
+      if (std::ranges::equal(both.first(each), both.last(each), {}, held, held)) {
+        weights_[follows] += std::exchange(weights_[entity], 0);
+      }
+    }
+  }
   drawn_.values.clear();
-  for (int32_t index = 0; index < std::ssize(weights); ++index) {
-    if (cells[weights[index]] > 0) drawn_.values.push_back(index);
+  for (int32_t index = 0; index < std::ssize(weights_); ++index) {
+    if (weights_[index] > 0) drawn_.values.push_back(index);
   }
   if (drawn_.values.empty()) return certain_;
   drawn_.ways.resize(drawn_.values.size());
   int32_t total = 0;
   for (size_t at = 0; at < drawn_.size(); ++at) {
-    const int32_t ways = drawn_.size() == 1 ? 1 : cells[weights[drawn_.values[at]]];
+    const int32_t ways = drawn_.size() == 1 ? 1 : weights_[drawn_.values[at]];
     drawn_.ways[at] = ways;
     total += ways;
   }

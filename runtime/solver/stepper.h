@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/game/fault.h"
+#include "runtime/solver/crowds.h"
 #include "runtime/solver/machine.h"
 #include "runtime/solver/powers.h"
 
@@ -28,6 +29,9 @@ class Stepper {
 
   /// How the game can go on from a station that is no choice. It lasts until the next call.
   const Outcomes<Number>& outcomes_at(int32_t at);
+  /// The same, with one outcome for all that differ only in which of some like entities has what.
+  /// At a `Crowd` it tries the game out, and so leaves `cells` changed.
+  const Outcomes<Number>& lumped_outcomes_at(int32_t at, const Machine::Station& station);
   /// Gives the game one of those outcomes, and says where it goes on. The turn is the caller's to
   /// count.
   int32_t take(int32_t at, std::span<const int32_t> outcome);
@@ -36,7 +40,8 @@ class Stepper {
 
  private:
   int32_t compute(const Machine::Code& code, int32_t a, int32_t b) const;
-  const Outcomes<Number>& cards_of(const Machine::Code& code);
+  const Outcomes<Number>& outcomes_of_crowd(int32_t at, const Machine::Station& station);
+  const Outcomes<Number>& cards_of(const Machine::Code& code, const Machine::Station* station);
   const Outcomes<Number>& throws_of(const Machine::Code& code);
   const Outcomes<Number>& power_of(int32_t at);
 
@@ -45,9 +50,11 @@ class Stepper {
   Work* work_;
   Outcomes<Number> certain_{.values = {ir::kNone}, .ways = {1}};
   Outcomes<Number> drawn_;
+  std::vector<int32_t> weights_;
   std::map<std::pair<const Machine::Code*, int32_t>, Outcomes<Number>> throws_;
   /// By the station and what its term reads, or for `Hits` by the chance alone.
   std::map<std::vector<int32_t>, Powers<Number>> powers_;
+  std::map<std::pair<int32_t, Crowd<Number>>, Outcomes<Number>> crowds_;
   std::vector<int32_t> key_;
   uint64_t bytes_of_powers_ = 0;
 };

@@ -20,6 +20,21 @@ bool is_always_zero(const ir::Function& term) {
          std::ranges::count(term.code, Op::Check, &ir::Instruction::op) == 0;
 }
 
+/// Whole numbers spare reducing a fraction at each step. Their denominator divides `of_one_way`.
+Spread<mpz_class> in_ways(const Spread<mpq_class>& shares, mpq_class& of_one_way) {
+  mpz_class common = 1;
+  for (const auto& [value, share] : shares) common = lcm(common, share.get_den());
+  of_one_way /= common;
+  Spread<mpz_class> ways;
+  ways.reserve(shares.size());
+  for (const auto& [value, share] : shares) {
+    ways.emplace_back(value, share.get_num() * (common / share.get_den()));
+  }
+  return ways;
+}
+
+Spread<double> in_ways(const Spread<double>& shares, double& /*of_one_way*/) { return shares; }
+
 }  // namespace
 
 std::optional<Total> Total::in(const ir::Program& program, const ir::Measure& measure,
@@ -142,11 +157,13 @@ Observations<Number> Total::combine(const std::vector<const Observations<Number>
   }
 
   std::map<int32_t, int32_t> values;
-  Convolver<Number> convolver(effort);
+  using Ways = Outcomes<Number>::Ways;
+  Convolver<Ways> convolver(effort);
   for (const auto& [occasion, likelihood] : occasions) {
     const auto [turn, history] = occasion;
     if (likelihood == 0) continue;
-    Spread<Number> sums{{0, likelihood}};
+    Spread<Ways> sums{{0, 1}};
+    Number of_one_way = likelihood;
     for (const Observations<Number>* term : terms) {
       Spread<Number> shares;
       for (auto part = term->lower_bound({turn, history, ir::kNone});
@@ -154,11 +171,11 @@ Observations<Number> Total::combine(const std::vector<const Observations<Number>
            ++part) {
         shares.emplace_back(part->first.value, part->second / likelihood);
       }
-      sums = convolver.add(sums, shares);
+      sums = convolver.add(sums, in_ways(shares, of_one_way));
     }
-    for (const auto& [sum, chance] : sums) {
+    for (const auto& [sum, ways] : sums) {
       if (!values.contains(sum)) values[sum] = value_for(sum);
-      totals[{turn, 0, values[sum]}] += chance;
+      totals[{turn, 0, values[sum]}] += ways * of_one_way;
     }
   }
   return totals;
