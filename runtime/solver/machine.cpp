@@ -1,7 +1,9 @@
 #include "runtime/solver/machine.h"
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <tuple>
 #include <utility>
 
 #include "runtime/pools/loops.h"
@@ -278,7 +280,7 @@ class Assembler {
   }
 
   /// Where order is of no account, a class is finished before the next is begun, which keeps the
-  /// games that are halfway through far fewer.
+  /// games that are halfway through far fewer. The large ones go first, while there are fewest.
   int32_t add_loop(int32_t first, int32_t to) {
     const auto& code = function_->code;
     std::vector<int32_t> turns;
@@ -290,8 +292,11 @@ class Assembler {
     const int32_t last = code[turns.back()].end;
     const bool swaps = code[first].subject == question_->symmetry.kind;
     if (swaps) {
+      std::map<int32_t, int32_t> sizes;
+      for (const int32_t at : turns) ++sizes[question_->symmetry.classes[code[at].range.low]];
       std::ranges::sort(turns, {}, [&](int32_t at) {
-        return std::pair(question_->symmetry.classes[code[at].range.low], at);
+        const int32_t entity_class = question_->symmetry.classes[code[at].range.low];
+        return std::tuple(-sizes[entity_class], entity_class, at);
       });
       std::map<int32_t, int32_t> order;
       for (const int32_t at : turns) order.emplace(code[at].range.low, order.size());
@@ -373,6 +378,10 @@ class Assembler {
               .b = operand(instruction, 1),
               .c = operand(instruction, 2),
               .source = &instruction};
+    if (ir::is_pure(op) && question_->wants_only_odds && follows_from_turn(code)) {
+      cells_[at] = cell_for_each_turn(std::move(code));
+      return;
+    }
     if (ir::yields_value(op)) code.result = cells_[at] = new_cell();
     if ((op == Op::Draw && is_swappable(instruction.subject)) ||
         ((op == Op::Maximum || op == Op::Check) && machine_->pinning_cells_.contains(code.a))) {
@@ -402,6 +411,23 @@ class Assembler {
       code.loop = loop_;
     }
     emit(std::move(code));
+  }
+
+  bool follows_from_turn(const Code& code) const {
+    return std::ranges::all_of(std::array{code.a, code.b, code.c}, [&](int32_t cell) {
+      return cell <= Machine::kTurn || constant_cells_.contains(cell) || turn_cells_.contains(cell);
+    });
+  }
+
+  int32_t cell_for_each_turn(Code code) {
+    const auto [entry, is_new] =
+        of_each_turn_.try_emplace({static_cast<int32_t>(code.op), code.source->subject,
+                                   code.source->detail, code.a, code.b, code.c});
+    if (is_new) {
+      turn_cells_.insert(code.result = entry->second = new_cell());
+      machine_->for_each_turn.push_back(std::move(code));
+    }
+    return entry->second;
   }
 
   void resolve_slots(const ir::Instruction& instruction, Code& code) {
@@ -466,6 +492,10 @@ class Assembler {
   bool can_fault_ = false;
   std::map<int32_t, int32_t> constants_;
   std::set<int32_t> constant_cells_;
+  /// By what they compute.
+  std::map<std::array<int32_t, 6>, int32_t> of_each_turn_;
+  std::set<int32_t> turn_cells_;
+  std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;
   std::unique_ptr<IndexValues> index_values_;

@@ -34,7 +34,7 @@ struct Question {
   std::vector<int32_t> noting_places;
   MergedCards merged_cards;
   /// Whether only the odds are wanted, and not each position that a game goes through. That allows
-  /// a `Crowd`, and `settled` cells.
+  /// a `Crowd`, `settled` cells and code `for_each_turn`.
   bool wants_only_odds = false;
 };
 
@@ -141,6 +141,8 @@ class Machine {
   Stations stations(Effort& effort) const;
 
   std::vector<Code> code;
+  /// Computes what follows from the turn alone, and so is the same for all games in it.
+  std::vector<Code> for_each_turn;
   std::vector<int32_t> initial{0, 0, 0};
   /// The cell of each slot that has one.
   std::map<int32_t, int32_t> slot_cells;

@@ -143,6 +143,10 @@ std::vector<Machine::Station::Follower> followers_at(const Machine::Code& draw,
 
 std::vector<int32_t> Machine::key() const {
   std::vector<int32_t> key = initial;
+  for (const Code& each : for_each_turn) {
+    key.insert(key.end(), {static_cast<int32_t>(each.op), each.result, each.a, each.b, each.c,
+                           each.source->subject, each.source->detail});
+  }
   for (const Code& each : code) {
     key.insert(key.end(),
                {static_cast<int32_t>(each.action), static_cast<int32_t>(each.op), each.result,
@@ -169,10 +173,12 @@ Machine::Stations Machine::stations(Effort& effort) const {
     for (const int32_t cell : written_in_table(each)) is_written[cell] = true;
   }
   is_written[kTurn] = true;
+  for (const Code& each : for_each_turn) is_written[each.result] = true;
   const std::vector<Bits> live = find_live(*this, is_written, effort);
   std::map<int32_t, Bits> changed;
   if (settles_cells_) changed = find_changed(*this, is_written, effort);
   is_written[kUnused] = is_written[kTurn] = false;
+  for (const Code& each : for_each_turn) is_written[each.result] = false;
 
   Stations stations;
   std::vector<bool> is_ungrouped(initial.size());

@@ -91,6 +91,12 @@ template <class Number>
 int32_t Stepper<Number>::run(int32_t at) {
   const Machine::Code* const all = machine_->code.data();
   int32_t* const held = cells.data();
+  if (std::exchange(turn_, held[Machine::kTurn]) != held[Machine::kTurn]) {
+    for (const Machine::Code& code : machine_->for_each_turn) {
+      held[code.result] = compute(code, held[code.a], held[code.b]);
+    }
+    work_->add(machine_->for_each_turn.size());
+  }
   for (uint64_t steps = 1;; ++steps) {
     const Machine::Code& code = all[at++];
     const int32_t a = held[code.a];

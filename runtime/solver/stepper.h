@@ -56,6 +56,8 @@ class Stepper {
   std::map<std::vector<int32_t>, Powers<Number>> powers_;
   std::map<std::pair<int32_t, Crowd<Number>>, Outcomes<Number>> crowds_;
   std::vector<int32_t> key_;
+  /// The one that the code for each turn was last run for.
+  int32_t turn_ = ir::kNone;
   uint64_t bytes_of_powers_ = 0;
 };
 
