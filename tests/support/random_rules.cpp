@@ -13,13 +13,13 @@ namespace {
 /// Each sign in the text is replaced: # by a number, ? by a condition, ! by statements, @ by a
 /// unit, $ by a list of units, ~ by a side, ^ by a status, % by a digit and ` by a larger number. &
 /// names a unit for the rest of the pattern, and ; is any unit but that one.
-struct Pattern {
+struct RulePattern {
   std::string_view text;
   /// How many ways its own dice and cards can fall, and how often it can run its parts.
   double outcomes = 1;
   double runs = 1;
 };
-using Patterns = std::vector<Pattern>;
+using RulePatterns = std::vector<RulePattern>;
 
 /// They lie around the edges of what a byte and a word can hold.
 constexpr std::array kLargerNumbers{10,  36,  64,  100, 126,  127,  128,
@@ -164,7 +164,7 @@ class Generator {
   }
 
   std::string probe() {
-    const Patterns simple{{"a"}, {"b"}, {"%"}, {"`"}, {"d6"}, {"(2d6 except 7)"}};
+    const RulePatterns simple{{"a"}, {"b"}, {"%"}, {"`"}, {"d6"}, {"(2d6 except 7)"}};
     const auto term = [&] { return one_of(simple, {}, 0); };
     bits_left_ = INFINITY;
     std::string value = "a + b";
@@ -182,9 +182,9 @@ class Generator {
     return fmt::format("define probe(a: 0 to 9, b: -200 to 200) = {}\n", value);
   }
 
-  std::string one_of(const Patterns& simple, const Patterns& nested, int depth) {
-    const Patterns& patterns = depth > 0 && below(3) > 0 ? nested : simple;
-    const Pattern& pattern = patterns[below(patterns.size())];
+  std::string one_of(const RulePatterns& simple, const RulePatterns& nested, int depth) {
+    const RulePatterns& patterns = depth > 0 && below(3) > 0 ? nested : simple;
+    const RulePattern& pattern = patterns[below(patterns.size())];
     const double bits = runs_ * std::log2(pattern.outcomes);
     if (bits > bits_left_) return one_of(simple, nested, depth);
     bits_left_ -= bits;
@@ -284,7 +284,7 @@ class Generator {
     const double units = units_;
     const std::string set_wide =
         fmt::format("wide = min(max(#, {}), {})", bounds_.first, bounds_.second);
-    Patterns simple{
+    RulePatterns simple{
         {"score = min(max(#, 0), 9)"},
         {"@.hits = min(max(#, 0), 9)"},
         {"@.status = ^"},
@@ -308,7 +308,7 @@ class Generator {
     if (has_room_ && below(3) == 0)
       simple.push_back({"new Unit { side = ~, size = %, post = Hill }"});
     if (!in_handler_) simple.push_back({"report alarm (who = ~, level = %)"});
-    Patterns nested{
+    RulePatterns nested{
         {"if ? {\n!}"},
         {"if ? {\n!} else {\n!}"},
         {"for & in $ {\n!}", 1, units},
