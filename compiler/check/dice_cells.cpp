@@ -52,7 +52,7 @@ syntax::Expr read_dice_cell(const Name& cell, const TableContext& context) {
                          is_among(word, {"turn", "turns", "round", "rounds"});
     if (part.is<form::Quantity>())
       is_prose |= !is_unit && leading_dice(word) == 0 && !context.is_custom_die(word);
-    is_prose |= part.is<form::Of, form::Selection>() ||
+    is_prose |= part.is<form::Of, form::Selection, form::Explode>() ||
                 (is_long(cell) && !part.is<form::Dice, form::Number, form::Arithmetic>());
   });
   return is_prose ? syntax::Expr{} : dice;

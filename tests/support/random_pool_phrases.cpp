@@ -32,7 +32,7 @@ measure tight = tight
 )";
 
 constexpr std::string_view kDeckDeclarations = R"(
-deck pack { black: <1-4>, green: <1-2>, red: <1-3> }<when empty>
+deck pack { black: <copies>, white: <0-2>, green: <1-2>, red: <1-3> }<when empty>
 deck chits { -1: <0-1>, 1 to 2: <1-2>, 4: 1 }<when empty>
 deck orders for each side { go: <1-3>, halt: 1 }<when empty>
 kind Card { value: 0 to 5, suit: one of (clubs, hearts), copies: 0 to 3, used: 0 to 3 = 0 }
@@ -48,6 +48,7 @@ track tray: cards of fate
 track cup: cards of chits
 track held: optional Card
 track shown: optional pack
+policy played: <pick>
 measure used of Card = used
 measure held = held
 measure held_value = (total value among held) each turn
@@ -163,6 +164,8 @@ PoolPhrases throw_phrases() {
         {"2d4", 16},
         {"3d4", 64},
         {"2d6", 36},
+        {"d66", 36},
+        {"d4", 4},
         {"(<times>) d2", 8},
         {"(<times>) d2", 8},
         {"(<times>) d3", 27},
@@ -231,6 +234,10 @@ PoolPhrases dice_phrases() {
         {"(<=pool>.first otherwise 0)"},
         {"(<=pool>.lowest otherwise 0)"},
         {"count(<=pool> with highest it)"},
+        {"((<faces> in order of highest it).second otherwise 0)"},
+        {"(total count(<=pool> where it is n) among <list>)"},
+        {"(total (if it is at least need then 2 else -1) among <list>)"},
+        {"(total count(<=pool> where it is over size) among Unit)"},
         {"count(<=pool> rerolling 1 once where it is 2)", 16},
         {"count(<list> where d2 is 1)", 16},
         {"count((<times>) symbols where it is shield)", 27},
@@ -285,6 +292,9 @@ PoolPhrases dice_phrases() {
         {"for <+die> in <list> {\n<use of die>\n}"},
         {"for <+die> in <list> where sum is under 3 {\n<use of die>\n}"},
         {"for <+die> in <=pool> {\n<do>\n}", 1, 4},
+        {"for <+die> in <=pool> {\nsum += count(<=pool> where it is over <=die>)\n}"},
+        {"if yes {\nlet <+pool> = <faces> where <face test>\nsum += count(<=pool>)\n<note>\n"
+         "other += count(<=pool> where <face test>)\n}"},
         {"for blow and parry in <list> against <list> {\n"
          "if blow is over parry {\n<note>\n} else {\n<note>\n}\n}"},
         {"repeat <times> times {\nif <hit> {\n<note>\n}\n}", 1, 3},
@@ -308,6 +318,8 @@ PoolPhrases card_phrases() {
         {", when empty shuffle in discards"},
         {", when empty draw nothing"}}},
       {"risky when empty", {{""}}},
+      {"copies", {{"1"}, {"2"}, {"3"}, {"4"}, {"17"}}},
+      {"pick", {{"first"}, {"random"}, {"first where it is not black"}}},
       {"suit", {{"clubs"}, {"hearts"}}},
       {"colour", {{"black"}, {"green"}, {"red"}, {"red"}}},
       {"pile", {{"<side>.hand"}, {"<side>.hand"}, {"pack"}, {"pack.discards"}}},
@@ -333,6 +345,9 @@ PoolPhrases card_phrases() {
         {"if <=card> is Ace { flag = yes } else { <=card>.used = min(<=card>.used + 1, 3) }"},
         {"if <=card>.used is 0 { sum += 1 }\n<=card>.used = 1"},
         {"best = max(best, <=card>.value)"},
+        {"sum += worth(<=card>.value)"},
+        {"if <=card>.value is 2 { discard all from tray where value is under 3 }"},
+        {"if <=turn> is 1 {\nafter 1 turn, at most 30 pending { sum += <=card>.value }\n}"},
         {"sum = (remainder of sum / 50) * 2 + <=card>.value"},
         {"if <=card>.value is 3 { shuffle fate.discards into fate }"}}},
       {"risky use of card", {{"<=card>.used += 2"}, {"tight += <=card>.value"}}},
@@ -348,6 +363,10 @@ PoolPhrases card_phrases() {
         {"(total value among held)"},
         {"(total it among cup)"},
         {"(highest 2 of cup)"},
+        {"count(<stack> with highest value)"},
+        {"count(first 2 (<pile>) where it is <colour>)"},
+        {"count((first 2 (<pile>)) where it is <colour>)"},
+        {"count((highest 2 of <pile>) where it is <colour>)"},
         {"count(<side>.orders where it is go)"},
         {"<=card>.value"},
         {"(total value among random <stack>)", 4},
@@ -363,6 +382,8 @@ PoolPhrases card_phrases() {
         {"((first <pile>) is <colour>)"},
         {"(shown is <colour>)"},
         {"(held is King)"},
+        {"((highest it among <pile>) is green)"},
+        {"(any <pile> where it is shown)"},
         {"((random <pile>) is <colour>)", 3},
         {"((draw from pack) is <colour>)", 3},
         {"((draw from pack) is (draw from pack))", 9},
@@ -376,6 +397,8 @@ PoolPhrases card_phrases() {
         {"draw 3 from fate into tray", 40},
         {"draw n from fate into fate.discards", 40},
         {"draw 2 from chits into cup", 14},
+        {"draw d2 from pack into <side>.hand", 12},
+        {"for player in Side { draw 2 from pack into player.hand }", 80},
         {"if Red.hand holds 1 card { draw 1 from Red.hand into Blue.hand }", 2}}},
       {"tidy",
        {{"discard all from <side>.hand"},
@@ -403,6 +426,9 @@ PoolPhrases card_phrases() {
         {"shown = draw from pack", 3},
         {"held = draw from fate", 4},
         {"held = random <stack>", 4},
+        {"<deal>\nshown = Red chooses played from Red.hand\n"
+         "discard all from Red.hand where it is shown",
+         3},
         {"held = first <stack> with highest value"},
         {"for <+card> in draw from fate {\n<use of card>\n<do>\n}", 4},
         {"repeat <times> times {\nfor <+card> in draw from fate {\n<use of card>\n}\n}", 40},

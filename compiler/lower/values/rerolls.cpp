@@ -21,6 +21,15 @@ List dice_before(Emitter& emitter, const Expr& written, std::string_view doing) 
     const auto [count, die] = split_dice(emitter.model, written);
     return dice_in_turn(emitter, emitter.ir.constant(count), die);
   }
+  if (const Binding* named =
+          written.is<form::Word>() ? emitter.scope.find(written.name.text) : nullptr;
+      named != nullptr && named->is_mutable) {
+    throw Mistake(
+        Code::WrongType, written.span,
+        "'{0}' is set again, so it is only a number and has no dice. Give the new throw a "
+        "name of its own, as in 'let again = {0} {1} ...'.",
+        written.name.text, doing);
+  }
   List dice = one_by_one(emitter, lower_list(emitter, written));
   if (dice.die.empty()) {
     throw Mistake(Code::WrongType, written.span,
