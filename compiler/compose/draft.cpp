@@ -305,9 +305,15 @@ void Draft::add_assumption(const Declaration& declaration, const syntax::Assumpt
 
 std::optional<Part> Draft::find_part(Span name) {
   claims_.note_search(items_.size(), name);
+  const std::string text = normalised(trimmed(library_->sources().text(name)));
   std::vector<const Declaration*> declarations;
   declarations.reserve(items_.size());
-  for (const Item& item : items_) declarations.push_back(&item.declaration);
+  for (const Item& item : items_) {
+    declarations.push_back(&item.declaration);
+    const auto* table = item.declaration.as<syntax::Table>();
+    if (table != nullptr && !table->grid.empty() && text.starts_with(item.declaration.name.text))
+      claims_.note_search(table->grid.size() * table->grid.front().size(), name);
+  }
   return muster::find_part(library_->sources(), name, declarations);
 }
 

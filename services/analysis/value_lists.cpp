@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compiler/check/cells.h"
 #include "compiler/check/moments.h"
 #include "compiler/check/units.h"
 #include "compiler/compose/part_names.h"
@@ -13,11 +14,17 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
+size_t sign_length(std::string_view text) {
+  constexpr std::string_view kMinus = "\u2212";
+  if (text.starts_with(kMinus)) return kMinus.size();
+  return text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+}
+
 /// A value as its numbers, and the texts before, between and after them.
 struct Figures {
   explicit Figures(std::string_view text) : texts(1) {
     for (size_t at = 0; at < text.size();) {
-      const size_t first = at + (at == 0 && (text[0] == '-' || text[0] == '+') ? 1 : 0);
+      const size_t first = at == 0 ? sign_length(text) : at;
       const size_t end = std::min(text.find_first_not_of("0123456789.", first), text.size());
       const auto number = first < end ? read_hundredths(text.substr(at, end - at)) : std::nullopt;
       if (!number) {
@@ -25,7 +32,7 @@ struct Figures {
         continue;
       }
       numbers.push_back(*number);
-      widths.push_back(text[first] == '0' && *number % 100 == 0 ? end - first : 0);
+      widths.push_back(static_cast<size_t>(padded_width(text.substr(first, end - first))));
       texts.emplace_back();
       at = end;
     }

@@ -95,9 +95,10 @@ std::vector<Variation> variations_in(const CompiledRules& rules, Library& librar
     const std::string name(trimmed(sources.text(place)));
     if (!part) throw nothing_to_vary(rules, name, whole);
     const auto is_same = [&](const Variation& other) { return other.part.label == part->label; };
-    if (std::ranges::any_of(variations, is_same))
+    if (std::ranges::any_of(variations, is_same)) {
       throw Mistake(Code::BadOption, whole, "'{}' is {} twice.", name,
                     is_sweep ? "swept" : "varied");
+    }
     const std::optional<Type> type = type_of_part(rules, *part);
     variations.push_back(
         {name, *part, type, present_value(rules, *part),

@@ -60,9 +60,10 @@ std::string barred_rows(const std::vector<std::vector<std::string>>& rows,
   std::string text;
   for (const auto& row : rows) {
     text += indent;
-    for (size_t at = 0; at < row.size(); ++at)
+    for (size_t at = 0; at < row.size(); ++at) {
       text +=
           fmt::format("| {}{} ", row[at], std::string(widths[at] - display_width(row[at]), ' '));
+    }
     text += "|\n";
   }
   return text;
@@ -105,9 +106,10 @@ std::string examples_to_set(const CompiledRules& rules) {
   }
   for (const Outline::Table& table : rules.outline().tables) {
     Grid grid;
-    for (const auto& row : table.rows)
+    for (const auto& row : table.rows) {
       std::ranges::transform(row, std::back_inserter(grid.emplace_back()),
                              &Outline::Table::Cell::written);
+    }
     names.push_back(cell_label(table.name, grid, grid.size() - 1, 1));
   }
   std::string text;

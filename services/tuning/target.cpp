@@ -139,7 +139,7 @@ class TargetReader {
       if (at == std::string::npos) continue;
       const auto above = decimal(text_.substr(0, at));
       const auto below = decimal(text_.substr(at + link.size()));
-      return above && below > 0 ? std::optional(*above / *below) : std::nullopt;
+      return above && below && *below > 0 ? std::optional(*above / *below) : std::nullopt;
     }
     return decimal(text_);
   }

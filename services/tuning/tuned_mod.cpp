@@ -85,7 +85,7 @@ class ChangeWriter {
   std::string as_expression(const std::string& typed, const Type& type) const {
     const std::optional<int32_t> value = value_if_any(*rules_, typed, type);
     if (!value) return type.base == Type::Base::Text ? as_string_literal(typed) : typed;
-    const std::string spelt = rules_->spell(type, *value);
+    std::string spelt = rules_->spell(type, *value);
     if (*value == ir::kNone || *value >= ir::kFirstWord) return spelt;
     if (type.base == Type::Base::Text) return as_string_literal(spelt);
     if (type.base == Type::Base::Entity) {
@@ -104,9 +104,10 @@ class ChangeWriter {
     std::string text;
     const std::map<std::string, std::string> given = last_of_each(rules_->request().settings);
     for (const Outline::Setting& setting : rules_->outline().settings) {
-      if (const auto typed = given.find(setting.name); typed != given.end())
+      if (const auto typed = given.find(setting.name); typed != given.end()) {
         text +=
             fmt::format("set {} = {}\n", setting.name, as_expression(typed->second, setting.type));
+      }
     }
     for (const auto& [name, policy] : last_of_each(rules_->request().choices))
       text += fmt::format("change policy {}: {}\n", name, policy);
@@ -121,9 +122,11 @@ class ChangeWriter {
     };
     const Sheet sheet = library.read_data({file, {}}, {});
     TextRows rows;
-    for (const std::vector<Name>& row : read_sheet(library.sources(), sheet, merit, heard_already))
+    for (const std::vector<Name>& row :
+         read_sheet(library.sources(), sheet, merit, heard_already)) {
       std::ranges::transform(row, std::back_inserter(rows.emplace_back()), as_markdown_cell,
                              &Name::text);
+    }
     return "change roster " + kind + "\n" + barred_rows(rows, "  ");
   }
 

@@ -207,10 +207,11 @@ class TuningText {
     const Tuning::Run& nearest = shown_.front();
     if (nearest.changes == 0)
       notes.emplace_back("None of these is nearer than the values that the rules have now.");
-    if (has_tie_)
+    if (has_tie_) {
       notes.emplace_back(
           "An = marks a run that is just as near as the one above it. The least change comes "
           "first.");
+    }
     if (!nearest.moved.empty()) {
       notes.push_back(fmt::format("To leave no gap or overlap, the nearest also has {}.",
                                   swept_as_text(nearest.moved)));
@@ -223,9 +224,10 @@ class TuningText {
                       is_of_turns() ? "in which it never happens" : "that give no number"));
     }
     notes.push_back(sampling_note());
-    if (std::ranges::any_of(figures_, &Figure::may_fault))
+    if (std::ranges::any_of(figures_, &Figure::may_fault)) {
       notes.emplace_back(
           "A fault could not be ruled out, though the games that were sampled had none.");
+    }
     if (!tuning_->why_no_present.empty())
       notes.push_back("The values as they are now have no figure. " + tuning_->why_no_present);
     std::erase(notes, "");

@@ -232,6 +232,8 @@ def test_a_moved_band_leaves_each_roll_to_one_cell_and_disturbs_no_other():
     ("option", "values"),
     [
         ("Blue.points=-1..1,5", ["-1", "0", "1", "5"]),
+        ("Blue.points=\u22121..0.0", ["-1", "0"]),
+        ("Meade.move=0.0..1 by 0.5", ["0", "0.5", "1"]),
         ("Blue.points=0..25 by 10", ["0", "10", "20"]),
         ("arrives[2-3]=3+..5+,auto", ["3+", "4+", "5+", "auto"]),
         ("advance[3+, on]=10-12..12", ["10-12", "11-12", "12"]),
