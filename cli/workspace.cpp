@@ -29,6 +29,7 @@ SharedRules compile_from_saved_game(const Options& options, const Request& reque
     rules->demand_sound();
     return rules;
   } catch (const Mistake& mistake) {
+    if (!request.asks.empty()) throw;
     throw in_option("--given", request.given, mistake);
   }
 }

@@ -55,7 +55,9 @@ void DiagnosticList::append(const Sources& sources, const std::vector<Diagnostic
         each.span, each.message);
     for (const Diagnostic::Note& note : each.notes)
       add(MUSTER_NOTE, each.code, note.span, note.message);
-    rendered += render(sources, each);
+    // A host has given these as fields, and not as options.
+    const std::string text = render(sources, each);
+    rendered += text.substr(text.starts_with("--given:") || text.starts_with("--ask:") ? 2 : 0);
   }
 }
 

@@ -14,8 +14,9 @@ namespace muster {
 namespace {
 
 /// One message for each measure and cause, however many subjects they hold up.
-std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const ir::Program& program,
-                                         const Odds& odds, uint64_t most_states) {
+std::vector<Diagnostic> explain_unsolved(const CompiledRules& rules, const Odds& odds,
+                                         uint64_t most_states) {
+  const ir::Program& program = rules.program();
   std::map<std::pair<int32_t, Span>, std::vector<std::string>> subjects;
   for (const Odds::Unsolved& left : odds.unsolved) {
     std::vector<std::string>& names = subjects[{left.measure, left.cause}];
@@ -30,7 +31,9 @@ std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const i
     if (measure == ir::kNoId && !messages.empty()) continue;
     std::string message = "A fault here cannot be ruled out";
     if (measure != ir::kNoId) {
-      message = "The measure " + program.measures[measure].name;
+      message = fmt::format(
+          fmt::runtime(rules.request().asks.empty() ? "The measure {}" : "The question '{}'"),
+          program.measures[measure].name);
       if (!names.empty()) {
         message += names.size() > 2
                        ? fmt::format(" of {} and {} others", names.front(), names.size() - 1)
@@ -39,7 +42,7 @@ std::vector<Diagnostic> explain_unsolved(const Compilation& compilation, const i
       message += " cannot be solved";
     }
     message += fmt::format(" within {} positions.", with_commas(most_states));
-    for (const auto& [span, name] : compilation.rules) {
+    for (const auto& [span, name] : rules.compilation().rules) {
       const bool holds_cause =
           span.file == cause.file && span.begin <= cause.begin && cause.end <= span.end;
       if (holds_cause && measure != ir::kNoId) {
@@ -144,8 +147,7 @@ Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
                     .span = rules.compilation().given,
                     .message = "This condition is impossible: no game meets it."}});
   }
-  return {results_of(rules, odds),
-          explain_unsolved(rules.compilation(), program, odds, options.most_states)};
+  return {results_of(rules, odds), explain_unsolved(rules, odds, options.most_states)};
 }
 
 }  // namespace muster

@@ -133,6 +133,22 @@ uint64_t unused_mask(const Session& session, uint64_t seed) {
   return mask;
 }
 
+/// The game so far is played again with its real secrets, so a fault would say something of them.
+void demand_no_secret_fault(const ir::Program& program, const Outlook::Secrets& secrets) {
+  bool could_fault = false;
+  for (size_t at = 0; at < program.result_count(); ++at) {
+    could_fault |= std::ranges::count(secrets.withheld[at], 1) > 0 &&
+                   std::ranges::count(program.measures[at].function.code, ir::Op::Check,
+                                      &ir::Instruction::op) > 0;
+  }
+  for (size_t id = 0; id < program.variables.size(); ++id) {
+    could_fault |= program.variables[id].name.ends_with(kCheckedValues) &&
+                   std::ranges::count(secrets.hidden[id], true) > 0;
+  }
+  if (could_fault)
+    throw Mistake(Code::SecretLeak, {}, "A question rests on a secret of another side.");
+}
+
 /// The same game with the questions put from its start, if they can be about what has happened.
 std::unique_ptr<Session> replayed_for(const Session& session, const Request& more,
                                       const ir::Program& target) {
@@ -159,6 +175,7 @@ SharedRules rules_from_here(const Session& played, Viewer viewer, const Request&
     throw Mistake(Code::SecretLeak, {}, "The condition rests on a secret of another side.");
   }
 
+  if (!more.asks.empty()) demand_no_secret_fault(program, secrets);
   const std::unique_ptr<Session> replay = replayed_for(played, more, program);
   const Session& session = replay ? *replay : played;
   const bool is_waiting = session.game().status() == Game::Status::Waiting;

@@ -367,8 +367,12 @@ std::string percent(double chance) {
 
 std::string percent_of_answer(double chance) {
   constexpr double kSmall = 0.001;
+  constexpr int kMostPlaces = 12;
   if (chance <= 0) return "0%";
-  return chance < kSmall ? fmt::format("{:.2g}%", chance * 100) : percent(chance);
+  if (chance >= kSmall) return percent(chance);
+  const int places = 1 - static_cast<int>(std::floor(std::log10(chance * 100)));
+  return places > kMostPlaces ? fmt::format("{:.2g}%", chance * 100)
+                              : fmt::format("{:.{}f}%", chance * 100, places);
 }
 
 bool is_yes_or_no(const Results& results, const Distribution& distribution) {

@@ -233,6 +233,19 @@ TEST(Library, ChecksTheArgumentsOfEachDocument) {
   EXPECT_EQ(muster_document_diagnostic(nullptr, 0), nullptr);
 }
 
+TEST(Library, AsksAboutDiceAndSamplesWhatItCannotSolve) {
+  const std::array<const char*, 3> asks{"d2 is 1", "d20 * d20 * d20", nullptr};
+  const auto dice = compile({.asks = asks.data()});
+  const muster_odds_options options{
+      .size = sizeof options, .max_states = 25, .or_sample = 1, .games = 700, .seed = 4};
+  muster_results* results = nullptr;
+  ASSERT_EQ(muster_odds(dice.get(), &options, &results, nullptr), MUSTER_OK);
+  EXPECT_STREQ(muster_results_distribution(results, 0)->measure, asks[0]);
+  EXPECT_EQ(muster_results_distribution(results, 0)->is_exact, 1);
+  EXPECT_EQ(muster_results_distribution(results, 1)->is_exact, 0);
+  EXPECT_THAT(json_of(results), HasSubstr("\"games\": 700"));
+}
+
 TEST(Library, TakesTheShorterOptionsOfAnOlderHost) {
   const auto ruleset = compile({.text = kSmall});
   const muster_simulate_options older{

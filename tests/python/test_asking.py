@@ -37,7 +37,10 @@ def test_dice_need_no_file(desk):
     assert pickle.loads(pickle.dumps(dice)).odds(fractions=True).chance() == Fraction(5, 12)
     assert dice.ask("d6 is 7").odds().chance() == 0
     assert "  11    5.6%      8.3%    97.2%\n" in desk("odds", "--ask", "2d6").stdout
-    assert str(dice.simulate(900)) == desk("simulate", "--ask", "2d6 is 8 or more", "--games", "900").stdout
+    assert (
+        str(dice.simulate(900))
+        == desk("simulate", "--ask", "2d6 is 8 or more", "--games", "900").stdout
+    )
     desk("odds", status=2)
 
 
@@ -65,7 +68,9 @@ def test_questions_are_sharded_merged_and_listed_by_game(desk):
     whole = desk(*command, "--games", "500", "--format", "json").stdout
     assert desk("merge", "a.json", "b.json", "--format", "json").stdout == whole
     assert f"\n{EARLY}: " in desk("merge", "a.json", "b.json").stdout
-    games = list(csv.DictReader(desk(*command, "--games", "500", "--each-game").stdout.splitlines()))
+    games = list(
+        csv.DictReader(desk(*command, "--games", "500", "--each-game").stdout.splitlines())
+    )
     yes = json.loads(whole)["measures"][0]["outcomes"][1]["count"]
     assert sum(game[EARLY] == "yes" for game in games) == yes
     desk(*command, "--ask", "turn", *rest)
@@ -88,6 +93,13 @@ def test_a_saved_game_is_asked_about_its_past_and_keeps_its_secrets(desk):
     assert "--given" not in str(refusal.value)
 
 
+def test_a_refusal_names_no_option_of_the_command(walk):
+    with pytest.raises(muster.Fault, match=r"^given:1:1: error: This condition is impossible"):
+        walk.ask("coin", given="walk is 1").odds()
+    with pytest.raises(muster.BadRules, match=r"^ask:1:1: error: .*Did you mean 'walk'"):
+        walk.ask("wakl > 3")
+
+
 def test_odds_sample_only_if_they_are_asked_to(desk, walk):
     assert "--or-sample" in desk("odds", "walk.rules", "--max-states", "25", status=1).stderr
     desk("odds", *SMALL, status=2)
@@ -100,7 +112,9 @@ def test_odds_sample_only_if_they_are_asked_to(desk, walk):
     assert [each["method"] for each in results.data["measures"]] == ["exact", "simulation"]
     assert results.chances("walk") == walk.simulate(5000, seed=7).chances("walk")
     rows = csv.DictReader(results.to_csv().splitlines())
-    assert {(row["measure"], row["method"], bool(row["fraction"]), bool(row["count"])) for row in rows} == {
+    assert {
+        (row["measure"], row["method"], bool(row["fraction"]), bool(row["count"])) for row in rows
+    } == {
         ("coin", "exact", True, False),
         ("walk", "simulation", False, True),
     }

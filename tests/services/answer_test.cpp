@@ -63,7 +63,8 @@ TEST(Answer, IsExactWhereItCanBeAndOtherwiseTheSimulation) {
   EXPECT_EQ(results.distributions[0].chance_of(1), 0.5);
   for (size_t at = 1; at < played.distributions.size(); ++at) {
     EXPECT_FALSE(results.distributions[at].is_exact);
-    EXPECT_EQ(results.title_of(results.distributions[at]), played.title_of(played.distributions[at]));
+    EXPECT_EQ(results.title_of(results.distributions[at]),
+              played.title_of(played.distributions[at]));
     EXPECT_EQ(results.distributions[at].mean(), played.distributions[at].mean());
   }
   EXPECT_FALSE(answer_rules(*rules, {}).sample);
@@ -88,8 +89,8 @@ TEST(SampledDiff, ShowsNoChangeWhenOnlyTheOrderOfDrawsDiffers) {
 
 TEST(SampledDiff, FindsAChangeWhateverTheOrderOfDraws) {
   for (const char* given : {"", "right is over 70"}) {
-    EXPECT_THAT(changed_in(diff_rules(*walks({}, given), *walks({"swapped=yes", "lucky=200"}, given),
-                                      briefly())),
+    EXPECT_THAT(changed_in(diff_rules(*walks({}, given),
+                                      *walks({"swapped=yes", "lucky=200"}, given), briefly())),
                 ElementsAre("left"));
   }
 }

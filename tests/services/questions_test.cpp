@@ -14,8 +14,8 @@
 namespace muster::testing::questions {
 namespace {
 
-using ::testing::HasSubstr;
 using ir::kNone;
+using ::testing::HasSubstr;
 
 /// Units can come in either phase or in the finish, can leave again, and may never come.
 constexpr const char* kMarch = R"(ruleset "March"
@@ -108,14 +108,16 @@ std::vector<Meaning> meanings() {
       {"arrival of A otherwise 9", [](Game g) { return g.a == kNone ? 9 : g.a; }},
       {"arrival of A - arrival of B", [](Game g) { return g.both() ? g.a - g.b : kNone; }},
       {"12 / arrival of A rounded down", [](Game g) { return g.a == kNone ? kNone : 12 / g.a; }},
-      {"arrival of A + 1 hour < arrival of B", [](Game g) { return bit(g.both() && g.a + 1 < g.b); }},
+      {"arrival of A + 1 hour < arrival of B",
+       [](Game g) { return bit(g.both() && g.a + 1 < g.b); }},
       {"arrival of B - arrival of A is at least 2 hours",
        [](Game g) { return bit(g.both() && g.b - g.a >= 2); }},
       {"arrival of A < arrival of B", [](Game g) { return bit(g.both() && g.a < g.b); }},
       {"arrival of B is at most arrival of A", [](Game g) { return bit(g.both() && g.b <= g.a); }},
       {"arrival of A is arrival of B", [](Game g) { return bit(g.a == g.b); }},
       {"arrival of A < length", [](Game g) { return by(g.a, g.length - 1); }},
-      {"max(arrival of A, arrival of B)", [](Game g) { return g.both() ? std::max(g.a, g.b) : kNone; }},
+      {"max(arrival of A, arrival of B)",
+       [](Game g) { return g.both() ? std::max(g.a, g.b) : kNone; }},
       {"min(arrival of A, arrival of B)", earliest},
       {"min(arrival of A, 3)", [](Game g) { return g.a == kNone ? 3 : std::min(g.a, 3); }},
       {"lowest arrival among Unit", earliest},
@@ -130,6 +132,10 @@ std::vector<Meaning> meanings() {
       {"points on turn 4 is at least 3", [](Game g) { return bit(g.points[3] >= 3); }},
       {"points is at least 3 on turn 4", [](Game g) { return bit(g.points[3] >= 3); }},
       {"points on turn 3 - points on turn 1", [](Game g) { return g.points[2] - g.points[0]; }},
+      {"any Unit where arrival is 1", [](Game g) { return bit(g.a == 1 || g.b == 1); }},
+      {"side of A is Red", [](Game) { return 1; }},
+      {"12 / (score + 1) rounded down on turn 1", [](Game g) { return 12 / (g.points[0] + 1); }},
+      {"(if turn is 1 then 0 else 6 / (turn - 1) rounded down) on turn 3", [](Game) { return 3; }},
       {"stay of A", [](Game g) { return g.stay_of_a; }},
       {"count of turns when A.here", [](Game g) { return g.stay_of_a; }},
       // The track has the name too, and keeps it unless the name is all that is asked.
@@ -174,11 +180,11 @@ TEST(Questions, AreAboutEachSubjectOrTurnIfTheyNameNone) {
        game_columns(asked({"arrival is 1", "stay of Unit", "points > 1", "length"})->program())) {
     titles.push_back(column.title);
   }
-  EXPECT_THAT(titles, ::testing::ElementsAre(
-                          "arrival is 1 of 1st Guards", "arrival is 1 of Lancers",
-                          "stay of Unit of 1st Guards", "stay of Unit of Lancers",
-                          "points > 1, turn 1", "points > 1, turn 2", "points > 1, turn 3",
-                          "points > 1, turn 4", "length"));
+  EXPECT_THAT(titles,
+              ::testing::ElementsAre("arrival is 1 of 1st Guards", "arrival is 1 of Lancers",
+                                     "stay of Unit of 1st Guards", "stay of Unit of Lancers",
+                                     "points > 1, turn 1", "points > 1, turn 2",
+                                     "points > 1, turn 3", "points > 1, turn 4", "length"));
 }
 
 TEST(Questions, RecordWhatRandomRulesMeasure) {
@@ -232,8 +238,22 @@ TEST(Questions, AboutThreeForcesTogetherNeedFewPositions) {
        .asks = {"arrival of Meade <= 30 and arrival of Sykes <= 40 and arrival of Sickles <= 50",
                 "arrival of Meade < arrival of Sykes and arrival of Sykes < arrival of Sickles",
                 "max(arrival of Meade, arrival of Sykes, arrival of Sickles)",
-                "count(Force where arrival is at most 10)"}});
+                "count(Force where arrival is at most 10)",
+                "any Force of Union where arrival is never",
+                "count(Force of Union where status is arrived) at 6 PM"}});
   EXPECT_THAT(solve_rules(*rules, {.most_states = 20'000}).obstacles, ::testing::IsEmpty());
+}
+
+TEST(Questions, AboutATotalOnOneTurnAgreeWithTheTotalOfEachTurn) {
+  const std::string total = "count(Force where status is arrived and turn > 2)";
+  const SharedRules rules = compiled(
+      {.ruleset = "cwb/seven_pines", .asks = {total + " on turn 4", total + " each turn"}});
+  const Results results = solve_rules(*rules, {}).results;
+  EXPECT_NEAR(results.distributions[0].mean().value_or(-1),
+              results.distributions[4].mean().value_or(0), 1e-9);
+  const Played played = watch_games(rules->program());
+  for (const std::vector<int32_t>& game : played.games) EXPECT_EQ(game[0], game[4]);
+  expect_every_engine_to_agree(rules->program(), played);
 }
 
 TEST(Questions, WithNoRulesetRollDiceThatTheConditionShares) {
@@ -251,6 +271,7 @@ TEST(Questions, WithNoRulesetRollDiceThatTheConditionShares) {
   EXPECT_THAT(refusal("2d6 is 7", "d6 is 3"), HasSubstr("No question rolls d6"));
   EXPECT_THAT(refusal("d6 > d6", "d6 is 3"), HasSubstr("could be either throw"));
   EXPECT_THAT(refusal("first turn when d6 is 6", ""), HasSubstr("no turns to ask about"));
+  EXPECT_THAT(refusal("arrival of Meade", ""), HasSubstr("No ruleset is named"));
 }
 
 TEST(Questions, ThatMakeNoSenseAreRefusedAtThePlace) {
@@ -278,12 +299,13 @@ TEST(Questions, FromAPositionKnowWhatHasHappened) {
     session.answer(roll);
     if (!session.question()) session.advance(Session::Until::End);
   }
-  for (const char* ask :
-       {"arrival of A is 1 and not A.here", "arrival of B - arrival of A is 1", "A.here by 10 AM",
-        "points on turn 1 is 1", "first turn when A.here", "count of turns when A.here"}) {
+  for (const char* ask : {"arrival of A is 1", "arrival of B - arrival of A is 1",
+                          "A.here by 10 AM", "points on turn 1 is 1", "first turn when A.here",
+                          "count of turns when A.here and turn < 3"}) {
     const SharedRules rules = rules_from_here(session, {}, {.asks = {ask}}, 1);
     EXPECT_EQ(chance_of_yes(*rules), 1) << ask;
-    EXPECT_EQ(simulate_to_the_end(*rules, {.games = 50}, {}).distributions[0].chance_of(1), 1) << ask;
+    EXPECT_EQ(simulate_to_the_end(*rules, {.games = 50}, {}).distributions[0].chance_of(1), 1)
+        << ask;
   }
   const SharedRules given = rules_from_here(session, {}, {.given = "arrival of A is 1"}, 1);
   EXPECT_EQ(solve_rules(*given, {}).results.given.value_or(Chance{}).value, 1);
@@ -312,6 +334,12 @@ measure readiness of Side = first turn when ready
     EXPECT_EQ(complaint<Mistake>(
                   [&] { rules_from_here(session, 0, {.given = "readiness of Blue is 1"}, 1); }),
               "The condition rests on a secret of another side.");
+    // It divides by zero in only one of the two games.
+    const std::string risky = "6 / (if Blue.ready then 0 else 1) rounded down";
+    for (const std::string& ask : {risky + " each turn", risky + " on turn 1"}) {
+      EXPECT_EQ(complaint<Mistake>([&] { rules_from_here(session, 0, {.asks = {ask}}, 1); }),
+                "A question rests on a secret of another side.");
+    }
   }
   EXPECT_EQ(seen[0], seen[1]);
 }

@@ -40,10 +40,16 @@ std::vector<syntax::Name> dice_in_common(const Sources& sources, const Questions
   return common;
 }
 
-void demand_no_turns(const syntax::Measure& written, Span text) {
+void demand_only_dice(const Sources& sources, const syntax::Measure& written, Span text) {
   bool has_turns = written.timing != syntax::Measure::Timing::AtEnd;
   syntax::visit_expressions(written.value, [&](const syntax::Expr& part) {
     has_turns |= syntax::as_timed(part).has_value();
+    const auto* owned = part.as<form::Of>();
+    const bool names_owner = owned != nullptr && owned->owner.is<form::Word, form::Text>();
+    if (names_owner && syntax::dice_in(sources, text).empty()) {
+      throw Mistake(Code::UnknownName, part.span,
+                    "No ruleset is named, so only dice can be asked about.");
+    }
   });
   if (has_turns) {
     throw Mistake(Code::OutOfPlace, text,
@@ -77,7 +83,7 @@ void lower_dice_questions(Model& model, Steps& steps, const Questions& questions
   syntax::Block lines;
   for (const Span text : texts) {
     syntax::Measure written = syntax::parse_question(model.sources, text, names);
-    demand_no_turns(written, text);
+    demand_only_dice(model.sources, written, text);
     if (text == questions.given) {
       const syntax::Expr yes{form::Truth{}, text, {"yes", text}};
       written.value = {form::And{yes, written.value}, text};

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/lower/model/restore.h"
+#include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/lists.h"
 #include "compiler/lower/values/names.h"
@@ -42,6 +43,19 @@ Value has_value(Emitter& emitter, int32_t variable) {
   return emitter.ir.negate(emitter.ir.equals(emitter.load(variable), ir::kNone));
 }
 
+/// Whether it adds up over a roster, in a game that reaches every turn, and reads no pile.
+bool is_total_of_fields(const ir::Program& program, const ir::Function& function) {
+  bool adds_up = false;
+  for (const ir::Instruction& instruction : function.code) {
+    adds_up |= instruction.op == Op::Fold && static_cast<Op>(instruction.detail) == Op::Add;
+    if (instruction.op != Op::Load) continue;
+    const ir::Variable& read = program.variables[instruction.subject];
+    const int32_t owners = read.kind == ir::kNoId ? 1 : program.kinds[read.kind].size();
+    if (read.role != ir::Variable::Role::State || read.size() != owners) return false;
+  }
+  return adds_up && program.over == ir::kNoId;
+}
+
 }  // namespace
 
 MeasureReader::MeasureReader(Model& model, const OwnMeasures& own, Precedence precedence)
@@ -71,6 +85,13 @@ std::optional<Typed> MeasureReader::read(Emitter& emitter, const Expr& expr, con
   if (const auto timed = syntax::as_timed(expr)) return read_timed(emitter, *timed, expr.span);
   if (const auto occasion = extreme_occasion(emitter, expr)) return when(emitter, *occasion);
   if (const auto named = named_by(emitter, expr)) return value_of(emitter, *named, expr.span);
+  if (const auto* owned = expr.as<form::Of>(); owned != nullptr && is_a_field(owned->kind))
+    return lower(emitter, {form::Member{owned->owner}, expr.span, owned->kind.name}, hint);
+  if (const auto* search = expr.as<form::Any>()) {
+    // The solver can take a count apart, entity by entity.
+    const Value count = count_of(emitter, lower_list(emitter, search->list), expr.span).value;
+    return Typed{Type::yes_no(), emitter.ir.at_least(count, emitter.ir.constant(1))};
+  }
   return read_sum(emitter, expr);
 }
 
@@ -80,6 +101,14 @@ std::vector<size_t> MeasureReader::called(const std::string& name) const {
     if (own_->lowered[at].name == name) found.push_back(at);
   }
   return found;
+}
+
+bool MeasureReader::is_a_field(const Expr& word) const {
+  if (!word.is<form::Word>() || model_->kinds.find(word.name)) return false;
+  for (int32_t kind = 0; kind < std::ssize(model_->kinds); ++kind) {
+    if (model_->kinds[kind].fields.contains(word.name.text)) return true;
+  }
+  return false;
 }
 
 bool MeasureReader::mentions_one(const Expr& expr) const {
@@ -94,10 +123,13 @@ bool MeasureReader::mentions_one(const Expr& expr) const {
 
 SubjectMissing MeasureReader::missing_subject(size_t measure, Span span) const {
   const ir::Measure& named = own_->lowered[measure];
-  const std::vector<std::string> names = model_->vocabulary.entity_names(named.kind);
-  const auto plain = std::ranges::find_if(names, is_word);
+  std::string id;
+  for (int32_t entity = model_->program.subject_count(named); entity-- > 0;) {
+    const std::string own = model_->vocabulary.id_of(named.kind, entity);
+    if (is_word(own)) id = own;
+  }
   return {{Code::Ambiguous, span, "Say whose '{0}' this is, as in '{0} of {1}'.", named.name,
-           plain == names.end() ? "\"its name\"" : *plain},
+           id.empty() ? "\"its name\"" : id},
           named.kind};
 }
 
@@ -162,7 +194,19 @@ std::optional<MeasureReader::Named> MeasureReader::named_by(Emitter& emitter, co
   if (owned == nullptr || !owned->kind.is<form::Word>()) return std::nullopt;
   const syntax::Name& name = owned->kind.name;
   if (model_->kinds.find(name)) return std::nullopt;
-  if (const auto named = named_for(emitter, name, owned->owner)) return named;
+  std::optional<Named> named;
+  const auto find = [&] {
+    named = named_for(emitter, name, owned->owner);
+    return Typed{};
+  };
+  // One kind can have a field of the name, and another a measure.
+  if (is_a_field(owned->kind) && owned->owner.is<form::Word>() &&
+      !model_->kinds.find(owned->owner.name)) {
+    emitter.unless_refused<Mistake>(find);
+    return named;
+  }
+  find();
+  if (named || is_a_field(owned->kind)) return named;
   if (!called(name.text).empty()) {
     throw Mistake(Code::WrongType, expr.span, "'{}' measures the whole game, so it takes no 'of'.",
                   name.text);
@@ -170,10 +214,8 @@ std::optional<MeasureReader::Named> MeasureReader::named_by(Emitter& emitter, co
   demand_kind_before_of(*model_, expr);
   std::vector<std::string> known;
   std::ranges::transform(own_->lowered, std::back_inserter(known), &ir::Measure::name);
-  std::string advice = suggestion(name.text, known);
-  if (advice.empty() && owned->owner.is<form::Word>())
-    advice = fmt::format(" A field is written '{}.{}'.", owned->owner.name.text, name.text);
-  throw Mistake(Code::UnknownName, name.span, "There is no measure '{}'.{}", name.text, advice);
+  throw Mistake(Code::UnknownName, name.span, "There is no measure '{}'.{}", name.text,
+                suggestion(name.text, known));
 }
 
 /// A subject that is fixed gets a record to itself, so that nothing is kept of the others.
@@ -280,6 +322,26 @@ int32_t MeasureReader::turn_meant(const syntax::Timed& timed) const {
   return static_cast<int32_t>(std::ranges::upper_bound(starts, limit) - starts.begin());
 }
 
+/// Its parts are recorded, and added up at the end. One record of the sum would tie them together.
+Value MeasureReader::total_on_turn(Emitter& emitter, const ir::Function& total, Value subject,
+                                   int32_t turn, const ir::Function& is_the_turn) {
+  const Span span = emitter.ir.span();
+  const auto as_it_was = [&](const ir::Instruction& instruction) -> std::optional<Value> {
+    if (instruction.op == Op::Turn) return emitter.ir.constant(turn);
+    if (instruction.op != Op::Load) return std::nullopt;
+    const int32_t kind = model_->program.variables[instruction.subject].kind;
+    const auto read = [&](Emitter& inner) {
+      return inner.ir.load(instruction.subject, subject_parameter(inner, kind));
+    };
+    const Value held = emitter.ir.load(
+        records.add({Record::Sort::FirstTurn, kind, is_the_turn, during_play(kind, read)}, span),
+        instruction.operands[0]);
+    const bool may_be_none = model_->program.variables[instruction.subject].range.may_be_none();
+    return may_be_none ? held : emitter.surely(held);
+  };
+  return ir::copy_into(emitter.ir, total, std::array{subject}, as_it_was);
+}
+
 Typed MeasureReader::read_timed(Emitter& emitter, const syntax::Timed& timed, Span span) {
   const Binding* subject = subject_in(emitter.scope, [](int32_t) { return true; });
   const int32_t kind = subject == nullptr ? ir::kNoId : subject->typed->type.subject;
@@ -314,11 +376,12 @@ Typed MeasureReader::read_timed(Emitter& emitter, const syntax::Timed& timed, Sp
     }
     return found.value;
   });
-  const auto is_the_turn = [&](Emitter& inner) { return inner.ir.equals(inner.turn(), turn); };
+  const ir::Function is_the_turn =
+      during_play(ir::kNoId, [&](Emitter& inner) { return inner.ir.equals(inner.turn(), turn); });
+  if (!is_during_play && is_total_of_fields(model_->program, value))
+    return {type, total_on_turn(emitter, value, slot, turn, is_the_turn)};
   const Value held = emitter.ir.load(
-      records.add({Record::Sort::FirstTurn, kind, during_play(kind, is_the_turn), std::move(value)},
-                  span),
-      slot);
+      records.add({Record::Sort::FirstTurn, kind, is_the_turn, std::move(value)}, span), slot);
   // In a game that is over before that turn, nothing is so on it.
   if (type.base == Type::Base::YesNo) return {Type::yes_no(), emitter.ir.equals(held, 1)};
   return {type.or_none(), held};

@@ -71,6 +71,7 @@ class MeasureReader {
   // measure_reader.cpp
   std::optional<Typed> read(Emitter& emitter, const syntax::Expr& expr, const Type* hint);
   std::vector<size_t> called(const std::string& name) const;
+  bool is_a_field(const syntax::Expr& word) const;
   bool mentions_one(const syntax::Expr& expr) const;
   std::optional<Named> named_by(Emitter& emitter, const syntax::Expr& expr);
   std::optional<Named> named_alone(Emitter& emitter, const syntax::Expr& word);
@@ -86,6 +87,8 @@ class MeasureReader {
   int32_t record(const Occasion& occasion, const Look& value);
   int32_t record_flag(const Occasion& occasion);
   Typed when(Emitter& emitter, const Occasion& occasion);
+  ir::Value total_on_turn(Emitter& emitter, const ir::Function& total, ir::Value subject,
+                          int32_t turn, const ir::Function& is_the_turn);
   Typed read_timed(Emitter& emitter, const syntax::Timed& timed, Span span);
   int32_t turn_meant(const syntax::Timed& timed) const;
 

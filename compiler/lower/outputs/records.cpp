@@ -19,9 +19,19 @@ int32_t Records::add(Record record, Span span) {
       record.kind == ir::kNoId ? 1 : std::max(program.kinds[record.kind].size(), 1);
   model_->effort.budget.spend(
       std::ssize(program.steps) * (record.condition.size() + record.value.size()) / 2, span);
-  const auto earlier = std::ranges::count_if(program.variables, is_record);
+  const std::string name =
+      fmt::format("{}{}", kRecordPrefix, std::ranges::count_if(program.variables, is_record) + 1);
+  const auto can_fault = [](const ir::Function& function) {
+    return std::ranges::count(function.code, Op::Check, &ir::Instruction::op) > 0;
+  };
+  if (can_fault(record.condition) || can_fault(record.value)) {
+    record.checked = model_->storage.add_variable({.name = name + std::string(kCheckedValues),
+                                                   .range = {-INT32_MAX, INT32_MAX, true},
+                                                   .initial = {ir::kNone}},
+                                                  span);
+  }
   record.variable = model_->storage.add_variable(
-      {.name = fmt::format("{}{}", kRecordPrefix, earlier + 1),
+      {.name = name,
        .kind = record.kind,
        .range = counts ? ir::Range{0, program.turns} : record.value.code.back().range.or_none(),
        .initial = std::vector(slots, counts ? 0 : ir::kNone)},
@@ -30,9 +40,14 @@ int32_t Records::add(Record record, Span span) {
 }
 
 void Records::fill(ir::Builder& builder, const Record& record) const {
+  const auto note_check = [&](const ir::Instruction& instruction) -> std::optional<Value> {
+    if (instruction.op == Op::Check)
+      builder.store(record.checked, builder.constant(0), instruction.operands[0]);
+    return std::nullopt;
+  };
   const auto fill_slot = [&](Value slot) {
     const auto result_of = [&](const ir::Function& function) {
-      return ir::copy_into(builder, function, std::array{slot});
+      return ir::copy_into(builder, function, std::array{slot}, note_check);
     };
     const Value held = builder.load(record.variable, slot);
     if (record.sort == Record::Sort::CountOfTurns) {

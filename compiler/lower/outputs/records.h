@@ -27,6 +27,8 @@ struct Record {
   ir::Function condition;
   ir::Function value;
   int32_t variable = ir::kNoId;
+  /// Only if it can fault: the variable that `kCheckedValues` describes.
+  int32_t checked = ir::kNoId;
 };
 
 class Records {
