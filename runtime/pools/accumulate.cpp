@@ -5,7 +5,8 @@
 #include <set>
 
 #include "runtime/passes/copier.h"
-#include "runtime/pools/structure.h"
+#include "runtime/pools/deals.h"
+#include "runtime/pools/loops.h"
 
 namespace muster::solver {
 namespace {
@@ -79,13 +80,16 @@ std::optional<Accumulation> accumulation_in(const Structure& code, int32_t loop,
   return found;
 }
 
-std::vector<Accumulation> accumulations_in(const Structure& code, int32_t loop) {
+std::vector<Accumulation> accumulations_in(const ir::Program& program, const Structure& code,
+                                           int32_t loop) {
+  const bool deals = draw_that_deals(program, *code.function, loop).has_value();
   std::map<int32_t, std::vector<int32_t>> accesses;
   bool has_chance = false;
   bool does_more = false;
   for (int32_t at = loop + 1; at < code[loop].end; ++at) {
     has_chance |= ir::is_chance(code[at].op);
-    does_more |= code[at].op == Op::Draw;
+    does_more |= code[at].op == Op::Draw && !deals;
+    if (deals && is_pile_access(program, code[at])) continue;
     if (const auto holder = holder_of(code[at]); holder && *holder < loop) {
       accesses[*holder].push_back(at);
     }
@@ -112,11 +116,11 @@ std::vector<Accumulation> accumulations_in(const Structure& code, int32_t loop) 
 
 class Accumulator final : public ir::Copier {
  public:
-  Accumulator(ir::Builder& into, const Structure& code)
+  Accumulator(ir::Builder& into, const ir::Program& program, const Structure& code)
       : Copier(into, *code.function), code_(&code) {
     for (int32_t at = 0; at < function->size(); ++at) {
       if (code[at].op != Op::Repeat) continue;
-      for (Accumulation& found : accumulations_in(code, at)) {
+      for (Accumulation& found : accumulations_in(program, code, at)) {
         if (passed_over_.contains(found.additions.front().read)) continue;
         for (const Update& addition : found.additions) {
           passed_over_.insert(addition.read);
@@ -190,7 +194,7 @@ bool fold_additions(const ir::Program& program, ir::Function& function) {
   if (!has(Op::Repeat) || !has(Op::Check)) return false;
   const Structure code(function);
   ir::Builder builder(program, function.name);
-  Accumulator accumulator(builder, code);
+  Accumulator accumulator(builder, program, code);
   if (!accumulator.has_any()) return false;
   function = accumulator.copy_all();
   return true;

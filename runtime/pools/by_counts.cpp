@@ -147,6 +147,7 @@ class PoolRewriter final : public ir::Copier {
         for (int32_t number = 0; number < counts.classes(); ++number) {
           const Value face = builder->constant(counts.face_of(number));
           if (reading.sort == Sort::Rolling) {
+            if (does_nothing([&] { visit(face); })) continue;
             builder->repeat(counts.count_of(*builder, builder->constant(number)),
                             [&](Value) { visit(face); });
             continue;
@@ -156,6 +157,19 @@ class PoolRewriter final : public ir::Copier {
           together_.pop_back();
         }
     }
+  }
+
+  /// Such as for a face that a `where` passes over, whose count then need not be decided.
+  bool does_nothing(const ir::Builder::Body& body) {
+    const ir::Builder::Mark start = builder->mark();
+    body();
+    const bool is_idle = std::ranges::none_of(
+        std::span(builder->function().code).subspan(start.size), [&](const ir::Instruction& each) {
+          return ir::sets_local(each.op) ? each.operands[0].index < start.size
+                                         : ir::has_effect(each.op);
+        });
+    builder->go_back(start);
+    return is_idle;
   }
 
   /// The throws in which a die is not kept come last.

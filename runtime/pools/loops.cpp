@@ -7,12 +7,12 @@ namespace muster::solver {
 
 using ir::Op;
 
-std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_t to) {
+std::optional<Folds> outer_folds_in(const ir::Function& function, int32_t from, int32_t to) {
   const auto code = std::span(function.code).subspan(from, to - from);
   Folds folds;
   for (const ir::Instruction& instruction : code) {
     const Op op = instruction.op;
-    if (op == Op::Store || op == Op::Draw || op == Op::Choose || op == Op::Say) return std::nullopt;
+
     if (!ir::sets_local(op) || instruction.operands[0].index >= from) continue;
     const auto how = static_cast<Op>(instruction.detail);
     if (op == Op::Set || folds.try_emplace(instruction.operands[0], how).first->second != how) {
@@ -23,6 +23,14 @@ std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_
     return instruction.op == Op::Get && folds.contains(instruction.operands[0]);
   });
   return reads_them ? std::nullopt : std::optional(folds);
+}
+
+std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_t to) {
+  for (const ir::Instruction& instruction : std::span(function.code).subspan(from, to - from)) {
+    const Op op = instruction.op;
+    if (op == Op::Store || op == Op::Draw || op == Op::Choose || op == Op::Say) return std::nullopt;
+  }
+  return outer_folds_in(function, from, to);
 }
 
 std::optional<Folds> folds_of_like_rolls(const ir::Function& function, int32_t loop) {

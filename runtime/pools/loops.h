@@ -11,7 +11,10 @@ namespace muster::solver {
 /// The locals from outside a block that it folds into, each with its `Op`.
 using Folds = std::map<ir::Value, ir::Op>;
 
-/// Gives the folds of some code that leaves nothing else behind, and does not read them.
+/// Gives the folds of some code that sets no local from outside in any other way, and reads none of
+/// those that it folds into.
+std::optional<Folds> outer_folds_in(const ir::Function& function, int32_t from, int32_t to);
+/// The same for code that leaves nothing else behind.
 std::optional<Folds> folds_in(const ir::Function& function, int32_t from, int32_t to);
 
 /// The same for a loop whose turns all roll alike.

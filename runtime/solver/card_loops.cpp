@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/pools/deals.h"
 #include "runtime/pools/loops.h"
 
 namespace muster::solver {
@@ -138,15 +139,6 @@ class CardLoopExaminer {
 CardLoop examine_card_loop(const ir::Program& program, const Structure& code, int32_t loop,
                            const std::vector<int32_t>& own) {
   return CardLoopExaminer(program, code, loop, own).examine();
-}
-
-std::optional<ir::Value> cards_moved_by(const Structure& code, int32_t store) {
-  const std::optional<Update> update = update_by(code, store);
-  if (!update || update->chain.size() != 1) return std::nullopt;
-  const ir::Instruction& change = code[update->chain.front()];
-  const bool moves = (change.op == Op::Add || change.op == Op::Subtract) &&
-                     change.operands[0].index == update->read;
-  return moves ? std::optional(change.operands[1]) : std::nullopt;
 }
 
 }  // namespace muster::solver

@@ -19,7 +19,4 @@ struct CardLoop {
 CardLoop examine_card_loop(const ir::Program& program, const Structure& code, int32_t loop,
                            const std::vector<int32_t>& own);
 
-/// For a store to a pile, the value that it adds or takes away, if that is all that it does.
-std::optional<ir::Value> cards_moved_by(const Structure& code, int32_t store);
-
 }  // namespace muster::solver

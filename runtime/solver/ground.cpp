@@ -7,6 +7,7 @@
 #include "runtime/ir/evaluate.h"
 #include "runtime/ir/layout.h"
 #include "runtime/passes/dead_code.h"
+#include "runtime/pools/deals.h"
 #include "runtime/pools/loops.h"
 #include "runtime/pools/pool.h"
 
@@ -20,6 +21,9 @@ namespace {
 constexpr int32_t kMostUnrolledRepeats = 32;
 /// A list has to be shorter than a tally, since its places are seldom known before play.
 constexpr int32_t kMostNotesAsLocals = 16;
+/// With fewer cards than this, of more types, it is quicker to draw each than to go through the
+/// types.
+constexpr int32_t kFewCards = 4;
 
 }  // namespace
 
@@ -49,12 +53,12 @@ class Unroller {
  private:
   /// Scratch is filled before each use, so it need outlast no block that holds all of its uses.
   void find_homes_of_scratch() {
-    std::optional<Structure> code;
     for (const auto& [variable, accesses] : scratch_accesses(*program_, *function_)) {
       if (!grounder_->can_be_locals(variable)) continue;
-      if (!code) code.emplace(*function_);
+      if (!structure_) structure_.emplace(*function_);
+      const std::vector<int32_t>& parents = structure_->parents;
       int32_t first = accesses.front();
-      while (!code->is_inside(accesses.back(), code->parents[first])) first = code->parents[first];
+      while (!structure_->is_inside(accesses.back(), parents[first])) first = parents[first];
       declared_before_.emplace(first, variable);
       locals_[variable] = {};
     }
@@ -89,6 +93,7 @@ class Unroller {
   Value copy_one(ir::Instruction instruction) {
     const Op op = instruction.op;
     if (op == Op::Result) return result_ = instruction.operands[0];
+    if (op == Op::Draw && dealt_) return builder_.constant(*dealt_);
     if (op == Op::Parameter) return builder_.constant(arguments[instruction.subject]);
     const bool uses_local = op == Op::Get || op == Op::Set || op == Op::Fold;
     const auto held = uses_local ? constants_.find(instruction.operands[0]) : constants_.end();
@@ -203,13 +208,11 @@ class Unroller {
   std::optional<std::vector<int32_t>> turns_to_unroll(int32_t opener, int32_t count) const {
     const bool minds_cards = merged != nullptr || grounder_->leaves_cards;
     const int32_t deck = minds_cards ? deck_gone_through(*program_, *function_, opener) : ir::kNoId;
-    if (deck != ir::kNoId && merged == nullptr) return std::nullopt;
+    const bool is_for_later = minds_cards && merged == nullptr &&
+                              (deck != ir::kNoId || draw_that_deals(*program_, *function_, opener));
+    if (is_for_later) return std::nullopt;
     if (count > 1 && folds_of_like_rolls(*function_, opener)) return std::nullopt;
-    std::vector<int32_t> turns(std::max(count, 0));
-    std::iota(turns.begin(), turns.end(), 0);
-    if (deck != ir::kNoId && merged->contains(deck)) {
-      std::erase_if(turns, [&](int32_t type) { return merged->at(deck)[type] != type; });
-    }
+    const std::vector<int32_t> turns = types_left(deck, count);
     const bool is_short = std::ssize(turns) <= kMostUnrolledRepeats ||
                           (std::ssize(turns) <= kMostCountedFaces &&
                            (deck != ir::kNoId || goes_through_scratch(opener)));
@@ -232,17 +235,20 @@ class Unroller {
   }
 
   void copy_repeat(const ir::Instruction& repeat, int32_t opener) {
-    const auto body = [&](Value counter) {
-      copies_[opener] = counter;
-      copy(opener + 1, repeat.end);
-    };
+    if (merged != nullptr && copy_as_deal(repeat.operands[0], opener)) return;
     const std::optional<int32_t> count = builder_.known(repeat.operands[0]);
-    if (const auto turns = count ? turns_to_unroll(opener, *count) : std::nullopt) {
-      for (const int32_t turn : *turns) body(builder_.constant(turn));
-      return;
+    const auto turns = count ? turns_to_unroll(opener, *count) : std::nullopt;
+    if (!turns) return copy_loop(repeat.operands[0], opener);
+    for (const int32_t turn : *turns) {
+      copies_[opener] = builder_.constant(turn);
+      copy(opener + 1, repeat.end);
     }
+  }
+
+  void copy_loop(Value count, int32_t opener) {
+    const int32_t end = function_->code[opener].end;
     // What a later time round sets, an earlier line of the loop can read.
-    for (int32_t at = opener; at < repeat.end; ++at) {
+    for (int32_t at = opener; at < end; ++at) {
       const ir::Instruction& inner = function_->code[at];
       if (ir::sets_local(inner.op) && inner.operands[0].index < opener) {
         constants_.erase(copies_[inner.operands[0].index]);
@@ -250,10 +256,68 @@ class Unroller {
       if (inner.op != Op::Store || !is_of_locals(inner)) continue;
       for (const Value local : locals_.at(inner.subject)) constants_.erase(local);
     }
-    if (builder_.range(repeat.operands[0]).high == 0) return;
+    if (builder_.range(count).high == 0) return;
     ++depth_;
-    builder_.repeat(repeat.operands[0], body);
+    builder_.repeat(count, [&](Value counter) {
+      copies_[opener] = counter;
+      copy(opener + 1, end);
+    });
     --depth_;
+  }
+
+  /// Cards whose order is not read are dealt a type at a time, as so many of those that are left.
+  bool copy_as_deal(Value count, int32_t opener) {
+    if (!draw_that_deals(*program_, *function_, opener)) return false;
+    if (!structure_) structure_.emplace(*function_);
+    const std::optional<int32_t> draw = draw_in_any_order(*program_, *structure_, opener);
+    if (!draw) return false;
+    const ir::Instruction& drawing = function_->code[*draw];
+    const ir::Variable& pile = program_->variables[drawing.subject];
+    const std::vector<int32_t> types = types_left(pile.deck, pile.width);
+    const bool is_quicker =
+        builder_.range(count).high >= kFewCards || std::ssize(types) <= kFewCards;
+    if (!is_quicker || std::ssize(types) > kMostCountedFaces) return false;
+    const auto copies_of = [&](int32_t type) {
+      return builder_.load(drawing.subject,
+                           builder_.constant((*function_)[drawing.operands[0]].subject + type));
+    };
+    const Value unseen = builder_.local(0, pile.range);
+    for (const int32_t type : types) builder_.fold(Op::Add, unseen, copies_of(type));
+    // The rules say what happens when the pile runs out.
+    const Value runs_out = builder_.apply(Op::Less, {builder_.get(unseen), count});
+    copy_loop(builder_.select(runs_out, count, builder_.constant(0)), opener);
+    const ir::Range cards{0, builder_.range(count).high};
+    const Value to_deal = builder_.local(0, cards);
+    builder_.set(to_deal, builder_.select(runs_out, builder_.constant(0), count));
+    for (const int32_t type : types) {
+      builder_.turn_of_loop(kPartOfDeal, type, opener, [&] {
+        const Value own = copies_of(type);
+        const Value dealt =
+            builder_.emit({.op = Op::Hits,
+                           .operands = {builder_.get(to_deal), own, builder_.get(unseen)},
+                           .detail = kWithoutReplacement,
+                           .range = cards});
+        const auto take = [&](Value local, Value taken) {
+          builder_.fold(Op::Add, local,
+                        builder_.apply(Op::Subtract, {builder_.constant(0), taken}));
+        };
+        take(to_deal, dealt);
+        take(unseen, own);
+        dealt_ = type;
+        copy_loop(dealt, opener);
+        dealt_.reset();
+      });
+    }
+    return true;
+  }
+
+  std::vector<int32_t> types_left(int32_t deck, int32_t count) const {
+    std::vector<int32_t> types(std::max(count, 0));
+    std::iota(types.begin(), types.end(), 0);
+    if (merged != nullptr && merged->contains(deck)) {
+      std::erase_if(types, [&](int32_t type) { return merged->at(deck)[type] != type; });
+    }
+    return types;
   }
 
   Grounder* grounder_;
@@ -269,6 +333,9 @@ class Unroller {
   /// For scratch that becomes locals: the variables to declare before an instruction, and theirs.
   std::multimap<int32_t, int32_t> declared_before_;
   std::map<int32_t, std::vector<Value>> locals_;
+  std::optional<Structure> structure_;
+  /// The type of card that a deal is being written for.
+  std::optional<int32_t> dealt_;
 };
 
 ir::Function Grounder::ground(const ir::Function& function, std::span<const int32_t> arguments,

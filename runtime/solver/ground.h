@@ -15,6 +15,9 @@ namespace muster::solver {
 /// For a deck in which types of card have been merged, the type that now stands for each.
 using MergedCards = std::map<int32_t, std::vector<int32_t>>;
 
+/// In place of a kind, for the blocks that each deal one type of card. They can come in any order.
+inline constexpr int32_t kPartOfDeal = -2;
+
 /// Unrolls the loops over entities, so that nearly every access names one slot and can be traced.
 /// Each turn of such a loop stays a block of its own, as `Builder::turn_of_loop` describes. Small
 /// scratch variables become locals, so that entities are not tied by using the same one.

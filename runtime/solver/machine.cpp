@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
 #include "runtime/pools/loops.h"
+#include "runtime/solver/sink_deals.h"
 #include "runtime/solver/slice.h"
 
 namespace muster::solver {
@@ -44,7 +46,11 @@ class Assembler {
   void assemble() {
     const auto& parts = question_->parts;
     add_part(0);
-    const int32_t to_first_turn = emit({.action = Action::JumpUnless, .a = constant(0)});
+    // With no way back to the start of the turn, less is live in it.
+    const bool is_one_turn = program_->turns == 1 && question_->wants_only_odds;
+    const int32_t to_first_turn = is_one_turn
+                                      ? emit({.action = Action::NextTurn, .target = here() + 1})
+                                      : emit({.action = Action::JumpUnless, .a = constant(0)});
     const int32_t turn_start = here();
     std::vector<int32_t> to_finish;
     const auto leave_if_over = [&] {
@@ -60,10 +66,14 @@ class Assembler {
       }
       if (program_->over != ir::kNoId && !parts[place].code.empty()) leave_if_over();
     }
-    to_finish.push_back(emit({.action = Action::JumpIf,
-                              .a = compute(Op::Equal, Machine::kTurn, constant(program_->turns))}));
-    judge(Timing::EachTurn);
-    const int32_t to_next_turn = emit({.action = Action::JumpUnless, .a = constant(0)});
+    int32_t to_next_turn = ir::kNoId;
+    if (!is_one_turn) {
+      to_finish.push_back(
+          emit({.action = Action::JumpIf,
+                .a = compute(Op::Equal, Machine::kTurn, constant(program_->turns))}));
+      judge(Timing::EachTurn);
+      to_next_turn = emit({.action = Action::JumpUnless, .a = constant(0)});
+    }
 
     for (const int32_t jump : to_finish) land(jump);
     add_part(parts.size() - 1);
@@ -71,10 +81,18 @@ class Assembler {
       judge(timing);
     }
     conclude();
-    // This comes last, so that every game has finished the turn before any starts the next.
-    land(to_first_turn);
-    land(to_next_turn);
-    emit({.action = Action::NextTurn, .target = turn_start});
+    if (!is_one_turn) {
+      // This comes last, so that every game has finished the turn before any starts the next.
+      land(to_first_turn);
+      land(to_next_turn);
+      emit({.action = Action::NextTurn, .target = turn_start});
+    }
+    // A station among entities that can be swapped has to stay in its place.
+    if (question_->symmetry.kind != ir::kNoId) return;
+    for (const std::vector<int32_t>& bounds : std::views::reverse(deals_)) {
+      effort_->spend(machine_->code.size() * kStepsToFindCell);
+      sink_deal(machine_->code, bounds);
+    }
   }
 
  private:
@@ -290,6 +308,14 @@ class Assembler {
       turns.push_back(at);
     }
     const int32_t last = code[turns.back()].end;
+    if (code[first].subject == kPartOfDeal) {
+      std::vector<int32_t>& bounds = deals_.emplace_back(1, here());
+      for (const int32_t at : turns) {
+        add_range(at + 1, code[at].end);
+        bounds.push_back(here());
+      }
+      return last;
+    }
     const bool swaps = code[first].subject == question_->symmetry.kind;
     if (swaps) {
       std::map<int32_t, int32_t> sizes;
@@ -495,6 +521,8 @@ class Assembler {
   /// By what they compute.
   std::map<std::array<int32_t, 6>, int32_t> of_each_turn_;
   std::set<int32_t> turn_cells_;
+  /// For each deal, where its parts start and end.
+  std::vector<std::vector<int32_t>> deals_;
   std::map<int32_t, int32_t> slot_cells_;
 
   const ir::Function* function_ = nullptr;

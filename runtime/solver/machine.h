@@ -93,6 +93,11 @@ class Machine {
     std::shared_ptr<const Term> term;
 
     bool is_station() const { return action >= Action::Roll && action <= Action::NextTurn; }
+    bool can_jump() const {
+      return action == Action::JumpUnless || action == Action::JumpIf || action == Action::NextTurn;
+    }
+    /// The cells that it writes besides its result.
+    std::span<const int32_t> written_in_table() const;
   };
 
   /// What a waiting game has to keep: its live cells. Those of entities that can be swapped come

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/pools/deals.h"
 #include "runtime/pools/distinctions.h"
 #include "runtime/pools/loops.h"
 #include "runtime/solver/card_loops.h"

@@ -52,6 +52,30 @@ int32_t identity_of(ir::Op fold) {
 }
 
 template <class Number>
+Outcomes<Number> hits_in_deal(int32_t dealt, int32_t own, int32_t in_pile, Work& work) {
+  if (dealt <= 0) return {.values = {0}, .ways = {1}};
+  const auto choose = [&](int32_t from, int32_t chosen) {
+    mpz_class ways;
+    mpz_bin_uiui(ways.get_mpz_t(), from, chosen);
+    work.add(kStepsToFoldOutcome * words_in(ways) * words_in(ways));
+    return ways;
+  };
+  const mpz_class total = choose(in_pile, dealt);
+  Outcomes<Number> all;
+  for (int32_t hits = std::max(dealt - (in_pile - own), 0); hits <= std::min(dealt, own); ++hits) {
+    all.values.push_back(hits);
+    const mpz_class ways = choose(own, hits) * choose(in_pile - own, dealt - hits);
+    if constexpr (std::is_same_v<Number, double>) {
+      all.ways.push_back(mpq_class(ways, total).get_d());
+    } else {
+      all.ways.push_back(ways);
+      all.total = total;
+    }
+  }
+  return all;
+}
+
+template <class Number>
 Powers<Number>::Powers(Outcomes<Number> term, std::vector<ir::Op> folds)
     : term_(std::move(term)), folds_(std::move(folds)) {
   Outcomes<Number> of_none{.width = folds_.size(), .ways = {1}};
@@ -143,6 +167,8 @@ const Outcomes<Number>& Powers<Number>::keep(int32_t count, Outcomes<Number> out
   return known_.emplace(count, std::move(outcomes)).first->second;
 }
 
+template Outcomes<double> hits_in_deal(int32_t, int32_t, int32_t, Work&);
+template Outcomes<mpq_class> hits_in_deal(int32_t, int32_t, int32_t, Work&);
 template class Powers<double>;
 template class Powers<mpq_class>;
 

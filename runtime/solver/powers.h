@@ -13,6 +13,10 @@ namespace muster::solver {
 /// What leaves a value as it is, when it is folded in by `Add`, `Minimum` or `Maximum`.
 int32_t identity_of(ir::Op fold);
 
+/// How many of some cards are of a type, when they are dealt from a pile with `own` of it.
+template <class Number>
+Outcomes<Number> hits_in_deal(int32_t dealt, int32_t own, int32_t in_pile, Work& work);
+
 /// Any number of independent terms, folded together.
 template <class Number>
 class Powers {

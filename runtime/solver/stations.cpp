@@ -30,17 +30,6 @@ std::vector<int32_t> members_of(const Bits& bits) {
   return cells;
 }
 
-bool can_jump(const Machine::Code& code) {
-  return code.action == Action::JumpUnless || code.action == Action::JumpIf ||
-         code.action == Action::NextTurn;
-}
-
-/// Those that it writes besides its result.
-std::span<const int32_t> written_in_table(const Machine::Code& code) {
-  if (code.term) return std::span(code.table).first(code.term->folds.size());
-  return std::span(code.table).first(code.action == Action::Store ? code.table.size() : 0);
-}
-
 /// For each station, the cells that may no longer have their first values.
 std::map<int32_t, Bits> find_changed(const Machine& machine, const std::vector<bool>& is_written,
                                      Effort& effort) {
@@ -63,12 +52,12 @@ std::map<int32_t, Bits> find_changed(const Machine& machine, const std::vector<b
         now = arriving[at];
       }
       add(now, code.result);
-      for (const int32_t cell : written_in_table(code)) add(now, cell);
+      for (const int32_t cell : code.written_in_table()) add(now, cell);
       if (code.action == Action::Copy && !is_written[code.a] &&
           machine.initial[code.a] == machine.initial[code.result]) {
         drop(now, code.result);
       }
-      if (can_jump(code)) has_grown |= reach(code.target) && code.target <= at;
+      if (code.can_jump()) has_grown |= reach(code.target) && code.target <= at;
     }
   }
   return arriving;
@@ -93,7 +82,7 @@ std::vector<Bits> find_live(const Machine& machine, const std::vector<bool>& is_
                                               !is_written[code.a] && machine.initial[code.a] == 0);
       std::ranges::fill(now, 0);
       if (code.action != Action::Stop && !always_jumps) now = live[at + 1];
-      if (can_jump(code))
+      if (code.can_jump())
         std::ranges::transform(now, live[code.target], now.begin(), std::bit_or{});
 
       const bool is_plain = code.action == Action::Copy || code.action == Action::Load ||
@@ -141,6 +130,11 @@ std::vector<Machine::Station::Follower> followers_at(const Machine::Code& draw,
 
 }  // namespace
 
+std::span<const int32_t> Machine::Code::written_in_table() const {
+  if (term) return std::span(table).first(term->folds.size());
+  return std::span(table).first(action == Action::Store ? table.size() : 0);
+}
+
 std::vector<int32_t> Machine::key() const {
   std::vector<int32_t> key = initial;
   for (const Code& each : for_each_turn) {
@@ -170,7 +164,7 @@ Machine::Stations Machine::stations(Effort& effort) const {
   std::vector<bool> is_written(initial.size());
   for (const Code& each : code) {
     is_written[each.result] = true;
-    for (const int32_t cell : written_in_table(each)) is_written[cell] = true;
+    for (const int32_t cell : each.written_in_table()) is_written[cell] = true;
   }
   is_written[kTurn] = true;
   for (const Code& each : for_each_turn) is_written[each.result] = true;

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "runtime/ir/evaluate.h"
+#include "runtime/pools/deals.h"
 #include "runtime/solver/explore.h"
 
 namespace muster::solver {
@@ -17,7 +18,7 @@ constexpr uint64_t kStepsToSortThrow = 20;
 /// Powers that take more than this share of the solver's memory are forgotten, and made again.
 constexpr uint64_t kPowerBytesPerState = kBytesPerState / 4;
 constexpr uint64_t kBytesToHoldPowers = 500;
-constexpr size_t kMostKeptCrowds = 10'000;
+constexpr size_t kMostKeptOutcomes = 10'000;
 
 }  // namespace
 
@@ -134,6 +135,7 @@ const Outcomes<Number>& Stepper<Number>::outcomes_at(int32_t at) {
     case Action::Roll: return throws_of(code);
     case Action::Draw: return cards_of(code, nullptr);
     case Action::Hits:
+      return code.source->detail == kWithoutReplacement ? deal_of(code) : power_of(at);
     case Action::Sum: return power_of(at);
     default: return certain_;
   }
@@ -174,7 +176,7 @@ const Outcomes<Number>& Stepper<Number>::outcomes_of_crowd(int32_t at,
     cells[roll.result] = throws.values.front();
     last = roll.target;
   }
-  if (crowds_.size() > kMostKeptCrowds) crowds_.clear();
+  if (crowds_.size() > kMostKeptOutcomes) crowds_.clear();
   const auto [entry, is_new] = crowds_.try_emplace({start.target, crowd});
   if (is_new) {
     entry->second = crowd.outcomes(entities, program_->dice[start.source->subject].throws());
@@ -262,6 +264,15 @@ const Outcomes<Number>& Stepper<Number>::throws_of(const Machine::Code& code) {
   }
   throws.total = dice.throws();
   return throws;
+}
+
+template <class Number>
+const Outcomes<Number>& Stepper<Number>::deal_of(const Machine::Code& code) {
+  if (deals_.size() > kMostKeptOutcomes) deals_.clear();
+  const auto [entry, is_new] = deals_.try_emplace({cells[code.a], cells[code.b], cells[code.c]});
+  if (is_new)
+    entry->second = hits_in_deal<Number>(cells[code.a], cells[code.b], cells[code.c], *work_);
+  return entry->second;
 }
 
 template <class Number>

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <set>
 
+#include "runtime/solver/ground.h"
+
 namespace muster::solver {
 namespace {
 
@@ -275,7 +277,8 @@ Symmetry find_symmetry(const ir::Program& program, std::span<const ir::Function*
   std::map<int32_t, std::set<int32_t>> visited;
   for (const ir::Function* function : functions) {
     for (const ir::Instruction& instruction : function->code) {
-      if (instruction.op == Op::Each) visited[instruction.subject].insert(instruction.range.low);
+      if (instruction.op != Op::Each || instruction.subject == kPartOfDeal) continue;
+      visited[instruction.subject].insert(instruction.range.low);
     }
   }
   Symmetry best;

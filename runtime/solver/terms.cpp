@@ -36,7 +36,7 @@ Machine::Code Machine::cut_term(int32_t from, const std::map<int32_t, ir::Op>& s
   for (Code& each : body.code) {
     for (int32_t* cell : {&each.result, &each.a, &each.b, &each.c}) renumber(*cell);
     std::ranges::for_each(each.table, renumber);
-    if (each.action == Action::JumpUnless || each.action == Action::JumpIf) each.target -= from;
+    if (each.can_jump()) each.target -= from;
   }
   body.code.push_back(std::move(stop));
   term->stations = body.stations(effort);
