@@ -7,6 +7,7 @@
 
 #include "compiler/compose/part_names.h"
 #include "compiler/compose/table_edits.h"
+#include "compiler/grid/headings.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
 
@@ -190,6 +191,14 @@ class CellFinder {
     return std::nullopt;
   }
 
+  /// A table with no key can have its rolls in any column. Otherwise a row's band heads it.
+  size_t column_of_bands() const {
+    const std::vector<Name>& header = grid_->front();
+    const auto rolls = std::ranges::find_if(header, looks_like_roll_heading, &Name::text);
+    const bool may_be_any = table_->use == syntax::Table::Use::Rolling && table_->keys.empty();
+    return may_be_any && rolls != header.end() ? rolls - header.begin() : 0;
+  }
+
   std::optional<Place> named_alone(const Name& name) const {
     const Grid& grid = *grid_;
     const std::optional<size_t> row = rows_.find(name);
@@ -201,6 +210,7 @@ class CellFinder {
     if (row && column && row != 0U)
       throw needs_more("This is both a row and a column", *row, *column);
     if (row && has_digit(name.text)) return Place{*row, 0};
+    if (row && !column && column_of_bands() > 0) return Place{*row, column_of_bands()};
     if (column && has_digit(name.text)) return Place{0, *column};
     if (row.value_or(0) > 0) throw needs_more("Name a column too", row.value_or(0), 1);
     if (column) throw needs_more("Name a row too", 1, *column);
@@ -208,7 +218,7 @@ class CellFinder {
       if (const auto over = Axis("column", grid[1], {}).find(name)) return Place{0, *over};
     }
     const std::optional<size_t> beside = row_with_result(name);
-    return beside ? std::optional(Place{*beside, 0}) : std::nullopt;
+    return beside ? std::optional(Place{*beside, column_of_bands()}) : std::nullopt;
   }
 
   Mistake needs_more(std::string_view words, size_t row, size_t column) const {

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -197,6 +198,16 @@ def test_a_heading_moves_its_neighbours(use, bands, name, value, expected):
     lines = "".join(f"| {band} | r{at} |\n" for at, band in enumerate(bands))
     text = f"table t{use}\n| {'n' if 'by' in use else 'roll'} | result |\n{lines}"
     assert [row[0] for row in table_rows(text, {f"t[row {name}]": value})[1:]] == expected
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_result_names_its_rolls_in_whichever_column_they_are(order):
+    def printed(low, high):
+        rows = [["roll", "effect", "days"], [low, "lost", "0"], [high, "guide", "2"]]
+        return [[row[at] for at in order] for row in rows]
+
+    lines = "".join(f"| {' | '.join(row)} |\n" for row in printed("1-3", "4-6"))
+    assert table_rows(f"table t, rolling d6\n{lines}", {"t[lost]": "1"}) == printed("1", "2-6")
 
 
 def rolls_in(cell):
