@@ -73,7 +73,7 @@ class Walker {
                 const std::map<int32_t, std::pair<int32_t, int32_t>>& slots) const {
     Post post;
     if (code.action == Action::Roll && game_->guesses.contains(code.source->subject))
-      post.guess = &game_->guesses.at(code.source->subject);
+      post.guess = game_->guesses.at(code.source->subject);
     if (code.action != Action::Choose) return post;
     post.site = &game_->sites.at(code.source->subject);
     post.choice = &game_->program.choices[code.source->subject];
@@ -185,11 +185,12 @@ class Walker {
 
   /// Two samples of a secret come to one position only if nothing goes on to read it.
   void demand_whole_guess(NodeId id) const {
-    const Guess& guess = *graph_->post(id).guess;
+    const Unknown& guess = *graph_->post(id).guess;
     const std::span<const Graph::Edge> edges = graph_->edges(id);
     if (guess.is_sample && edges.front().to != edges.back().to) {
-      throw Unknowable("", 0, {}, 0,
-                       {holder_name(game_->program, guess.unknown.variable, guess.unknown.slot)});
+      throw Unknowable(
+          "", 0, {}, 0,
+          {holder_name(game_->program, guess.slots.front().first, guess.slots.front().second)});
     }
   }
 

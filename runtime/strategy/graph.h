@@ -23,7 +23,7 @@ struct Post {
   const ir::Choice* choice = nullptr;
   /// Where each live slot is in a position's row, by variable and slot.
   std::map<std::pair<int32_t, int32_t>, size_t> places;
-  const Guess* guess = nullptr;
+  const Unknown* guess = nullptr;
 };
 
 class Graph {

@@ -28,6 +28,7 @@ class ChoiceEditor {
   void edit() {
     // The entities or words that have been offered since each variable's last choice.
     std::map<int32_t, ir::Range> marked;
+    int32_t last_choice = 0;
     for (int32_t at = 0; at < std::ssize(code_); ++at) {
       const ir::Instruction& instruction = code_[at];
       if (instruction.op == Op::Store && operand(at, 1).range.high > 0) {
@@ -38,7 +39,9 @@ class ChoiceEditor {
       if (instruction.op != Op::Choose) continue;
       const auto offered = marked.extract(game_->program.choices[instruction.subject].options);
       const int32_t answer = settle(at);
-      if (offered) narrow(answer, offered.mapped());
+      if (!offered) continue;
+      narrow(answer, offered.mapped());
+      skip_never_offered(offered.key(), offered.mapped(), std::exchange(last_choice, at), at);
     }
   }
 
@@ -137,6 +140,17 @@ class ChoiceEditor {
           is_tested_for_none(use, answer)) {
         cut(code_[use].range);
       }
+    }
+  }
+
+  /// A policy goes through every entity of a kind, and would seem to tell them all apart.
+  void skip_never_offered(int32_t options, ir::Range offered, int32_t from, int32_t to) {
+    for (int32_t at = from; at < to; ++at) {
+      const bool is_never_set = code_[at].op == Op::Load && code_[at].subject == options &&
+                                !offered.overlaps(operand(at, 0).range);
+      const auto test = is_never_set ? only_use(at, Op::If) : std::nullopt;
+      if (test)
+        std::fill(code_.begin() + *test, code_.begin() + code_[*test].end + 1, ir::Instruction{});
     }
   }
 

@@ -19,7 +19,6 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-constexpr int64_t kMostGuessedValues = 256;
 constexpr ir::Range kAnyValue{-kUnseen, kUnseen, true};
 
 Role role_at(const Problem& problem, Opening opening, const std::string& choice, int32_t place,
@@ -82,29 +81,20 @@ class Opener {
 
  private:
   void guess(const Unknown& unknown) {
-    const ir::Variable& variable = program_->variables[unknown.variable];
-    const int32_t given = variable.initial[unknown.slot];
-    const ir::Range range = variable.range;
-    const bool is_sample = range.width() > kMostGuessedValues || variable.deck != ir::kNoId;
-    if (is_sample && unknown.is_as_given) return;
-    std::vector<int32_t> values{given, given == range.low ? range.high : range.low};
-    if (!is_sample) {
-      values.resize(range.width());
-      std::iota(values.begin(), values.end(), range.low);
-      if (range.optional) values.push_back(ir::kNone);
-    }
-    std::ranges::stable_partition(values, [&](int32_t value) { return value == given; });
-    std::vector<int32_t> faces(values.size());
+    std::vector<int32_t> faces(unknown.values.size());
     std::iota(faces.begin(), faces.end(), 0);
     const int32_t dice = ir::append(program_->dice, ir::Dice("guess", {faces}));
-    game_->guesses[dice] = {unknown, is_sample};
+    game_->guesses[dice] = &unknown;
     const Value thrown =
         builder_.emit({.op = Op::Roll,
                        .subject = dice,
                        .range = ir::Range::indices(program_->dice[dice].throws())});
-    const int32_t column = ir::append(program_->columns, {"guess", std::move(values)});
-    builder_.store(unknown.variable, builder_.constant(unknown.slot),
-                   builder_.lookup(column, thrown));
+    for (size_t at = 0; at < unknown.slots.size(); ++at) {
+      ir::Column column{"guess", {}};
+      for (const std::vector<int32_t>& values : unknown.values) column.values.push_back(values[at]);
+      builder_.store(unknown.slots[at].first, builder_.constant(unknown.slots[at].second),
+                     builder_.lookup(ir::append(program_->columns, std::move(column)), thrown));
+    }
   }
 
   Value is_among(Value side, Sides sides) {

@@ -49,14 +49,6 @@ struct ChoiceSite {
   Role role_of(int32_t side) const { return side < 0 ? Role::Closed : roles[side]; }
 };
 
-/// A roll at the very start, whose throws stand for the values that an unknown slot could have. The
-/// first gives the one that the program starts with.
-struct Guess {
-  Unknown unknown;
-  /// Whether its throws are only two samples of too many.
-  bool is_sample = false;
-};
-
 struct OpenGame {
   /// Throws `solver::TooManyStates`.
   OpenGame(const ir::Program& compiled, const Problem& problem, Opening opening);
@@ -65,8 +57,8 @@ struct OpenGame {
   ir::Program program;
   /// By the subject of the `Choose`, which is now different for each.
   std::map<int32_t, ChoiceSite> sites;
-  /// By their dice.
-  std::map<int32_t, Guess> guesses;
+  /// The rolls at the very start whose throws stand for the values of unknowns, by their dice.
+  std::map<int32_t, const Unknown*> guesses;
   /// For each variable and slot.
   std::vector<std::vector<Sides>> hidden_from;
   /// The variables that remember what was said of secrets.

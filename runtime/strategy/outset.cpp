@@ -70,8 +70,7 @@ class WorldFinder {
       std::span<const Graph::Edge> edges = graph_->edges(id);
       pace_->tick(kStepsToCarryChance * (1 + edges.size()));
       if (node.kind == Graph::Kind::Guess) {
-        const bool is_for_figure =
-            viewer_ == problem.side && graph_->post(id).guess->unknown.is_as_given;
+        const bool is_for_figure = viewer_ == problem.side && graph_->post(id).guess->is_as_given;
         for (const Graph::Edge& edge :
              is_for_figure ? edges.first(1) : guesses_open_to(viewer_, *scene_, id))
           branch(edge);

@@ -230,6 +230,12 @@ std::vector<std::string> Positions::secrets_among(const std::vector<uint32_t>& c
   for (const Sign* secret : secrets) {
     // What the ruleset has a name for says more than what the compiler has made of it.
     if (secret->sort < Sign::Sort::Field && secrets.front()->sort >= Sign::Sort::Field) break;
+    // What is left in a deck is a secret only because of the hands that are dealt from it.
+    const auto is_hand = [&](const Sign* other) {
+      return other->variable != secret->variable && other->variable != ir::kNoId &&
+             program.variables[other->variable].deck == secret->variable;
+    };
+    if (secret->variable != ir::kNoId && std::ranges::any_of(secrets, is_hand)) continue;
     const std::string name = secret->variable == ir::kNoId
                                  ? secret->name
                                  : holder_name(program, secret->variable, secret->slots.front());

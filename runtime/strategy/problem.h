@@ -21,11 +21,15 @@ using Sides = uint64_t;
 constexpr Sides only_side(int32_t side) { return side >= 0 ? Sides{1} << side : 0; }
 constexpr bool has_side(Sides sides, int32_t side) { return (sides & only_side(side)) != 0; }
 
-/// A slot that could hold anything at the start, as far as some side can tell.
+/// A secret that could have any of several values at the start, as far as some side can tell.
 struct Unknown {
-  int32_t variable = 0;
-  int32_t slot = 0;
-  /// Whether the figure is to be for the value that the program starts with.
+  /// Variables and their slots. The first gives it its name, and says who knows it.
+  std::vector<std::pair<int32_t, int32_t>> slots;
+  /// Each has a number for each slot.
+  std::vector<std::vector<int32_t>> values;
+  /// Whether those are only two samples of too many.
+  bool is_sample = false;
+  /// Whether the figure is to be for the first value.
   bool is_as_given = false;
 };
 

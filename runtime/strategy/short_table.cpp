@@ -3,6 +3,8 @@
 #include "runtime/strategy/short_table.h"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -226,10 +228,13 @@ class LineMaker {
       if (is_cleared) cleared.push_back(each);
       return is_cleared;
     });
-    for (size_t column = chosen.box.size(); column-- > 0;) {
-      if (!chosen.box[column].empty())
-        line.conditions.push_back(condition_for(column, chosen.box[column], cleared));
+    std::multimap<Sign::Sort, size_t, std::greater<>> columns;
+    for (size_t column = 0; column < chosen.box.size(); ++column) {
+      if (!chosen.box[column].empty()) columns.emplace(cases_->columns[column].sort, column);
     }
+    line.conditions.reserve(columns.size());
+    for (const auto& [sort, column] : columns)
+      line.conditions.push_back(condition_for(column, chosen.box[column], cleared));
     return line;
   }
 

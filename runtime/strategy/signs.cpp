@@ -62,10 +62,11 @@ std::vector<int32_t> Scene::equals_of(int32_t kind, int32_t entity) const {
 }
 
 std::span<const Graph::Edge> guesses_open_to(int32_t side, const Scene& scene, NodeId guess) {
-  const Guess& made = *scene.graph->post(guess).guess;
-  const Sides in_the_dark = scene.game->hidden_from[made.unknown.variable][made.unknown.slot];
+  const Unknown& made = *scene.graph->post(guess).guess;
+  const Sides in_the_dark =
+      scene.game->hidden_from[made.slots.front().first][made.slots.front().second];
   const std::span<const Graph::Edge> edges = scene.graph->edges(guess);
-  return made.unknown.is_as_given && !has_side(in_the_dark, side) ? edges.first(1) : edges;
+  return made.is_as_given && !has_side(in_the_dark, side) ? edges.first(1) : edges;
 }
 
 size_t Signs::number_of(Sign sign) {

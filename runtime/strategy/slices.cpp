@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/strategy/ground_choices.h"
+#include "runtime/strategy/swapping.h"
 
 namespace muster::strategy {
 namespace {
@@ -23,38 +24,6 @@ std::vector<ir::Function> noting_choices(std::vector<ir::Function> functions,
     }
   }
   return functions;
-}
-
-/// What a side has seen at a choice in a loop over the kind depends on the order of the loop, and a
-/// policy's answer is one entity and not another.
-bool tells_apart(const OpenGame& game, const ir::Function& function, int32_t kind) {
-  int32_t end_of_loop = 0;
-  for (int32_t at = 0; at < function.size(); ++at) {
-    const ir::Instruction& instruction = function.code[at];
-    if (instruction.op == Op::Each && instruction.subject == kind)
-      end_of_loop = std::max(end_of_loop, instruction.end);
-    if (instruction.op != Op::Choose) continue;
-    const ir::Range side = function[instruction.operands[0]].range;
-    const bool is_free =
-        side.is_single() && game.sites.at(instruction.subject).role_of(side.low) == Role::Free;
-    const int32_t options = game.program.choices[instruction.subject].options;
-    if (at < end_of_loop || (!is_free && game.program.variables[options].kind == kind)) return true;
-  }
-  return false;
-}
-
-solver::Symmetry symmetry_of(const OpenGame& game, const solver::Question& question) {
-  const ir::Program& program = game.program;
-  std::vector<const ir::Function*> functions;
-  functions.reserve(question.parts.size() + 1);
-  for (const ir::Function& part : question.parts) functions.push_back(&part);
-  if (question.measure) functions.push_back(&question.measure->function);
-  solver::Symmetry symmetry = solver::find_symmetry(program, functions);
-  const bool has_order = symmetry.kind == ir::kSideKind ||
-                         std::ranges::any_of(question.parts, [&](const ir::Function& part) {
-                           return tells_apart(game, part, symmetry.kind);
-                         });
-  return has_order ? solver::Symmetry{} : symmetry;
 }
 
 bool is_sight_of(const ChoiceSite& site, const ir::Instruction& instruction) {
@@ -199,7 +168,7 @@ void Slices::make_graph(Walk& walk, const Slice& slice, bool swaps_entities,
   const ir::Program& program = game_->program;
   const std::vector<int32_t>& first_slots = slicer_.layout().first_slot;
   walk.question.parts = slicer_.extract(slice);
-  if (swaps_entities) walk.question.symmetry = symmetry_of(*game_, walk.question);
+  if (swaps_entities) walk.question.symmetry = find_swaps(*game_, walk.question, problem_->side);
   solver::Machine machine(program, slicer_.layout(), walk.question, effort);
   // The cells of a choice's table stay alive until it is made.
   for (solver::Machine::Code& code : machine.code) {

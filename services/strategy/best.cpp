@@ -8,9 +8,10 @@
 #include "runtime/passes/resume.h"
 #include "runtime/solver/effort.h"
 #include "services/play/from_here.h"
+#include "services/play/secrecy.h"
 #include "services/results/results.h"
-#include "services/rules/outlook.h"
 #include "services/strategy/knowledge.h"
+#include "services/strategy/unknowns.h"
 
 namespace muster {
 namespace {
@@ -58,25 +59,21 @@ class BestJob {
   }
 
   BestChoices from_the_start() {
-    for (const auto& [variable, slots] : problem_.hidden_from) {
-      for (int32_t slot = 0; slot < std::ssize(slots); ++slot) {
-        if ((slots[slot] & players()) != 0 && is_set_by_players(*rules_, variable))
-          problem_.unknowns.push_back({variable, slot, true});
-      }
-    }
+    problem_.unknowns = unknown_orders(
+        *rules_, problem_.has_replies ? ~strategy::Sides{0} : strategy::only_side(problem_.side));
     return solve(rules_->program());
   }
 
   BestChoices from(const Session& session, const Request& more) {
     ir::Standing standing = *rules_->resumption().standing;
-    guess_secrets(standing, session);
+    problem_.unknowns = unknown_secrets(*rules_, session, problem_.side, standing);
     const ir::Measure& goal = rules_->program().measures.front();
     if (goal.timing == Timing::FirstTurnWhen && standing.turn > 0 && !standing.withheld.empty() &&
         std::ranges::count(standing.withheld.front(), 1) > 0) {
       add_premise("The goal rests on a secret, and is taken not to have come about already.");
     }
     standing.withheld.clear();
-    if (problem_.has_replies) demand_replies_need_no_answer(session, more, standing);
+    if (problem_.has_replies) demand_replies_need_no_secret(session, more);
 
     const std::optional<Game::Question> asked = question_for_side(session);
     if (!asked) return solve(ir::resumed(rules_->program(), standing));
@@ -102,9 +99,6 @@ class BestJob {
   }
   const std::string& side_name(int32_t side) const {
     return rules_->program().kinds[ir::kSideKind].entities[side];
-  }
-  strategy::Sides players() const {
-    return problem_.has_replies ? ~strategy::Sides{0} : strategy::only_side(problem_.side);
   }
   JobFailure failure(Code code, Span span, std::string message) const {
     return {sources_, {{.code = code, .span = span, .message = std::move(message)}}};
@@ -171,44 +165,24 @@ class BestJob {
                                                                    : std::nullopt;
   }
 
-  /// The standing has forgotten what the side does not know. Each such slot gets back the value
-  /// that anyone could tell, or else is tried with every value.
-  void guess_secrets(ir::Standing& standing, const Session& session) {
-    const ir::Program& program = rules_->program();
-    const auto& hidden = rules_->outlook().secrets_from(problem_.side).hidden;
-    std::optional<std::map<std::pair<std::string, int32_t>, int32_t>> open;
-    for (int32_t id = 0; id < std::ssize(program.variables); ++id) {
-      const auto declared = problem_.hidden_from.find(id);
-      for (int32_t slot = 0; slot < program.variables[id].size(); ++slot) {
-        const bool is_unseen = hidden[id][slot];
-        if (!is_unseen &&
-            (declared == problem_.hidden_from.end() || (declared->second[slot] & players()) == 0))
-          continue;
-        if (!open) open = open_secrets(session);
-        if (const auto known = open->find({program.variables[id].name, slot});
-            known != open->end()) {
-          if (is_unseen) standing.slots[id][slot] = known->second;
-        } else if (standing.place > 0 || declared != problem_.hidden_from.end()) {
-          problem_.unknowns.push_back({id, slot, !is_unseen});
-        }
-      }
-    }
-  }
-
-  /// The side's own secret answers in the unfinished step are built into its standing, where a
-  /// reply could use them. So the replies are tried from a standing that has only what everyone has
-  /// seen.
-  void demand_replies_need_no_answer(const Session& session, const Request& more,
-                                     ir::Standing standing) const {
-    if (!standing.unfinished) return;
-    const auto open =
-        rules_from_here(session, ir::kEveryone, more, 0)->resumption().standing->unfinished;
-    if (!open || open->answers.size() == standing.unfinished->answers.size()) return;
-    standing.unfinished = open;
+  /// The side's own secrets are built into its standing, where a reply could use them. So the
+  /// replies are first tried from a standing that has only what everyone has seen.
+  void demand_replies_need_no_secret(const Session& session, const Request& more) {
+    if (!has_secrets(*rules_)) return;
+    ir::Standing standing =
+        *rules_from_here(session, ir::kEveryone, more, 0)->resumption().standing;
+    standing.withheld.clear();
     BestJob trial = *this;
     trial.problem_.only_tries_replies = true;
-    trial.problem_.only.clear();
-    trial.solve(ir::resumed(rules_->program(), standing));
+    trial.problem_.unknowns = unknown_secrets(*rules_, session, ir::kEveryone, standing);
+    try {
+      trial.solve(ir::resumed(rules_->program(), standing));
+    } catch (const Stopped&) {
+      add_premise(
+          fmt::format("The replies are taken to know the secrets of {}, since other values for "
+                      "those lead to a fault.",
+                      side_name(problem_.side)));
+    }
   }
 
   /// Returns false if there is no secret that has been tried with other values than its own.
@@ -230,7 +204,7 @@ class BestJob {
           Code::Unsolved, goal_,
           fmt::format("From here this depends on {}, which {} cannot know and which has too "
                       "many possible values to try. So there is no figure to give.",
-                      secrets, side));
+                      secrets, problem_.only_tries_replies ? "one side" : side));
     }
     return failure(
         Code::Unsolved, obstacle.span,
@@ -268,6 +242,7 @@ class BestJob {
     try {
       best_.strategy = strategy::find_best(program, problem_);
     } catch (const strategy::Unknowable& obstacle) {
+      if (obstacle.choice.empty() && stop_doubting_secrets()) return solve(std::move(program));
       throw explain(obstacle);
     } catch (const strategy::ChoiceFault& reached) {
       if (stop_doubting_secrets()) return solve(std::move(program));

@@ -20,8 +20,7 @@ class OpenSecrets {
   explicit OpenSecrets(const CompiledRules& rules) : rules_(&rules), program_(&rules.program()) {
     for (int32_t id = 0; id < std::ssize(program_->variables); ++id) {
       const ir::Variable& variable = program_->variables[id];
-      const bool can_be_hidden = variable.known_to != ir::kNoId || variable.deck != ir::kNoId;
-      if (!can_be_hidden || is_set_by_players(rules, id)) continue;
+      if (variable.known_to == ir::kNoId || is_set_by_players(rules, id)) continue;
       for (int32_t slot = 0; slot < variable.size(); ++slot)
         known[{id, slot}] = variable.initial[slot];
     }

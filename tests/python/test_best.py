@@ -145,6 +145,13 @@ def test_rushing_at_arnhem_is_worth_what_the_odds_say(root):
     assert not found.data["may_fault"]
 
 
+def test_one_side_s_platoons_are_still_alike_when_a_policy_picks_the_other_s(root):
+    path = root / "examples/arnhem_reserves.rules"
+    goal = "(last_arrival of Allied otherwise 13) - (last_arrival of Axis otherwise 13)"
+    rushed = mean_of(muster.compile(path, settings={"rushing": True}, asks=goal).odds())
+    assert muster.compile(path).best("Axis", maximise=goal).value == pytest.approx(rushed)
+
+
 def test_each_action_to_neglect_is_worth_what_the_odds_say(root):
     path, goal = root / "examples/pre_battle.rules", "Winner.deploys_second"
     found = muster.compile(path).best("Winner", maximise=goal)
@@ -212,10 +219,10 @@ policy target: first
 
 
 def test_a_staircase_of_lines_is_one_about_a_sum():
-    found = best(PRESSING.replace("200 turns", "2 turns"), "banked is 30 or more")
-    lines = found.decisions["stop"]
-    assert len(lines) <= 3
-    assert any(when in ("banked + run is 30 or more", "banked + run is 29 or less") for when, _ in lines)
+    rules = muster.compile(text=PRESSING.replace("200 turns", "3 turns").replace("20 times", "9 times"))
+    lines = rules.best("Red", maximise="banked is 40 or more").decisions["stop"]
+    assert len(lines) <= 5
+    assert ("banked + run is 40 or more", "yes") in lines
 
 
 def test_a_turn_that_never_comes_counts_as_the_one_after_the_last():
@@ -334,6 +341,38 @@ policy follow: no
     found = waiting(rules, [answer]).best("Red", maximise="score")
     assert found.now == {"no": answer == "no", "yes": answer == "yes"}
     assert found.under_policies == (answer == "no")
+
+
+CARDS = (
+    START
+    + """setting stake = 1
+track score: -9 to 9 = 0
+deck pack { low: 2, high: 2 }
+each side has hand: cards of pack, known only to this side
+rule dealing in early { for player in Side { draw 1 from pack into player.hand } }
+rule betting in late {
+  let bets = Red chooses bet
+  reveal Blue.hand
+  if bets { score = if Blue.hand holds 1 high then stake else 2 }
+}
+policy bet: no
+"""
+)
+
+
+def test_a_hidden_hand_is_tried_with_each_card_that_is_not_in_sight():
+    assert best(CARDS).value == Fraction(3, 2)
+    said = set()
+    for card in ("low", "high"):
+        found = waiting(CARDS, ["low", card], players_roll=True).best("Red", maximise="score")
+        said.add(found.to_json())
+        assert (found.data["range"], found.decisions["bet"]) == ([1, 2], [("always", "yes")])
+    assert len(said) == 1
+    with pytest.raises(muster.BadInput, match=r"'bet' .* depend on Blue\.hand"):
+        waiting(CARDS, ["low", "low"], {"stake": -1}, players_roll=True).best("Red", maximise="score")
+    last_low = CARDS.replace("low: 2", "low: 1")
+    game = waiting(last_low, ["low"], {"stake": -1}, players_roll=True)
+    assert game.best("Red", maximise="score").now == {"no": 0, "yes": -1}
 
 
 def test_a_reply_cannot_use_what_the_side_has_just_chosen_in_secret():

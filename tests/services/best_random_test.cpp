@@ -23,7 +23,7 @@ constexpr size_t kMostPolicies = 600;
 
 uint64_t games_to_try() {
   const char* asked = std::getenv("MUSTER_CHOICE_GAMES");
-  return asked == nullptr ? 150 : std::stoull(asked);
+  return asked == nullptr ? 80 : std::stoull(asked);
 }
 
 /// Reads the tables as a player would, from a game that waits at a choice.

@@ -29,6 +29,7 @@ deck pack { low: 2, high: 1 }, when empty shuffle in discards
 each side has plan: 0 to 1 = 0, known only to this side
 each side has hand: cards of pack, known only to this side
 action gain(amount: number) { score = max(min(score + amount, 9), 0) }
+rule forgetting in finish { for player in Side { player.plan = 0 } }
 action hurt(unit: Unit) { unit.hits = min(unit.hits + 1, 2) }
 )";
 
