@@ -300,7 +300,9 @@ void add_best_command(CLI::App& app, Options& options) {
       "  muster best examples/arnhem_reserves.rules --side Axis \\\n"
       "    --minimise 'last_arrival of Axis' --only rush\n"
       "  muster best --from duel.game.json --side Red --maximise 'winner is Red' --replies");
-  best.add_option("--side", options.as_side, "The side that chooses")->type_name("SIDE")->required();
+  best.add_option("--side", options.as_side, "The side that chooses")
+      ->type_name("SIDE")
+      ->required();
   CLI::Option* most = best.add_option("--maximise", options.goal, "A chance or a mean to make high")
                           ->type_name("TEXT");
   CLI::Option* least = best.add_option("--minimise", options.goal, "One to make low")
@@ -471,16 +473,15 @@ Status run_command_line(int count, char** arguments) {
     return kWrongUsage;
   }
   const std::map<std::string, Status (*)(const Options&)> commands{
-      {"best", best_command},
-      {"check", check_command},       {"run", run_command},
-      {"simulate", simulate_command}, {"odds", odds_command},
-      {"diff", diff_command},         {"test", test_command},
-      {"describe", describe_command}, {"eval", eval_command},
-      {"merge", merge_command},       {"new", new_command},
-      {"fmt", fmt_command},           {"lsp", lsp_command},
-      {"report", report_command},     {"play", play_command},
-      {"schedule", schedule_command}, {"ir", ir_command},
-      {"tune", tune_command}};
+      {"best", best_command}, {"check", check_command},
+      {"run", run_command},   {"simulate", simulate_command},
+      {"odds", odds_command}, {"diff", diff_command},
+      {"test", test_command}, {"describe", describe_command},
+      {"eval", eval_command}, {"merge", merge_command},
+      {"new", new_command},   {"fmt", fmt_command},
+      {"lsp", lsp_command},   {"report", report_command},
+      {"play", play_command}, {"schedule", schedule_command},
+      {"ir", ir_command},     {"tune", tune_command}};
   return commands.at(app.get_subcommands().front()->get_name())(options);
 }
 

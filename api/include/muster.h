@@ -636,7 +636,8 @@ MUSTER_API muster_status muster_game_odds(muster_game* game, const muster_look_a
                                           const muster_odds_options* options,
                                           muster_results** results, muster_error** error);
 /* muster_best for the rest of a game, as the side knows it. If the game is asking the side to
- * choose, each option gets its value. `from` can be NULL, and has only events, facts and choices. */
+ * choose, each option gets its value. `from` can be NULL, and has only events, facts and choices.
+ */
 MUSTER_API muster_status muster_game_best(muster_game* game, const muster_look_ahead_options* from,
                                           const muster_best_options* options,
                                           muster_document** document, muster_error** error);

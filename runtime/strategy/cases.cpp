@@ -72,6 +72,12 @@ std::vector<std::vector<uint32_t>> find_clashes(const Cases& cases, Pace& pace) 
   return likeness.clashes(SIZE_MAX, pace);
 }
 
+bool are_enough(const Cases& cases, const std::vector<size_t>& columns, Pace& pace) {
+  Likeness likeness(cases);
+  for (const size_t column : columns) likeness.toggle(column);
+  return likeness.clashes(1, pace).empty();
+}
+
 std::vector<size_t> needed_columns(const Cases& cases, std::vector<size_t> order, Pace& pace) {
   Likeness likeness(cases);
   for (const size_t column : order) likeness.toggle(column);

@@ -62,6 +62,9 @@ struct Cases {
 /// The groups of cases that look alike, and that no order of preference among the answers suits.
 std::vector<std::vector<uint32_t>> find_clashes(const Cases& cases, Pace& pace);
 
+/// Whether there are none if only those columns are looked at.
+bool are_enough(const Cases& cases, const std::vector<size_t>& columns, Pace& pace);
+
 /// Drops each column that can be done without, trying them in the order given. Gives the rest.
 std::vector<size_t> needed_columns(const Cases& cases, std::vector<size_t> order, Pace& pace);
 

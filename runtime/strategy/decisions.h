@@ -25,12 +25,15 @@ struct Sign {
     Occasion,
     /// Whether one option is open.
     Offer,
+    /// A slot that the compiler has made, such as a trigger's.
+    Bookkeeping,
     /// A value in the message that was last heard at one place in the rules.
     Clue,
     /// A value that the rule in hand has worked out, and has not named.
     Working,
-    /// A slot that the compiler has made, such as a trigger's.
-    Bookkeeping,
+    /// Such as the highest of some dice that have been thrown.
+    Digest,
+
     /// Its values number the `lines` of the table.
     Line,
     Phase,

@@ -198,7 +198,8 @@ class Walker {
     std::vector<ChoiceFault::Step> steps;
     int32_t label = label_in_hand_;
     for (NodeId id = in_hand_.value_or(0); in_hand_;) {
-      if ((*graph_)[id].role == Role::Free) {
+      if ((*graph_)[id].role == Role::Free &&
+          (label != ir::kNone || graph_->post(id).choice->may_decline)) {
         const ir::Choice& choice = *graph_->post(id).choice;
         steps.push_back(
             {(*graph_)[id].side, choice.name,

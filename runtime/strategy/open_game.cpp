@@ -183,7 +183,7 @@ class Opener {
         ir::append(program_->variables, {.name = sign.name, .range = kAnyValue, .initial = {0, 0}});
     builder_.store(variable, builder_.constant(0), value);
     builder_.store(variable, builder_.constant(1), is_known);
-    site.sights.push_back({std::move(sign), variable, is_spare});
+    site.sights.push_back({std::move(sign), variable, is_spare, builder_.range(value)});
   }
 
   Sign sign_of_working(const ir::Instruction& working) const {
@@ -205,7 +205,10 @@ class Opener {
       const ir::Instruction& say = function_->code[name];
       const ir::Message::Part& part = program_->messages[say.subject].parts.front();
       const Value audience = copies_[say.operands[0].index];
-      note(site, {.name = part.text, .format = program_->formats[part.format]},
+      // One member of a list says less than a digest of them all.
+      const Sign::Sort sort =
+          part.text.starts_with("number ") ? Sign::Sort::Working : Sign::Sort::Name;
+      note(site, {.sort = sort, .name = part.text, .format = program_->formats[part.format]},
            copies_[say.operands[1].index],
            builder_.apply(Op::Or, {builder_.equals(audience, ir::kEveryone),
                                    builder_.apply(Op::Equal, {audience, side})}),
@@ -227,7 +230,12 @@ class Opener {
              copies_[loop], builder_.constant(1));
       }
     }
+    std::set<int32_t> workings;
     for (const int32_t held : lifetimes_.held_across(at)) {
+      const ir::Instruction& face = function_->code[held];
+      workings.insert(face.op == Op::Face ? face.operands[0].index : held);
+    }
+    for (const int32_t held : workings) {
       const ir::Instruction& working = function_->code[held];
       Sign sign = sign_of_working(working);
       sign.counted = held;
@@ -363,6 +371,7 @@ OpenGame::OpenGame(const ir::Program& compiled, const Problem& problem, Opening 
   }
   fold_idle_state(*this);
   if (drop_unreachable_stores(program)) fold_idle_state(*this);
+  single_dice = add_single_dice(program);
 }
 
 }  // namespace muster::strategy

@@ -6,6 +6,7 @@
 
 #include "runtime/strategy/decisions.h"
 #include "runtime/strategy/problem.h"
+#include "runtime/strategy/single_dice.h"
 
 namespace muster::strategy {
 
@@ -34,6 +35,7 @@ struct Sight {
   int32_t variable = 0;
   /// Whether the rules are done with it, so that keeping it makes more positions.
   bool is_spare = false;
+  ir::Range range;
 };
 
 /// One `Choose` of the program.
@@ -65,6 +67,7 @@ struct OpenGame {
   std::map<int32_t, std::vector<Sign>> clues;
   /// Those, and the others from which a side might work a secret out.
   std::vector<int32_t> witnesses;
+  SingleDice single_dice;
 };
 
 }  // namespace muster::strategy

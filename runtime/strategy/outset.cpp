@@ -53,7 +53,9 @@ class WorldFinder {
                const auto found = seen.find(key);
                return found == seen.end() || found->second == value;
              };
-             if (sign.sort == Sign::Sort::Name) return agrees_with(waiting.names, sign.name);
+             if (sign.sort == Sign::Sort::Name ||
+                 (sign.sort == Sign::Sort::Working && sign.span.file < 0))
+               return agrees_with(waiting.names, sign.name);
              return sign.slots.size() != 1 ||
                     agrees_with(waiting.slots, std::pair(sign.variable, sign.slots.front()));
            });
@@ -69,6 +71,8 @@ class WorldFinder {
       const Graph::Node& node = (*graph_)[id];
       std::span<const Graph::Edge> edges = graph_->edges(id);
       pace_->tick(kStepsToCarryChance * (1 + edges.size()));
+      // A free choice is a station even where it has nothing to offer.
+      const bool is_forced = node.role == Role::Free && edges.size() == 1;
       if (node.kind == Graph::Kind::Guess) {
         const bool is_for_figure = viewer_ == problem.side && graph_->post(id).guess->is_as_given;
         for (const Graph::Edge& edge :
@@ -76,10 +80,10 @@ class WorldFinder {
           branch(edge);
       } else if (!problem.waiting) {
         world.emplace_back(id, 1);
-      } else if (node.kind == Graph::Kind::Choice && node.side == problem.side) {
+      } else if (node.kind == Graph::Kind::Choice && node.side == problem.side && !is_forced) {
         if (node.turn == problem.waiting->turn && is_as_seen(id, *problem.waiting))
           world.emplace_back(id, next.mapped());
-      } else if (node.role == Role::Free || node.role == Role::Led) {
+      } else if ((node.role == Role::Free || node.role == Role::Led) && !is_forced) {
         for (const Graph::Edge& edge : edges) branch(edge);
       } else if (node.turn <= problem.waiting->turn) {
         mpq_class ways = 0;

@@ -216,7 +216,7 @@ std::vector<std::string> Positions::secrets_among(const std::vector<uint32_t>& c
     const NodeId node = nodes_[each];
     const std::span<const int32_t> row = graph_->row(node);
     for (const Gauge& gauge : signs_.gauges_at(node)) {
-      if (signs_.seen(gauge, node, row) == kUnseen)
+      if (!gauge.digest && signs_.seen(gauge, node, row) == kUnseen)
         truths[gauge.sign].insert(signs_.truth(gauge, node, row));
     }
   }

@@ -18,6 +18,7 @@ constexpr size_t kMostLines = 2000;
 /// A few seconds for a first table, and much less for bettering one.
 constexpr uint64_t kStepsForTable = 1'500'000'000;
 constexpr uint64_t kStepsForBetterTable = 300'000'000;
+constexpr uint64_t kStepsForFewerColumns = 50'000'000;
 /// A sum is harder to read than a plain name.
 constexpr size_t kLinesThatAJoinSaves = 2;
 constexpr size_t kMostLastAnswers = 6;
@@ -292,6 +293,28 @@ std::vector<size_t> likely_last_answers(const Cases& cases) {
   return answers;
 }
 
+/// Dropping one column at a time can miss that one or two others would do in place of several. The
+/// columns come with the least wanted first.
+std::optional<std::vector<size_t>> fewer_columns(const Cases& cases,
+                                                 const std::vector<size_t>& columns, size_t than,
+                                                 Pace& pace) {
+  const uint64_t last_step = pace.steps() + kStepsForFewerColumns;
+  for (size_t count = 1; count < std::min<size_t>(than, 3); ++count) {
+    for (size_t first = columns.size(); first-- > 0;) {
+      if (cases.columns[columns[first]].sort < Sign::Sort::Digest || pace.steps() > last_step)
+        break;
+      if (count == 1 && are_enough(cases, {columns[first]}, pace))
+        return std::vector{columns[first]};
+      for (size_t second = first + 1;
+           count == 2 && second < columns.size() && pace.steps() <= last_step; ++second) {
+        const std::vector<size_t> pair{columns[first], columns[second]};
+        if (are_enough(cases, pair, pace)) return pair;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 /// The choices of columns that are worth trying. The last always serves.
 std::vector<std::vector<size_t>> choices_of_columns(const Cases& cases, Pace& pace) {
   using Sort = Sign::Sort;
@@ -305,6 +328,8 @@ std::vector<std::vector<size_t>> choices_of_columns(const Cases& cases, Pace& pa
   });
   std::vector<std::vector<size_t>> choices{needed_columns(cases, all, pace)};
   if (counts_first != all) choices.push_back(needed_columns(cases, counts_first, pace));
+  if (auto fewer = fewer_columns(cases, all, choices.front().size(), pace))
+    choices.push_back(std::move(*fewer));
   for (std::vector<size_t>& needed : choices) {
     // That a value was not kept is nothing that a player can see, so the site has to tell.
     const bool has_gaps = std::ranges::any_of(needed, [&](size_t column) {

@@ -99,12 +99,43 @@ void Signs::add_site(std::vector<Gauge>& gauges, const Post& post) {
       {.sign = number_of({Sort::Phase, "the phase", phases}), .fixed = site.place},
       {.sign = number_of({Sort::Line, "the line"}), .fixed = line},
       {.sign = number_of({Sort::Occasion, "its place in the phase"}), .fixed = site.occasion}};
+  // The members of a list come as "number 1 of pool" and so on.
+  std::map<std::string, std::pair<Gauge, ir::Range>> lists;
   for (const Sight& sight : site.sights) {
     const auto value = post.places.find({sight.variable, 0});
     if (value == post.places.end()) continue;
-    gauges.push_back({.sign = number_of(sight.sign),
-                      .places = {value->second},
-                      .known_at = post.places.at({sight.variable, 1})});
+    Gauge gauge{.sign = number_of(sight.sign),
+                .places = {value->second},
+                .known_at = post.places.at({sight.variable, 1})};
+    const std::string& name = sight.sign.name;
+    gauges.push_back(gauge);
+    if (sight.sign.format.style == Style::Throw) {
+      gauge.dice = &scene_->game->program.dice[sight.sign.format.subject];
+      if (gauge.dice->words().empty())
+        add_digests(gauges, gauge, sight.sign, gauge.dice->face_range(0));
+    } else if (name.starts_with("number ") && sight.sign.format == ir::Format{}) {
+      const auto [list, is_new] =
+          lists.try_emplace(name.substr(name.rfind(' ') + 1), gauge, sight.range);
+      if (!is_new) list->second.first.places.push_back(value->second);
+    }
+  }
+  for (const auto& [name, list] : lists) {
+    const auto is_member = [&](const Sight& sight) {
+      return sight.sign.name.ends_with(" of " + name);
+    };
+    if (std::ranges::count_if(site.sights, is_member) == std::ssize(list.first.places))
+      add_digests(gauges, list.first, {.name = name}, list.second);
+  }
+}
+
+void Signs::add_digests(std::vector<Gauge>& gauges, Gauge faces, const Sign& of, ir::Range range) {
+  const int32_t dice =
+      faces.dice == nullptr ? static_cast<int32_t>(faces.places.size()) : faces.dice->count();
+  for (const Digest& digest : digests_for(dice, range.low, range.high)) {
+    faces.sign =
+        number_of({Sort::Digest, digest.name_for(of.name), {}, of.span, ir::kNoId, {}, of.counted});
+    faces.digest = digest;
+    gauges.push_back(faces);
   }
 }
 
@@ -205,6 +236,15 @@ void Signs::add_counts(std::vector<Gauge>& gauges, const Post& post, int32_t var
 int32_t Signs::truth(const Gauge& gauge, NodeId node, std::span<const int32_t> row) const {
   const Sign& sign = signs_[gauge.sign];
   if (sign.sort == Sort::Turn) return (*scene_->graph)[node].turn;
+  if (gauge.digest) {
+    std::vector<int32_t> faces;
+    for (const size_t place : gauge.places) {
+      for (int32_t die = 0; gauge.dice != nullptr && die < gauge.dice->count(); ++die)
+        faces.push_back(gauge.dice->face(row[place], die));
+      if (gauge.dice == nullptr && is_quantity(row[place])) faces.push_back(row[place]);
+    }
+    return gauge.digest->of(std::move(faces));
+  }
   int32_t sum = gauge.fixed;
   for (const size_t place : gauge.places)
     sum += sign.sort == Sort::Count ? (row[place] == sign.counted ? 1 : 0) : row[place];

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "runtime/strategy/digests.h"
 #include "runtime/strategy/graph.h"
 
 namespace muster::strategy {
@@ -33,6 +34,9 @@ struct Gauge {
   /// Where the row says whether the side knows it, if that can vary.
   std::optional<size_t> known_at;
   bool is_hidden = false;
+  /// Of the faces in the places, or with dice of the throw in the one place.
+  std::optional<Digest> digest;
+  const ir::Dice* dice = nullptr;
 };
 
 /// The signs of some choices of one side, which has a gauge for each at the posts that keep it.
@@ -52,6 +56,7 @@ class Signs {
  private:
   size_t number_of(Sign sign);
   void add_site(std::vector<Gauge>& gauges, const Post& post);
+  void add_digests(std::vector<Gauge>& gauges, Gauge faces, const Sign& of, ir::Range range);
   void add_slots(std::vector<Gauge>& gauges, const Post& post);
   void add_counts(std::vector<Gauge>& gauges, const Post& post, int32_t variable);
   Sign sign_of_slot(const Post& post, int32_t variable, int32_t slot) const;

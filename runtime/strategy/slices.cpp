@@ -168,6 +168,7 @@ void Slices::make_graph(Walk& walk, const Slice& slice, bool swaps_entities,
   const ir::Program& program = game_->program;
   const std::vector<int32_t>& first_slots = slicer_.layout().first_slot;
   walk.question.parts = slicer_.extract(slice);
+  for (ir::Function& part : walk.question.parts) roll_one_by_one(program, game_->single_dice, part);
   if (swaps_entities) walk.question.symmetry = find_swaps(*game_, walk.question, problem_->side);
   solver::Machine machine(program, slicer_.layout(), walk.question, effort);
   // The cells of a choice's table stay alive until it is made.

@@ -36,7 +36,7 @@ std::string TableWording::of_sign(const Sign& sign) const {
   if (sign.sort == Sign::Sort::Round && sign.counted > 0)
     return sign.counted == 1 ? "time round the outer loop"
                              : fmt::format("time round the loop {} further out", sign.counted);
-  if (sign.sort != Sign::Sort::Working || sign.span.file < 0) return sign.name;
+  if (sign.sort == Sign::Sort::Clue || sign.span.file < 0) return sign.name;
   return fmt::format("{} at line {}", sign.name, rules_->sources().locate(sign.span).line);
 }
 

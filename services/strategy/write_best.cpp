@@ -21,6 +21,7 @@ using strategy::OptionValue;
 
 /// Text stops there, and JSON and CSV have every row.
 constexpr size_t kMostRowsInText = 40;
+constexpr size_t kWidestAligned = 80;
 
 class BestWriter {
  public:
@@ -217,12 +218,15 @@ class BestWriter {
     const TableWording words = words_for(table);
     const auto rows = std::span(table.rows).first(std::min(table.rows.size(), kMostRowsInText));
     size_t width = 0;
-    for (const strategy::Row& row : rows)
-      width = std::max(width, display_width(printable(words.of_conditions(row))));
+    for (const strategy::Row& row : rows) {
+      const size_t wanted = display_width(printable(words.of_conditions(row)));
+      if (wanted <= kWidestAligned) width = std::max(width, wanted);
+    }
     std::string text;
     for (const strategy::Row& row : rows) {
       const std::string when = printable(words.of_conditions(row));
-      text += fmt::format("  {}:{}  {}\n", when, std::string(width - display_width(when), ' '),
+      text += fmt::format("  {}:{}  {}\n", when,
+                          std::string(width - std::min(width, display_width(when)), ' '),
                           printable(words.of_answer(row.answer)));
     }
     if (rows.size() < table.rows.size()) {

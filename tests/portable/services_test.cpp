@@ -24,6 +24,7 @@
 #include "services/results/merge.h"
 #include "services/results/write.h"
 #include "services/rule_tests/test_run.h"
+#include "services/strategy/best.h"
 #include "services/tuning/tuned_mod.h"
 #include "services/umpire/umpire.h"
 
@@ -104,6 +105,17 @@ TEST_F(Portable, TunesAndWritesAMod) {
   EXPECT_EQ(tuning.troubles.left_out.size(), 1U);
   EXPECT_THAT(tuned_mod(tuning, *platform.files, "club/even.rules"),
               HasSubstr("for \"battle\"\n\nset needed = 4\n"));
+}
+
+TEST_F(Portable, FindsBestChoices) {
+  const Platform gambling{std::make_shared<MemoryFiles>(std::map<std::string, std::string>{
+      {"bet.rules",
+       "sides Red, Blue\nplay 1 turn\ntrack score = 0\npolicy bet: no\n"
+       "rule betting { score = if Red chooses bet then d6 else 3 }\n"}})};
+  const BestChoices best =
+      find_best_choices(*compile_rules(gambling, {"bet.rules"}), {"Red", "score"});
+  EXPECT_DOUBLE_EQ(best.strategy.value.low.value, 3.5);
+  EXPECT_THAT(best.write(AsText), HasSubstr("Red chooses bet: yes"));
 }
 
 TEST_F(Portable, SimulatesOnTheCallersThreadHoweverManyAreAskedFor) {

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import pickle
 import signal
 import subprocess
@@ -219,10 +220,35 @@ policy target: first
 
 
 def test_a_staircase_of_lines_is_one_about_a_sum():
-    rules = muster.compile(text=PRESSING.replace("200 turns", "3 turns").replace("20 times", "9 times"))
+    rules = muster.compile(
+        text=PRESSING.replace("200 turns", "3 turns").replace("20 times", "9 times")
+    )
     lines = rules.best("Red", maximise="banked is 40 or more").decisions["stop"]
     assert len(lines) <= 5
     assert ("banked + run is 40 or more", "yes") in lines
+
+
+def throwing(body):
+    return (
+        START
+        + f"track score: 0 to 99 = 0\nrule throwing in early {{\n{body}\n}}\npolicy again: no\n"
+    )
+
+
+def test_a_bucket_of_dice_is_counted_before_the_choice_that_sees_it():
+    count = "count(30d6 where it is 5 or more)"
+    body = f"let hits = {count}\nscore = if Red chooses again then {count} else hits"
+    found = best(throwing(body), max_states=50_000)
+    chances = [Fraction(math.comb(30, hits) * 2 ** (30 - hits), 3**30) for hits in range(31)]
+    assert found.value == sum(chance * max(hits, 10) for hits, chance in enumerate(chances))
+    assert len(found.decisions["again"]) == 2
+
+
+@pytest.mark.parametrize("pool", ["3d6", "(d2 + 1) d6"])
+def test_kept_dice_are_read_as_a_player_would(pool):
+    body = f"let pool = {pool}\nscore = if Red chooses again then 8 else highest 2 of pool"
+    (when, _), _ = best(throwing(body)).decisions["again"]
+    assert when.startswith("highest 2 of ")
 
 
 def test_a_turn_that_never_comes_counts_as_the_one_after_the_last():
@@ -291,9 +317,13 @@ def test_a_waiting_choice_comes_first_with_the_value_of_each_option(desk):
     assert found.now == {"no": Fraction(17, 4), "yes": 4}
     assert found.under_policies == Fraction(47, 12)
     Path("throws.game.json").write_text(game.save())
-    shown = desk("best", "--from", "throws.game.json", "--side", "Red", "--maximise", "score").stdout
+    shown = desk(
+        "best", "--from", "throws.game.json", "--side", "Red", "--maximise", "score"
+    ).stdout
     assert shown.index("Now, keep: no") < shown.index("With best choices")
-    assert waiting(THROWS, ["4", "no", "4"], players_roll=True).best("Red", maximise="score").now == {
+    assert waiting(THROWS, ["4", "no", "4"], players_roll=True).best(
+        "Red", maximise="score"
+    ).now == {
         "no": 3.5,
         "yes": 4,
     }
@@ -369,7 +399,9 @@ def test_a_hidden_hand_is_tried_with_each_card_that_is_not_in_sight():
         assert (found.data["range"], found.decisions["bet"]) == ([1, 2], [("always", "yes")])
     assert len(said) == 1
     with pytest.raises(muster.BadInput, match=r"'bet' .* depend on Blue\.hand"):
-        waiting(CARDS, ["low", "low"], {"stake": -1}, players_roll=True).best("Red", maximise="score")
+        waiting(CARDS, ["low", "low"], {"stake": -1}, players_roll=True).best(
+            "Red", maximise="score"
+        )
     last_low = CARDS.replace("low: 2", "low: 1")
     game = waiting(last_low, ["low"], {"stake": -1}, players_roll=True)
     assert game.best("Red", maximise="score").now == {"no": 0, "yes": -1}
@@ -391,7 +423,7 @@ policy follow: no
     )
     game = waiting(rules, ["yes"])
     assert game.best("Red", maximise="score").value == 1
-    with pytest.raises(muster.BadInput, match="Blue's best reply to 'follow'.* depend on mine"):
+    with pytest.raises(muster.BadInput, match=r"Blue's best reply to 'follow'.* depend on mine"):
         game.best("Red", maximise="score", replies=True)
 
 

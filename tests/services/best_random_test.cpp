@@ -3,12 +3,15 @@
 
 #include <cstdlib>
 #include <random>
+#include <set>
 
+#include "services/analysis/analysis.h"
 #include "services/play/session.h"
 #include "services/strategy/best.h"
 #include "tests/support/choice_games.h"
 #include "tests/support/compiled.h"
 #include "tests/support/game_tree.h"
+#include "tests/support/random_rules.h"
 
 namespace muster::testing::best_at_random {
 namespace {
@@ -35,8 +38,8 @@ class TableReader {
   bool can_read() const {
     return std::ranges::all_of(best_->strategy.tables, [](const DecisionTable& table) {
       return std::ranges::none_of(table.signs, [](const Sign& sign) {
-        return sign.sort == Sign::Sort::Working || sign.sort == Sign::Sort::Clue ||
-               sign.sort == Sign::Sort::Occasion;
+        return sign.sort == Sign::Sort::Working || sign.sort == Sign::Sort::Digest ||
+               sign.sort == Sign::Sort::Clue || sign.sort == Sign::Sort::Occasion;
       });
     });
   }
@@ -223,6 +226,15 @@ TEST(BestAtRandom, WithSecretsAFigureIsOneThatCanBeHad) {
   EXPECT_EQ(tally.needlessly_refused, 0);
 }
 
+std::vector<int32_t> past_of(const Session& session) {
+  std::vector<int32_t> past;
+  for (const Move& move : session.moves()) {
+    if (move.sort == Move::Sort::Answer || move.sort == Move::Sort::Chance)
+      past.push_back(move.value);
+  }
+  return past;
+}
+
 /// Plays at random until Red has a real choice to make, perhaps not its first.
 bool play_to_a_choice(Session& session, uint64_t seed) {
   std::mt19937_64 random(seed);
@@ -246,10 +258,7 @@ TEST(BestAtRandom, EachOptionOfAWaitingChoiceHasItsValue) {
     SCOPED_TRACE(trial.account);
     Session session(compiled_text(trial.game.rules), {seed, 1}, false);
     if (!play_to_a_choice(session, seed)) continue;
-    for (const Move& move : session.moves()) {
-      if (move.sort == Move::Sort::Answer || move.sort == Move::Sort::Chance)
-        trial.terms.past.push_back(move.value);
-    }
+    trial.terms.past = past_of(session);
     const std::optional<GameTree> tree = trial.tree();
     if (!tree) continue;
     const BestChoices best = find_best_choices(session, {}, trial.request);
@@ -261,6 +270,90 @@ TEST(BestAtRandom, EachOptionOfAWaitingChoiceHasItsValue) {
     ++compared;
   }
   EXPECT_GT(compared, games_to_try() / 3);
+}
+
+/// Blue keeps to its policies, so that Red's advice has to be right in the game as it really is.
+bool play_to_red(Session& session, uint64_t choices_before) {
+  while (!session.is_over()) {
+    const auto asked = session.question();
+    if (!asked) {
+      session.advance(Session::Until::Step);
+    } else if (asked->audience == 0 && asked->options.size() > 1 && choices_before-- == 0) {
+      return true;
+    } else {
+      session.answer_by_default();
+    }
+  }
+  return false;
+}
+
+/// What Red is told of the game, after checking any option that is called best.
+std::string checked_advice(Trial& trial, const Session& session) {
+  try {
+    const BestChoices best = find_best_choices(session, {}, trial.request);
+    trial.terms.past = past_of(session);
+    const std::optional<GameTree> tree = trial.tree();
+    for (const auto& each : best.strategy.now) {
+      if (!tree || !each.is_best) continue;
+      EXPECT_EQ(tree->first_options().at(each.option), tree->with_all_in_view());
+    }
+    return best.write(OutputFormat::AsJson);
+  } catch (const JobFailure& refusal) {
+    EXPECT_THAT(refusal.what(), ::testing::HasSubstr("cannot know"));
+    return refusal.what();
+  }
+}
+
+TEST(BestAtRandom, GamesThatLookAlikeToASideGetTheSameAdvice) {
+  uint64_t with_other_secrets = 0;
+  for (uint64_t seed = 1; seed <= games_to_try() && !HasFailure(); ++seed) {
+    Trial trial(seed, true);
+    SCOPED_TRACE(trial.account);
+    const SharedRules rules = compiled_text(trial.game.rules);
+    std::set<std::string> played;
+    std::map<std::string, std::string> advice;
+    for (uint64_t number = 1; number <= 6; ++number) {
+      Session session(rules, {seed, number}, false);
+      if (!play_to_red(session, seed % 2) || !played.insert(session.journal().text()).second)
+        continue;
+      SCOPED_TRACE(session.journal().text());
+      const std::string given = checked_advice(trial, session);
+      const auto [earlier, is_new] = advice.try_emplace(session.journal().text(0), given);
+      EXPECT_EQ(earlier->second, given);
+      with_other_secrets += is_new ? 0 : 1;
+    }
+  }
+  EXPECT_GT(with_other_secrets, games_to_try() / 20);
+}
+
+/// These are too tangled for a tree, and have loops, delays, events and faults.
+TEST(BestAtRandom, InAnyRulesThePoliciesAreWorthWhatTheOddsSay) {
+  uint64_t compared = 0;
+  for (uint32_t seed = 1; seed <= games_to_try() && !HasFailure(); ++seed) {
+    const std::string text = random_rules(seed);
+    SCOPED_TRACE(fmt::format("seed {}\n{}", seed, text));
+    const SharedRules rules = compiled_text(text);
+    const ir::Program& program = rules->program();
+    if (program.choices.empty()) continue;
+    const BestRequest request{
+        program.kinds[ir::kSideKind].entities[seed % 2], "score", true, false, {},
+        {.fractions = true, .most_states = 20'000}};
+    try {
+      const BestChoices best = find_best_choices(*rules, request);
+      const Solution odds = solve_rules(*best.rules, {.fractions = true});
+      if (!best.strategy.under_policies || !odds.obstacles.empty()) continue;
+      const mpq_class policies = best.strategy.under_policies->low.fraction.value();
+      mpq_class mean = 0;
+      for (const Outcome& outcome : odds.results.distributions.front().outcomes)
+        mean += outcome.fraction.value() * (outcome.value == ir::kNone ? 0 : outcome.value);
+      EXPECT_EQ(policies, mean);
+      EXPECT_GE(best.strategy.value.low.fraction.value(), policies);
+      ++compared;
+    } catch (const JobFailure&) {
+      continue;
+    }
+  }
+  EXPECT_GT(compared, games_to_try() / 20);
 }
 
 }  // namespace

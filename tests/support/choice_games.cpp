@@ -71,6 +71,10 @@ const std::vector<Pattern> kOpenPatterns{
     {"if <SIDE> chooses c@ {\n    let card = draw from pack\n    gain(if card is high then 3 else "
      "-1)\n  }",
      "policy c@: <YES>"},
+    {"gain(count(3d5 where it is over 3))\n  if <SIDE> chooses c@ { score = d2 }",
+     "policy c@: <YES>"},
+    {"let pool@ = 3d5\n  score = if <SIDE> chooses c@ then 1 else count(pool@ where it is 5)",
+     "policy c@: no"},
     {"if score is 3 or more and (<SIDE> chooses c@) { end the game }", "policy c@: <YES>"},
 };
 
