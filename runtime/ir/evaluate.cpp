@@ -59,7 +59,10 @@ Range range_of(const Program& program, const Instruction& instruction,
       return operands[1].joined(b);
     case Op::Lookup: return of_slice(program.columns[instruction.subject].values, a);
     case Op::Band: return of_bands(program.bands[instruction.subject], a, b);
-    case Op::Total: return of_slice(program.dice[instruction.subject].totals(), a);
+    case Op::Total: {
+      const std::vector<int32_t>& ascending = program.dice[instruction.subject].totals();
+      return {ascending[a.low], ascending[a.high]};
+    }
     case Op::Face: {
       const Dice& dice = program.dice[instruction.subject];
       return a.is_single() ? Range::exactly(dice.face(a.low, instruction.detail))

@@ -99,10 +99,13 @@ class PoolRewriter final : public ir::Copier {
     } else if (is_access && tallies_.contains(instruction.subject)) {
       if (instruction.op == Op::Store) return;
       const auto& [plan, tally] = tallies_.at(instruction.subject);
-      copies[at] = builder->apply(
-          Op::Minimum,
-          {counts_of(*plan).tallied(*builder, *tally, copy_of(instruction.operands[0])),
-           builder->constant(instruction.range.high)});
+      const Value wanted = dice_still_wanted(*code_, *plan->pool, at);
+      const Value count = counts_of(*plan).tallied(
+          *builder, *tally, copy_of(instruction.operands[0]), wanted ? copy_of(wanted) : Value{});
+      const int32_t most = instruction.range.high;
+      copies[at] = builder->range(count).high <= most
+                       ? count
+                       : builder->apply(Op::Minimum, {count, builder->constant(most)});
     } else if (instruction.op == Op::Fold) {
       fold(at);
     } else if (!replaced_.contains(at)) {

@@ -107,14 +107,16 @@ void PoolCounts::note(ir::Builder& ir, Value face) const {
   ir.store(counts_, number, ir.apply(Op::Minimum, {more, ir.constant(most_dice_)}));
 }
 
-Value PoolCounts::count_of(ir::Builder& ir, Value number) const {
+Value PoolCounts::count_of(ir::Builder& ir, Value number, Value cap) const {
   if (pool_->ways.empty()) return ir.load(counts_, number);
   ir.when(ir.equals(ir.load(counts_, number), kUndecided), [&] {
     const Value dice = ir.get(dice_left_);
     const Value ways = ir.lookup(ways_, number);
     const Value all_ways = ir.get(ways_left_);
+    std::vector operands{dice, ways, all_ways};
+    if (cap) operands.push_back(cap);
     const Value hits =
-        ir.emit({.op = Op::Hits, .operands = {dice, ways, all_ways}, .range = {0, most_dice_}});
+        ir.emit({.op = Op::Hits, .operands = std::move(operands), .range = {0, most_dice_}});
     ir.store(counts_, number, hits);
     ir.set(dice_left_, less(ir, dice, hits));
     ir.set(ways_left_, less(ir, all_ways, ways));
@@ -125,12 +127,17 @@ Value PoolCounts::count_of(ir::Builder& ir, Value number) const {
   return count;
 }
 
-Value PoolCounts::tallied(ir::Builder& ir, const Reading& reading, Value slot) const {
+Value PoolCounts::tallied(ir::Builder& ir, const Reading& reading, Value slot, Value cap) const {
+  const std::vector<int32_t>& columns = classes_of_slot_.at(reading.tally);
+  if (columns.size() == 1) {
+    const Value number = ir.lookup(columns.front(), slot);
+    if (ir.range(number).low >= 0) return count_of(ir, number, cap);
+  }
   const Value count = ir.local(0, ir::Range{0, most_dice_});
-  for (const int32_t column : classes_of_slot_.at(reading.tally)) {
+  for (const int32_t column : columns) {
     const Value number = ir.lookup(column, slot);
     ir.when(ir.at_least(number, ir.constant(0)), [&] {
-      ir.fold(Op::Add, count, count_of(ir, ir.apply(Op::Maximum, {number, ir.constant(0)})));
+      ir.fold(Op::Add, count, count_of(ir, ir.apply(Op::Maximum, {number, ir.constant(0)}), cap));
     });
   }
   return ir.get(count);

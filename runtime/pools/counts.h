@@ -24,9 +24,10 @@ class PoolCounts {
   /// Takes the faces of those of its dice that have been thrown on their own.
   void begin(ir::Builder& ir, ir::Value size, std::span<const ir::Value> thrown);
   void note(ir::Builder& ir, ir::Value face) const;
-  ir::Value count_of(ir::Builder& ir, ir::Value number) const;
+  /// With a cap, a count that is larger is taken for that, and no other can then be read.
+  ir::Value count_of(ir::Builder& ir, ir::Value number, ir::Value cap = {}) const;
   /// What a slot of a reading's tally would hold.
-  ir::Value tallied(ir::Builder& ir, const Reading& reading, ir::Value slot) const;
+  ir::Value tallied(ir::Builder& ir, const Reading& reading, ir::Value slot, ir::Value cap) const;
   /// Gives the dice in a random order, as they fell. It can serve one reading, once.
   void deal(ir::Builder& ir, const ir::Builder::LoopBody& visit) const;
 

@@ -106,6 +106,43 @@ Reading reading_by_loop(const ir::Program& program, const Structure& code, Readi
   return loop;
 }
 
+/// The code is `repeat { if wanted > 0 { wanted = max(wanted - min(load, wanted), 0) ... } }`.
+ir::Value dice_still_wanted(const Structure& code, const Pool& pool, int32_t load) {
+  const int32_t test = code.parents[load];
+  if (pool.readings.size() != 1 || pool.ways.empty() || !pool.by_place.empty() ||
+      code.uses[load].size() != 1 || test == ir::kNoId || code[test].op != Op::If) {
+    return {};
+  }
+  const int32_t loop = code.parents[test];
+  const int32_t taken = code.uses[load].front();
+  const ir::Instruction& is_wanting = code.operand(test, 0);
+  if (loop <= pool.start || code.is_repeated_in(code.parents[pool.start], loop) ||
+      is_wanting.op != Op::Less || code.constant(is_wanting.operands[0]) != 0) {
+    return {};
+  }
+  const ir::Value wanted = is_wanting.operands[1];
+  if (code[wanted.index].op != Op::Get || code.parents[wanted.index] != loop ||
+      code[taken].op != Op::Minimum ||
+      code[taken].operands != std::vector{ir::Value{load}, wanted}) {
+    return {};
+  }
+  const auto takes_them_off = [&](int32_t set) {
+    const ir::Instruction& left = code.operand(set, 1);
+    return code[set].op == Op::Set && code.parents[set] == test && left.op == Op::Maximum &&
+           code.constant(left.operands[1]) == 0 &&
+           code[left.operands[0].index].op == Op::Subtract &&
+           code[left.operands[0].index].operands == std::vector{wanted, ir::Value{taken}};
+  };
+  std::vector<int32_t> sets = code.uses[code[wanted.index].operands[0].index];
+  std::erase_if(sets,
+                [&](int32_t at) { return code[at].op == Op::Get || !code.is_inside(at, loop); });
+  const auto loads = std::ranges::count_if(code.function->code, [&](const ir::Instruction& each) {
+    return each.op == Op::Load && each.subject == code[load].subject;
+  });
+  // The tally's other load is the one that fills it.
+  return sets.size() == 1 && takes_them_off(sets.front()) && loads == 2 ? wanted : ir::Value{};
+}
+
 bool weigh_faces(const ir::Program& program, const Structure& code, int32_t loop, Noting noting,
                  Pool& pool) {
   if (code[loop].op != Op::Repeat) return false;

@@ -83,6 +83,10 @@ std::optional<int32_t> loop_that_clears(const ir::Program& program, const Struct
 std::optional<int32_t> clearing_of_tally(const ir::Program& program, const Structure& code,
                                          int32_t store);
 
+/// For a load from a pool's tally that keeps its best few dice: how many more are wanted. Once a
+/// count reaches that, its size is of no account and no other is read.
+ir::Value dice_still_wanted(const Structure& code, const Pool& pool, int32_t load);
+
 /// Gives the pool the ways of its faces, if the loop's turns note them alike in every game.
 bool weigh_faces(const ir::Program& program, const Structure& code, int32_t loop, Noting noting,
                  Pool& pool);

@@ -84,6 +84,7 @@ void Assembler::add_instruction(int32_t at) {
   }
   if (op == Op::Roll) resolve_roll(at, code);
   if (op == Op::Hits) code.action = Action::Hits;
+  if (op == Op::Hits && instruction.operands.size() > 3) code.table = {operand(instruction, 3)};
   if (op == Op::Choose) resolve_choice(instruction, code);
   if (code.is_station()) {
     code.in_turn_of = in_turn_of_;

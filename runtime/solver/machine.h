@@ -54,6 +54,7 @@ class Machine {
     /// Games wait at these, up to `NextTurn`, so that equal ones can merge.
     Roll,
     Draw,
+    /// If they have a cap, it is in `table`.
     Hits,
     /// Folds a turns of the `term` into the first cells of `table`. The rest are its inputs.
     Sum,

@@ -76,6 +76,20 @@ Outcomes<Number> hits_in_deal(int32_t dealt, int32_t own, int32_t in_pile, Work&
 }
 
 template <class Number>
+Outcomes<Number> capped(const Outcomes<Number>& hits, int32_t cap) {
+  Outcomes<Number> fewer{.total = hits.total};
+  for (size_t at = 0; at < hits.size(); ++at) {
+    const int32_t value = std::min(hits.values[at], cap);
+    if (fewer.values.empty() || fewer.values.back() != value) {
+      fewer.values.push_back(value);
+      fewer.ways.emplace_back();
+    }
+    fewer.ways.back() += hits.ways[at];
+  }
+  return fewer;
+}
+
+template <class Number>
 Powers<Number>::Powers(Outcomes<Number> term, std::vector<ir::Op> folds)
     : term_(std::move(term)), folds_(std::move(folds)) {
   Outcomes<Number> of_none{.width = folds_.size(), .ways = {1}};
@@ -169,6 +183,8 @@ const Outcomes<Number>& Powers<Number>::keep(int32_t count, Outcomes<Number> out
 
 template Outcomes<double> hits_in_deal(int32_t, int32_t, int32_t, Work&);
 template Outcomes<mpq_class> hits_in_deal(int32_t, int32_t, int32_t, Work&);
+template Outcomes<double> capped(const Outcomes<double>&, int32_t);
+template Outcomes<mpq_class> capped(const Outcomes<mpq_class>&, int32_t);
 template class Powers<double>;
 template class Powers<mpq_class>;
 

@@ -17,6 +17,10 @@ int32_t identity_of(ir::Op fold);
 template <class Number>
 Outcomes<Number> hits_in_deal(int32_t dealt, int32_t own, int32_t in_pile, Work& work);
 
+/// The same hits, with any above the cap taken for the cap.
+template <class Number>
+Outcomes<Number> capped(const Outcomes<Number>& hits, int32_t cap);
+
 /// Any number of independent terms, folded together.
 template <class Number>
 class Powers {

@@ -134,8 +134,7 @@ const Outcomes<Number>& Stepper<Number>::outcomes_at(int32_t at) {
   switch (code.action) {
     case Action::Roll: return throws_of(code);
     case Action::Draw: return cards_of(code, nullptr);
-    case Action::Hits:
-      return code.source->detail == kWithoutReplacement ? deal_of(code) : power_of(at);
+    case Action::Hits: return hits_of(at);
     case Action::Sum: return power_of(at);
     default: return certain_;
   }
@@ -267,12 +266,17 @@ const Outcomes<Number>& Stepper<Number>::throws_of(const Machine::Code& code) {
 }
 
 template <class Number>
-const Outcomes<Number>& Stepper<Number>::deal_of(const Machine::Code& code) {
-  if (deals_.size() > kMostKeptOutcomes) deals_.clear();
-  const auto [entry, is_new] = deals_.try_emplace({cells[code.a], cells[code.b], cells[code.c]});
-  if (is_new)
-    entry->second = hits_in_deal<Number>(cells[code.a], cells[code.b], cells[code.c], *work_);
-  return entry->second;
+const Outcomes<Number>& Stepper<Number>::hits_of(int32_t at) {
+  const Machine::Code& code = machine_->code[at];
+  const bool is_deal = code.source->detail == kWithoutReplacement;
+  if (!is_deal && code.table.empty()) return power_of(at);
+  if (hits_.size() > kMostKeptOutcomes) hits_.clear();
+  const std::array key{cells[code.a], cells[code.b], cells[code.c],
+                       is_deal ? ir::kNone : cells[code.table.front()]};
+  if (const auto known = hits_.find(key); known != hits_.end()) return known->second;
+  Outcomes<Number> hits =
+      is_deal ? hits_in_deal<Number>(key[0], key[1], key[2], *work_) : capped(power_of(at), key[3]);
+  return hits_.emplace(key, std::move(hits)).first->second;
 }
 
 template <class Number>

@@ -44,7 +44,7 @@ class Stepper {
   const Outcomes<Number>& outcomes_of_crowd(int32_t at, const Machine::Station& station);
   const Outcomes<Number>& cards_of(const Machine::Code& code, const Machine::Station* station);
   const Outcomes<Number>& throws_of(const Machine::Code& code);
-  const Outcomes<Number>& deal_of(const Machine::Code& code);
+  const Outcomes<Number>& hits_of(int32_t at);
   const Outcomes<Number>& power_of(int32_t at);
 
   const ir::Program* program_;
@@ -57,7 +57,8 @@ class Stepper {
   /// By the station and what its term reads, or for `Hits` by the chance alone.
   std::map<std::vector<int32_t>, Powers<Number>> powers_;
   std::map<std::pair<int32_t, Crowd<Number>>, Outcomes<Number>> crowds_;
-  std::map<std::array<int32_t, 3>, Outcomes<Number>> deals_;
+  /// Those that are capped or dealt, by their operands.
+  std::map<std::array<int32_t, 4>, Outcomes<Number>> hits_;
   std::vector<int32_t> key_;
   /// The one that the code for each turn was last run for.
   int32_t turn_ = ir::kNone;
