@@ -31,9 +31,9 @@ class QuestionReader {
  public:
   QuestionReader(const Sources& sources, Span text, const std::set<std::string>& named_dice)
       : sources_(&sources), text_(text), tokens_(tokens_of_question(sources, text)) {
-    for (Token& token : tokens_) {
-      if (token.type == P::DICE && named_dice.contains(std::string(sources.text(token.span))))
-        token.type = P::WORD;
+    for (size_t at = 0; at < tokens_.size(); ++at) {
+      if (is(at, {P::DICE}) && named_dice.contains(std::string(sources.text(tokens_[at].span))))
+        name_dice(at);
     }
   }
 
@@ -62,6 +62,17 @@ class QuestionReader {
   Expr expression_of(const ParseRun& run, const Tokens& tokens) const {
     return TreeBuilder(*sources_, tokens)
         .build(as<P::WholeExpressionContext>(run.tree())->expression());
+  }
+
+  /// Whatever throws the dice again would not be shared with the other uses of the name.
+  void name_dice(size_t at) {
+    const bool is_counted = at > 0 && is(at - 1, {P::NUMBER, P::CLOSE_BRACKET, P::WORD});
+    if (is_counted || is(at + 1, {P::EXCEPT, P::REROLLING, P::EXPLODING})) {
+      throw Mistake(Code::Ambiguous, tokens_[at].span,
+                    "A question and its condition can share only plain dice, such as 4d6. For "
+                    "these, write a ruleset that names the throw with 'let'.");
+    }
+    tokens_[at].type = P::WORD;
   }
 
   Measure::Timing take_timing() {
@@ -139,8 +150,10 @@ class QuestionReader {
     int32_t depth = 0;
     for (size_t at = end; at-- > 0;) {
       if (depth == 0 && at == last_wrapped_) {
-        while (++at < end && is(at, {P::PLUS, P::MINUS, P::STAR, P::SLASH, P::ORDERING, P::IS,
-                                     P::NOT, P::AT, P::LEAST, P::MOST, P::OVER, P::UNDER})) {
+        ++at;
+        while (at < end && is(at, {P::PLUS, P::MINUS, P::STAR, P::SLASH, P::ORDERING, P::IS, P::NOT,
+                                   P::AT, P::LEAST, P::MOST, P::OVER, P::UNDER})) {
+          ++at;
         }
         return at;
       }

@@ -165,9 +165,9 @@ std::unique_ptr<Session> replayed_for(const Session& session, const Request& mor
 
 }  // namespace
 
-SharedRules rules_from_here(const Session& played, Viewer viewer, const Request& more,
+SharedRules rules_from_here(const Session& session, Viewer viewer, const Request& more,
                             uint64_t seed) {
-  SharedRules rules = Outlook::assuming(played.rules(), more);
+  SharedRules rules = Outlook::assuming(session.rules(), more);
   if (!rules->is_sound()) return rules;
   const ir::Program& program = rules->program();
   const Outlook::Secrets& secrets = rules->outlook().secrets_from(viewer);
@@ -176,21 +176,21 @@ SharedRules rules_from_here(const Session& played, Viewer viewer, const Request&
   }
 
   if (!more.asks.empty()) demand_no_secret_fault(program, secrets);
-  const std::unique_ptr<Session> replay = replayed_for(played, more, program);
-  const Session& session = replay ? *replay : played;
-  const bool is_waiting = session.game().status() == Game::Status::Waiting;
+  const std::unique_ptr<Session> replay = replayed_for(session, more, program);
+  const Session& current = replay ? *replay : session;
+  const bool is_waiting = current.game().status() == Game::Status::Waiting;
   const std::unique_ptr<Session> earlier =
-      is_waiting ? before_move(session, opener_of(session)) : nullptr;
-  const Session& settled = earlier ? *earlier : session;
+      is_waiting ? before_move(current, opener_of(current)) : nullptr;
+  const Session& settled = earlier ? *earlier : current;
   ir::Standing standing = standing_of(settled, program);
-  if (is_waiting) add_unfinished(standing, *rules, session, viewer);
+  if (is_waiting) add_unfinished(standing, *rules, current, viewer);
   forget_secrets(standing, program, secrets);
 
   const bool has_begun = standing.unfinished && standing.unfinished->entry == ir::kNoId;
   Resumption resumption{
       .from = describe_standing(settled, has_begun),
       .withheld = secrets.withheld,
-      .seed_mask = unused_mask(session, seed),
+      .seed_mask = unused_mask(current, seed),
       .premises = premises_from_here(rules->compilation().premises, standing.turn)};
   if (viewer) {
     const std::string side =

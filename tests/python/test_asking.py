@@ -87,7 +87,8 @@ def test_a_saved_game_is_asked_about_its_past_and_keeps_its_secrets(desk):
     assert game.odds(asks=ask).chance() == game.simulate(100, asks=[ask]).chance() == 1
     assert f"{ask}: 100%" in desk("odds", "--from", "saved.json", "--ask", ask).stdout
     hidden = desk("odds", "--from", "saved.json", "--ask", ask, "--as", "Union").stdout
-    assert "withheld" in hidden and ask not in hidden
+    assert "withheld" in hidden
+    assert ask not in hidden
     with pytest.raises(muster.BadInput, match="The condition rests on a secret") as refusal:
         game.odds(viewer="Union", given=ask)
     assert "--given" not in str(refusal.value)
@@ -107,7 +108,9 @@ def test_odds_sample_only_if_they_are_asked_to(desk, walk):
     text = desk("odds", *SMALL, "--or-sample", "--fractions").stdout
     assert str(results) == text
     exact, sampled = text.split("These are sampled:")
-    assert "yes: 1/2" in exact and "walk" in sampled and "coin" not in sampled
+    assert "yes: 1/2" in exact
+    assert "walk" in sampled
+    assert "coin" not in sampled
     assert results.data["method"] == "mixed"
     assert [each["method"] for each in results.data["measures"]] == ["exact", "simulation"]
     assert results.chances("walk") == walk.simulate(5000, seed=7).chances("walk")
@@ -133,7 +136,8 @@ def test_a_sweep_marks_what_it_has_sampled(desk, walk):
 def test_a_diff_says_which_changes_are_sampled(desk, walk):
     diff = walk.with_values({"bonus": 1}).diff(max_states=25, games=5000, seed=7)
     assert str(diff) == desk("diff", *SMALL, "--set", "bonus=1").stdout
-    assert "%, sampled\n" in str(diff) and "5,000 games of seed 7" in str(diff)
+    assert "%, sampled\n" in str(diff)
+    assert "5,000 games of seed 7" in str(diff)
     assert [each["method"] for each in diff.data["changes"]] == ["simulation"]
     assert (diff.data["unchanged"], diff.data["games"], diff.data["seed"]) == (1, 5000, 7)
     assert next(csv.DictReader(diff.to_csv().splitlines()))["method"] == "simulation"

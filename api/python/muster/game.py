@@ -292,8 +292,8 @@ class Game:
         """Plays the rest of the game many times, as `Ruleset.simulate` does the whole of it.
 
         The game is left as it is, and the dice and answers of an unfinished step stand. A side is
-        given nothing that rests on another's secrets. Events, facts, choices and `given` add to what
-        the rules assume. `asks` are about the whole game, with what has happened so far.
+        given nothing that rests on another's secrets. Events, facts, choices and `given` add to
+        what the rules assume. `asks` are about the whole game, with what has happened so far.
         """
         start = _look_ahead_options(viewer, events, facts, choices, given, asks)
         callbacks = Callbacks()

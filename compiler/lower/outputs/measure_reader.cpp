@@ -21,17 +21,22 @@ using syntax::Expr;
 
 namespace {
 
-/// The innermost entity in hand that `is_wanted` likes the kind of, or null.
-const Binding* subject_in(const Scope& scope, const std::function<bool(int32_t)>& is_wanted) {
+struct Subject {
+  std::string name;
+  Typed entity;
+};
+
+/// The innermost entity in hand that `is_wanted` likes the kind of.
+std::optional<Subject> subject_in(const Scope& scope,
+                                  const std::function<bool(int32_t)>& is_wanted) {
   for (const Binding* binding = scope.innermost.get(); binding != nullptr;
        binding = binding->outer.get()) {
-    if (binding->lends_fields && binding->typed &&
-        binding->typed->type.base == Type::Base::Entity &&
-        is_wanted(binding->typed->type.subject)) {
-      return binding;
-    }
+    const Typed held = binding->typed.value_or(Typed{});
+    if (binding->lends_fields && held.type.base == Type::Base::Entity &&
+        is_wanted(held.type.subject))
+      return Subject{binding->name, held};
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 Value subject_parameter(Emitter& emitter, int32_t kind) {
@@ -143,9 +148,9 @@ std::optional<MeasureReader::Named> MeasureReader::named_alone(Emitter& emitter,
   const auto of_kind = [&](int32_t kind) {
     return std::ranges::find(measures, kind, [&](size_t at) { return own_->lowered[at].kind; });
   };
-  if (const Binding* subject = subject_in(
+  if (const auto subject = subject_in(
           emitter.scope, [&](int32_t kind) { return of_kind(kind) != measures.end(); })) {
-    return Named{*of_kind(subject->typed->type.subject), subject->typed->value};
+    return Named{*of_kind(subject->entity.type.subject), subject->entity.value};
   }
   if (of_kind(ir::kNoId) == measures.end()) throw missing_subject(measures.front(), word.span);
   return Named{*of_kind(ir::kNoId), emitter.ir.constant(0)};
@@ -159,9 +164,9 @@ std::optional<MeasureReader::Named> MeasureReader::named_for(Emitter& emitter,
   for (const size_t measure : measures) {
     const int32_t kind = own_->lowered[measure].kind;
     if (owner.is<form::Word>() && owner.name.text == model_->program.kinds[kind].name) {
-      const Binding* subject = subject_in(emitter.scope, [&](int32_t its) { return its == kind; });
-      if (subject == nullptr) throw missing_subject(measure, owner.span);
-      return Named{measure, subject->typed->value};
+      const auto subject = subject_in(emitter.scope, [&](int32_t its) { return its == kind; });
+      if (!subject) throw missing_subject(measure, owner.span);
+      return Named{measure, subject->entity.value};
     }
     const auto lower_owner = [&] {
       return lower_as(emitter, owner, model_->vocabulary.entity_type(kind),
@@ -343,14 +348,14 @@ Value MeasureReader::total_on_turn(Emitter& emitter, const ir::Function& total, 
 }
 
 Typed MeasureReader::read_timed(Emitter& emitter, const syntax::Timed& timed, Span span) {
-  const Binding* subject = subject_in(emitter.scope, [](int32_t) { return true; });
-  const int32_t kind = subject == nullptr ? ir::kNoId : subject->typed->type.subject;
-  const Value slot = subject == nullptr ? emitter.ir.constant(0) : subject->typed->value;
+  const auto subject = subject_in(emitter.scope, [](int32_t) { return true; });
+  const int32_t kind = !subject ? ir::kNoId : subject->entity.type.subject;
+  const Value slot = !subject ? emitter.ir.constant(0) : subject->entity.value;
   const auto name_subject = [&](Emitter& inner) {
-    if (subject == nullptr || subject->name.empty()) return;
+    if (!subject || subject->name.empty()) return;
     inner.scope =
         inner.scope.with({.name = subject->name,
-                          .typed = Typed{subject->typed->type, subject_parameter(inner, kind)}});
+                          .typed = Typed{subject->entity.type, subject_parameter(inner, kind)}});
   };
   const Restore by_clock(is_by_clock_, false);
   if (timed.is_deadline) {

@@ -106,7 +106,7 @@ class MeasureReader {
   Typed in_which_order(Emitter& emitter, const syntax::Expr& comparison, const Occasion& left,
                        const Occasion& right);
   std::optional<Typed> compare_occasions(Emitter& emitter, const syntax::Expr& comparison);
-  Typed total_of_those_with_one(Emitter& emitter, const form::Aggregate& parts);
+  static Typed total_of_those_with_one(Emitter& emitter, const form::Aggregate& parts);
 
   Model* model_;
   const OwnMeasures* own_;

@@ -119,10 +119,9 @@ Typed MeasureReader::with_values(Emitter& emitter, const Expr& expr,
     emitter.scope = emitter.scope.with({.name = name, .typed = values[at]});
     operands[at] = syntax::word({name, operands[at].span});
   }
-  if (tests_equality(expr) && values[0] && values[0]->type.is_quantity() &&
-      !values[0]->type.find_word("never")) {
+  const Type first = values[0].value_or(Typed{}).type;
+  if (tests_equality(expr) && first.is_quantity() && !first.find_word("never"))
     operands[1] = with_never_as_none(operands[1]);
-  }
   const Expr plain = with_operands(expr, operands);
   const Restore passing(passing_, &plain);
   return lower(emitter, plain);

@@ -87,8 +87,9 @@ class Asking {
       const auto holds = [&](Emitter& inner) { return lower_condition(inner, value); };
       const int32_t count = reader.records.add(
           {Record::Sort::CountOfTurns, kind, reader.during_play(kind, holds)}, value.span);
-      const ir::Value slot =
-          kind == ir::kNoId ? emitter.ir.constant(0) : emitter.scope.innermost->typed->value;
+      const ir::Value slot = kind == ir::kNoId
+                                 ? emitter.ir.constant(0)
+                                 : emitter.parameter(0, model_->vocabulary.entity_type(kind)).value;
       finish(Timing::AtEnd, {Type::number(), emitter.ir.load(count, slot)});
     } else if (timing == Written::EachTurn) {
       finish(Timing::EachTurn, muster::lower(emitter, value));

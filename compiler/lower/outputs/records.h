@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/lower/model/model.h"
+#include "runtime/ir/builder.h"
 
 namespace muster {
 
