@@ -64,6 +64,7 @@ def test_names_stay_text_and_a_mod_is_compared(desk):
 
 
 def test_odds_beyond_the_solver_are_called_sampled(desk, root):
-    page = desk("report", str(root / "examples/carrhae.rules"), "--games", "3000").stdout
+    page = desk("report", str(root / "examples/arnhem_victory.rules"), "--games", "3000").stdout
     assert "3,000 games" in page
-    assert "odds are exact" not in page
+    assert re.search(r"victory_points of Axis</td><td>[^<]*\(sampled\)", page)
+    assert re.search(r"winner</td><td>[^<(]*</td>", page)
