@@ -23,8 +23,11 @@ class Rewriter final : public Copier {
       Copier::write(at);
     } else {
       Instruction copied = translated(at);
-      const std::optional<Value> replacement = rewrite_(copied, at, copies);
-      copies[at] = replacement ? *replacement : builder->emit(std::move(copied));
+      if (const std::optional<Value> replacement = rewrite_(copied, at, copies)) {
+        copies[at] = *replacement;
+      } else {
+        copies[at] = builder->emit(std::move(copied));
+      }
     }
   }
 

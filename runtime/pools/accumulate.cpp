@@ -80,9 +80,20 @@ std::optional<Accumulation> accumulation_in(const Structure& code, int32_t loop,
   return found;
 }
 
+/// Such writes leave the entities of a loop free to be swapped, which is worth a sum.
+bool keeps_to_entity(const ir::Program& program, const Structure& code, int32_t loop,
+                     const std::vector<int32_t>& accesses) {
+  return code[loop].op == Op::Each && std::ranges::all_of(accesses, [&](int32_t at) {
+           return (code[at].op == Op::Load || code[at].op == Op::Store) &&
+                  program.variables[code[at].subject].kind == code[loop].subject &&
+                  code[at].operands[0].index == loop;
+         });
+}
+
 std::vector<Accumulation> accumulations_in(const ir::Program& program, const Structure& code,
                                            int32_t loop) {
-  const bool deals = draw_that_deals(program, *code.function, loop).has_value();
+  const bool is_repeat = code[loop].op == Op::Repeat;
+  const bool deals = is_repeat && draw_that_deals(program, *code.function, loop).has_value();
   std::map<int32_t, std::vector<int32_t>> accesses;
   bool has_chance = false;
   bool does_more = false;
@@ -101,7 +112,7 @@ std::vector<Accumulation> accumulations_in(const ir::Program& program, const Str
   for (const auto& [holder, sites] : accesses) {
     if (std::ranges::none_of(sites, writes)) continue;
     std::optional<Accumulation> accumulation = accumulation_in(code, loop, sites);
-    does_more |= !accumulation;
+    does_more |= !accumulation && !keeps_to_entity(program, code, loop, sites);
     if (accumulation) found.push_back(std::move(*accumulation));
   }
   // Games that wait inside the loop would be told apart by the sum as well as by where it began.
@@ -109,8 +120,8 @@ std::vector<Accumulation> accumulations_in(const ir::Program& program, const Str
   const auto only_finds_die = [&](int32_t use) {
     return code[use].op == Op::Equal || code[use].op == Op::Less || code[use].op == Op::Load;
   };
-  if (has_chance && (does_more || !std::ranges::all_of(code.uses[loop], only_finds_die)))
-    found.clear();
+  does_more |= is_repeat && !std::ranges::all_of(code.uses[loop], only_finds_die);
+  if (has_chance && does_more) found.clear();
   return found;
 }
 
@@ -119,7 +130,7 @@ class Accumulator final : public ir::Copier {
   Accumulator(ir::Builder& into, const ir::Program& program, const Structure& code)
       : Copier(into, *code.function), code_(&code) {
     for (int32_t at = 0; at < function->size(); ++at) {
-      if (code[at].op != Op::Repeat) continue;
+      if (code[at].op != Op::Repeat && code[at].op != Op::Each) continue;
       for (Accumulation& found : accumulations_in(program, code, at)) {
         if (passed_over_.contains(found.additions.front().read)) continue;
         for (const Update& addition : found.additions) {
@@ -191,7 +202,7 @@ bool fold_additions(const ir::Program& program, ir::Function& function) {
   const auto has = [&](Op op) {
     return std::ranges::find(function.code, op, &ir::Instruction::op) != function.code.end();
   };
-  if (!has(Op::Repeat) || !has(Op::Check)) return false;
+  if (!has(Op::Check)) return false;
   const Structure code(function);
   ir::Builder builder(program, function.name);
   Accumulator accumulator(builder, program, code);

@@ -1,6 +1,7 @@
 #include "runtime/pools/pool.h"
 
 #include <algorithm>
+#include <span>
 
 #include "runtime/pools/loops.h"
 

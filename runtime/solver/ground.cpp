@@ -145,7 +145,10 @@ void Unroller::copy_repeat(const ir::Instruction& repeat, int32_t opener) {
   if (merged != nullptr && copy_as_deal(repeat.operands[0], opener)) return;
   const std::optional<int32_t> count = builder_.known(repeat.operands[0]);
   const auto turns = count ? turns_to_unroll(opener, *count) : std::nullopt;
-  if (!turns) return copy_loop(repeat.operands[0], opener);
+  if (!turns) {
+    copy_loop(repeat.operands[0], opener);
+    return;
+  }
   for (const int32_t turn : *turns) {
     copies_[opener] = builder_.constant(turn);
     copy(opener + 1, repeat.end);

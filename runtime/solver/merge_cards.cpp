@@ -163,7 +163,10 @@ class CardTracer {
 
   /// A loop that is not additive still does nothing for the types that it passes over.
   void trace_loop(int32_t loop, const std::vector<int32_t>& own) {
-    if (own.empty()) return alike_.split_by(types_);
+    if (own.empty()) {
+      alike_.split_by(types_);
+      return;
+    }
     const CardLoop examined = examine_card_loop(*program_, *code_, loop, own);
     if (examined.is_additive) return;
     std::vector<int32_t> classes(types_.size(), ir::kNoId);

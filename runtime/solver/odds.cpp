@@ -408,9 +408,10 @@ class Solver {
 template <class Number>
 void solve_with(const ir::Program& compiled, const SolverOptions& options, Odds& odds) {
   ir::Program program = ir::prepare_unattended(compiled);
-  std::optional<Solver<Number>> solver;
+  std::unique_ptr<Solver<Number>> solver;
   const auto start = [&](bool is_by_counts) {
-    solver.emplace(program, options, odds).ground(is_by_counts);
+    solver = std::make_unique<Solver<Number>>(program, options, odds);
+    solver->ground(is_by_counts);
   };
   const auto start_as_written = [&] {
     program = ir::prepare_unattended(compiled);

@@ -43,8 +43,9 @@ TEST(Pools, AreRecognisedHoweverTheyAreSpelt) {
            "let dice = 90d6\nresult = count(dice where it is 5) + count(dice where it is 6)",
            "let dice = (90) d6\nresult = count(dice) - count(dice where it is under 5)",
            "let hits = 90d6 where it is 3+\nresult = count(hits) - count(hits where it is 3 to 4)",
-           "let dice = 90d6\nfor die in dice where it is 4+ { if d2 is 1 { result += 1 } }\n"
-           "result += count(dice where it is 1 and d2 is 1)",
+           R"(let dice = 90d6
+              for die in dice where it is 4+ { if d2 is 1 { result += 1 } }
+              result += count(dice where it is 1 and d2 is 1))",
            "result = count(highest 90 of 90d6 where it is 5+)",
        }) {
     EXPECT_EQ(mean_within(one_result(body)), 30) << body;
@@ -58,7 +59,7 @@ TEST(Pools, KeepTheOrderOfTheirDiceForTheOneReadingThatNeedsIt) {
   EXPECT_EQ(mean_within(one_result("let dice = 12d6\nfor die in dice {\n"
                                    "if die is odd { leave the loop }\nresult += 1\n}\n"
                                    "result += count(dice where it is 6)")),
-            mpq_class(3 * 4096 - 1, 4096));
+            mpq_class((3 * 4096) - 1, 4096));
 }
 
 TEST(Pools, DoNotTieTheUnitsThatThrowThem) {
