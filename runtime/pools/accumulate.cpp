@@ -106,6 +106,7 @@ std::vector<Accumulation> accumulations_in(const ir::Program& program, const Str
     }
   }
   std::vector<Accumulation> found;
+  int32_t slots = 0;
   const auto writes = [&](int32_t at) {
     return code[at].op == Op::Store || code[at].op == Op::Set;
   };
@@ -114,6 +115,7 @@ std::vector<Accumulation> accumulations_in(const ir::Program& program, const Str
     std::optional<Accumulation> accumulation = accumulation_in(code, loop, sites);
     does_more |= !accumulation && !keeps_to_entity(program, code, loop, sites);
     if (accumulation) found.push_back(std::move(*accumulation));
+    slots += accumulation && holder < 0 ? 1 : 0;
   }
   // Games that wait inside the loop would be told apart by the sum as well as by where it began.
   // The place in a pool is only compared and looked up, and so is no more than the next die.
@@ -121,7 +123,8 @@ std::vector<Accumulation> accumulations_in(const ir::Program& program, const Str
     return code[use].op == Op::Equal || code[use].op == Op::Less || code[use].op == Op::Load;
   };
   does_more |= is_repeat && !std::ranges::all_of(code.uses[loop], only_finds_die);
-  if (has_chance && does_more) found.clear();
+  // Each pair of sums would be added to each pair of slots, where die by die they merge.
+  if (has_chance && (does_more || slots > 1)) found.clear();
   return found;
 }
 

@@ -20,6 +20,8 @@ using Sort = Reading::Sort;
 
 /// A reading is written out for each class of faces, and readings can be inside each other.
 constexpr int64_t kMostWrittenParts = 200'000;
+/// Finding a pool can mean going through its function, and so rolls times instructions are limited.
+constexpr int64_t kMostSearched = 100'000'000;
 
 /// Whether the dice can be thrown where the one loop that reads them is.
 bool is_read_in_passing(const Structure& code, const Pool& pool) {
@@ -280,7 +282,8 @@ bool take_by_counts(ir::Program& program) {
     const auto has = [&](Op op) {
       return std::ranges::find(function->code, op, &ir::Instruction::op) != function->code.end();
     };
-    if (!has(Op::Roll)) continue;
+    const int64_t rolls = std::ranges::count(function->code, Op::Roll, &ir::Instruction::op);
+    if (rolls == 0 || rolls * function->size() > kMostSearched) continue;
     // Notes become tallies, and a tally can be a reading of a throw, so the order matters.
     for (const FindPools find : {find_noted_pools, find_thrown_pools, find_tallied_pools}) {
       const bool may_have_any =

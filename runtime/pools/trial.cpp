@@ -1,5 +1,6 @@
 #include "runtime/pools/trial.h"
 
+#include <algorithm>
 #include <array>
 
 #include "runtime/ir/evaluate.h"
@@ -11,6 +12,8 @@ namespace {
 using ir::Op;
 
 constexpr int64_t kMostTrialSteps = 300'000;
+/// A long function can have many pools, so each of its trials gets a share of these.
+constexpr int64_t kTrialStepsInFunction = 30'000'000;
 
 class Trial {
  public:
@@ -125,7 +128,7 @@ class Trial {
   std::vector<Throw> script_;
   size_t rolled_ = 0;
   int32_t noted_ = ir::kNone;
-  int64_t steps_left_ = kMostTrialSteps;
+  int64_t steps_left_ = std::min(kMostTrialSteps, kTrialStepsInFunction / function_->size());
 };
 
 }  // namespace

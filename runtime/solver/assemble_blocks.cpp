@@ -80,8 +80,7 @@ void Assembler::add_repeat(int32_t at) {
 int32_t Assembler::add_loop(int32_t first, int32_t to) {
   const auto& code = function_->code;
   std::vector<int32_t> turns;
-  for (int32_t at = first;
-       at < to && code[at].op == Op::Each && code[at].detail == code[first].detail;
+  for (int32_t at = first; at < to && are_turns_of_one_loop(code[first], code[at]);
        at = code[at].end + 1) {
     turns.push_back(at);
   }

@@ -91,14 +91,17 @@ class Explorer {
       ++stepper_.cells[Machine::kTurn];
     }
 
-    const bool totals_differ =
-        !std::is_same_v<Number, double> &&
-        (action == Action::Draw || action == Action::Hits || action == Action::Sum);
-    for (size_t state = 0; state < (totals_differ ? states.size() : 1); ++state) {
+    // Exact weights need all the totals first, and a sum can be too large to be worth starting.
+    const bool looks_ahead =
+        action == Action::Sum ||
+        (!std::is_same_v<Number, double> && (action == Action::Draw || action == Action::Hits));
+    uint64_t ways_on = 0;
+    for (size_t state = 0; state < (looks_ahead ? states.size() : 1); ++state) {
       const Outcomes<Number>& outcomes = outcomes_for(states.row(state));
-      if (state == 0) demand_work_for(queue.at, states.size() * outcomes.size());
+      ways_on += outcomes.size() * (action == Action::Roll ? states.size() : 1);
       weights_.expect(outcomes.total);
     }
+    demand_work_for(queue.at, ways_on);
     weights_.begin_draw();
     for (size_t state = 0; state < states.size(); ++state) {
       const std::span<const int32_t> row = states.row(state);
@@ -120,7 +123,8 @@ class Explorer {
   /// Gives up at once if the work that a roll is sure to cause would pass the limit.
   void demand_work_for(int32_t at, uint64_t throws) {
     const std::vector<Machine::Code>& code = machine_->code;
-    if (code[at].action != Action::Roll || code[at].band != nullptr) return;
+    const bool is_plain_roll = code[at].action == Action::Roll && code[at].band == nullptr;
+    if (!is_plain_roll && code[at].action != Action::Sum) return;
     uint64_t straight = 0;
     for (++at; code[at].action == Action::Compute || code[at].action == Action::Copy; ++at)
       ++straight;

@@ -18,6 +18,10 @@ using MergedCards = std::map<int32_t, std::vector<int32_t>>;
 /// In place of a kind, for the blocks that each deal one type of card. They can come in any order.
 inline constexpr int32_t kPartOfDeal = -2;
 
+inline bool are_turns_of_one_loop(const ir::Instruction& first, const ir::Instruction& later) {
+  return later.op == ir::Op::Each && later.subject == first.subject && later.detail == first.detail;
+}
+
 /// Unrolls the loops over entities, so that nearly every access names one slot and can be traced.
 /// Each turn of such a loop stays a block of its own, as `Builder::turn_of_loop` describes. Small
 /// scratch variables become locals, so that entities are not tied by using the same one.

@@ -1,7 +1,7 @@
 #include "runtime/solver/powers.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <limits>
 #include <numeric>
 
@@ -16,32 +16,43 @@ constexpr int32_t kMostKeptInPassing = 128;
 constexpr uint64_t kStepsToFoldOutcome = 10;
 constexpr uint64_t kBytesToHoldWays = 32;
 
-void fill_binomial(Outcomes<mpq_class>& all, const Outcomes<mpq_class>& term, int32_t count) {
-  mpz_pow_ui(all.total.get_mpz_t(), term.total.get_mpz_t(), count);
-  mpz_pow_ui(all.ways[0].get_mpz_t(), term.ways[0].get_mpz_t(), count);
-  mpz_class divisor;
-  for (int32_t hits = 1; hits <= count; ++hits) {
-    mpz_class& ways = all.ways[hits];
-    ways = all.ways[hits - 1] * term.ways[1];
-    ways *= count - hits + 1;
-    divisor = term.ways[0] * hits;
-    mpz_divexact(ways.get_mpz_t(), ways.get_mpz_t(), divisor.get_mpz_t());
+/// Each outcome has `above(n) / below(n)` times the ways of the one before, which is number n. Only
+/// whole numbers need the first one's, and the total.
+template <class Above, class Below>
+void fill_by_ratios(Outcomes<mpq_class>& all, const Above& above, const Below& below) {
+  for (int32_t at = 0; at + 1 < std::ssize(all.ways); ++at) {
+    mpz_class& ways = all.ways[at + 1];
+    ways = all.ways[at] * above(at);
+    mpz_divexact(ways.get_mpz_t(), ways.get_mpz_t(), below(at).get_mpz_t());
   }
 }
 
 /// Outwards from the likeliest, since either end can be too small for a double.
-void fill_binomial(Outcomes<double>& all, const Outcomes<double>& term, int32_t count) {
-  const double miss = term.ways[0];
-  const double hit = term.ways[1];
-  const auto likeliest = std::min(static_cast<int32_t>((count + 1) * hit / (hit + miss)), count);
+template <class Above, class Below>
+void fill_by_ratios(Outcomes<double>& all, const Above& above, const Below& below) {
+  const auto last = static_cast<int32_t>(all.size()) - 1;
+  int32_t likeliest = 0;
+  while (likeliest < last && above(likeliest) > below(likeliest)) ++likeliest;
   all.ways[likeliest] = 1;
-  for (int32_t hits = likeliest + 1; hits <= count; ++hits) {
-    all.ways[hits] = all.ways[hits - 1] * (hit * (count - hits + 1)) / (miss * hits);
-  }
-  for (int32_t hits = likeliest; hits > 0; --hits) {
-    all.ways[hits - 1] = all.ways[hits] * (miss * hits) / (hit * (count - hits + 1));
-  }
+  for (int32_t at = likeliest; at < last; ++at)
+    all.ways[at + 1] = all.ways[at] * above(at) / below(at);
+  for (int32_t at = likeliest - 1; at >= 0; --at)
+    all.ways[at] = all.ways[at + 1] * below(at) / above(at);
   all.total = std::accumulate(all.ways.begin(), all.ways.end(), 0.0);
+}
+
+/// Pays for outcomes whose ways have so many bits, before they are made.
+void make_room(uint64_t outcomes, uint64_t bits, Work& work) {
+  const uint64_t words = (bits / 64) + 1;
+  if (outcomes * words * sizeof(uint64_t) > work.most_states() * kBytesPerState)
+    throw TooManyStates();
+  work.add(outcomes * (kStepsToFoldOutcome + words));
+}
+
+mpz_class choose(int32_t from, int32_t chosen) {
+  mpz_class ways;
+  mpz_bin_uiui(ways.get_mpz_t(), from, chosen);
+  return ways;
 }
 
 }  // namespace
@@ -54,24 +65,24 @@ int32_t identity_of(ir::Op fold) {
 template <class Number>
 Outcomes<Number> hits_in_deal(int32_t dealt, int32_t own, int32_t in_pile, Work& work) {
   if (dealt <= 0) return {.values = {0}, .ways = {1}};
-  const auto choose = [&](int32_t from, int32_t chosen) {
-    mpz_class ways;
-    mpz_bin_uiui(ways.get_mpz_t(), from, chosen);
-    work.add(kStepsToFoldOutcome * words_in(ways) * words_in(ways));
-    return ways;
-  };
-  const mpz_class total = choose(in_pile, dealt);
-  Outcomes<Number> all;
-  for (int32_t hits = std::max(dealt - (in_pile - own), 0); hits <= std::min(dealt, own); ++hits) {
-    all.values.push_back(hits);
-    const mpz_class ways = choose(own, hits) * choose(in_pile - own, dealt - hits);
-    if constexpr (std::is_same_v<Number, double>) {
-      all.ways.push_back(mpq_class(ways, total).get_d());
-    } else {
-      all.ways.push_back(ways);
-      all.total = total;
-    }
+  using Ways = Outcomes<Number>::Ways;
+  constexpr bool kIsExact = std::is_same_v<Ways, mpz_class>;
+  const int32_t others = in_pile - own;
+  const int32_t fewest = std::max(dealt - others, 0);
+  Outcomes<Number> all{.values = std::vector<int32_t>(std::min(dealt, own) - fewest + 1)};
+  std::iota(all.values.begin(), all.values.end(), fewest);
+  const uint64_t bits = uint64_t{1} * dealt * std::bit_width(static_cast<uint32_t>(in_pile));
+  make_room(all.values.size(), kIsExact ? bits : 0, work);
+  all.ways.resize(all.values.size());
+  if constexpr (kIsExact) {
+    all.total = choose(in_pile, dealt);
+    all.ways.front() = choose(own, fewest) * choose(others, dealt - fewest);
   }
+  fill_by_ratios(
+      all, [&](int32_t at) -> Ways { return Ways(own - fewest - at) * (dealt - fewest - at); },
+      [&](int32_t at) -> Ways {
+        return Ways(fewest + at + 1) * (others - dealt + fewest + at + 1);
+      });
   return all;
 }
 
@@ -129,9 +140,18 @@ const Outcomes<Number>& Powers<Number>::of(int32_t count, Work& work) {
 template <class Number>
 Outcomes<Number> Powers<Number>::binomial(int32_t count, Work& work) const {
   Outcomes<Number> all{.width = term_.width};
+  using Ways = Outcomes<Number>::Ways;
   all.ways.resize(count + 1);
-  fill_binomial(all, term_, count);
-  work.add(all.size() * (kStepsToFoldOutcome + words_in(all.total)));
+  if constexpr (std::is_same_v<Ways, mpz_class>) {
+    make_room(all.size(), count * mpz_sizeinbase(term_.total.get_mpz_t(), 2), work);
+    mpz_pow_ui(all.total.get_mpz_t(), term_.total.get_mpz_t(), count);
+    mpz_pow_ui(all.ways[0].get_mpz_t(), term_.ways[0].get_mpz_t(), count);
+  } else {
+    make_room(all.size(), 0, work);
+  }
+  fill_by_ratios(
+      all, [&](int32_t hits) -> Ways { return term_.ways[1] * (count - hits); },
+      [&](int32_t hits) -> Ways { return term_.ways[0] * (hits + 1); });
   all.values.reserve(all.size() * all.width);
   for (int64_t hits = 0; hits <= count; ++hits) {
     for (size_t at = 0; at < all.width; ++at) {

@@ -14,6 +14,9 @@ struct Stretch {
   int32_t to;
   std::set<int32_t> read;
   std::set<int32_t> written;
+  bool can_fault = false;
+  /// Whether a game can end in it, or go on to another turn.
+  bool can_leave = false;
 
   Stretch(const std::vector<Machine::Code>& code, int32_t first, int32_t end)
       : from(first), to(end) {
@@ -21,6 +24,8 @@ struct Stretch {
       read.insert({each.a, each.b, each.c});
       read.insert(each.table.begin(), each.table.end());
       written.insert(each.result);
+      can_fault |= each.op == ir::Op::Check;
+      can_leave |= each.action == Machine::Action::Stop || each.action == Machine::Action::NextTurn;
       for (const int32_t cell : each.written_in_table()) written.insert(cell);
     }
     written.erase(Machine::kUnused);
@@ -38,21 +43,23 @@ struct Stretch {
 std::vector<int32_t> ends_of_stretches(const std::vector<Machine::Code>& code, int32_t deal,
                                        int32_t from) {
   auto limit = static_cast<int32_t>(code.size()) - 1;
-  std::vector<bool> is_crossed(code.size() + 1);
+  // For each place, how many more jumps cross it than the one before.
+  std::vector<int32_t> more_crossing(code.size() + 2);
   for (int32_t at = 0; at < std::ssize(code); ++at) {
     if (!code[at].can_jump()) continue;
     const int32_t target = code[at].target;
     if (at < deal && target >= from) limit = std::min(limit, target);
     if (at >= from && target < from) limit = std::min(limit, at);
     if (at >= from && target >= from) {
-      std::fill(is_crossed.begin() + std::min(at, target) + 1,
-                is_crossed.begin() + (target > at ? target : at + 1), true);
+      ++more_crossing[std::min(at, target) + 1];
+      --more_crossing[target > at ? target : at + 1];
     }
   }
 
   std::vector<int32_t> ends;
-  for (int32_t end = from + 1; end <= limit; ++end) {
-    if (!is_crossed[end]) ends.push_back(end);
+  for (int32_t end = from + 1, crossing = 0; end <= limit; ++end) {
+    crossing += more_crossing[end];
+    if (crossing == 0) ends.push_back(end);
   }
   return ends;
 }
@@ -78,8 +85,9 @@ void sink_deal(std::vector<Machine::Code>& code, const std::vector<int32_t>& bou
     if (put_off.empty()) break;
     const Stretch next(code, std::exchange(from, end), end);
     put_off.remove_if([&](const Stretch& part) {
-      return (part.writes_what_is_used_by(next) || next.writes_what_is_used_by(part)) &&
-             place(part);
+      const bool is_due = part.writes_what_is_used_by(next) || next.writes_what_is_used_by(part) ||
+                          (part.can_fault && next.can_leave);
+      return is_due && place(part);
     });
     place(next);
   }

@@ -106,9 +106,10 @@ class SymmetryFinder {
     const ir::Instruction& instruction = function_->code[at];
     const auto is_picked = [&](Value operand) { return picked_[operand.index]; };
     picked_[at] = instruction.op == Op::Draw && is_field_of(*program_, instruction, kind_);
-    if (instruction.op == Op::Choose)
+    if (instruction.op == Op::Choose) {
       picked_[at] =
           program_->variables[program_->choices[instruction.subject].options].kind == kind_;
+    }
     if (std::ranges::none_of(instruction.operands, is_picked)) return true;
     const ir::Range last = (*function_)[instruction.operands.back()].range;
     const bool only_first = std::ranges::count_if(instruction.operands, is_picked) == 1 &&
@@ -131,8 +132,7 @@ class SymmetryFinder {
     flags_.clear();
     loaded_.clear();
     std::map<Value, int32_t> folds;
-    for (;
-         at < function_->size() && code[at].op == Op::Each && code[at].detail == code[first].detail;
+    for (; at < function_->size() && are_turns_of_one_loop(code[first], code[at]);
          at = code[at].end + 1) {
       const int32_t entity = code[at].range.low;
       for (int32_t inner = at + 1; inner < code[at].end; ++inner) {

@@ -93,6 +93,52 @@ TEST(Pools, ShowTheValueAtWhichAGameWouldStop) {
   EXPECT_THAT(solve(rules.program(), {}).fault.value().message, ::testing::HasSubstr("not 3."));
 }
 
+TEST(Pools, ThatAddToTwoTracksOverSeveralTurnsMergeDieByDie) {
+  EXPECT_EQ(mean_within("play 4 turns\ntrack a = 0\ntrack b = 0\nmeasure lead = a - b\n"
+                        "rule scoring { repeat 8 times {\na += d6\nb += d4\n} }"),
+            32);
+}
+
+TEST(Pools, WhoseFractionsWouldFillTheMemoryAreRefused) {
+  const Rules rules =
+      Rules::from_text(one_result("repeat 10000 times { if 60d6 is over 210 { result += 1 } }"));
+  EXPECT_THAT(solve(rules.program(), {.fractions = true}).unsolved,
+              ::testing::Not(::testing::IsEmpty()));
+}
+
+TEST(Decks, AreDealtBeforeTheLoopThatFollowsWhateverComesBefore) {
+  std::string rules = "kind Unit { seen: 0 to 9 = 0 }\nUnit A {}\nUnit B {}\ntrack idle = 0\n";
+  for (int32_t loops = 0; loops < 12; ++loops) {
+    rules += fmt::format("rule idling{} in setup {{ for unit in Unit {{ idle = d2 }} }}\n", loops);
+    EXPECT_EQ(mean_within(one_result("draw 4 from pack into hand\n"
+                                     "for unit in Unit { unit.seen = count(hand where it is 1) }\n"
+                                     "result = A.seen + B.seen",
+                                     rules + kPack)),
+              mpq_class(8, 13));
+  }
+}
+
+TEST(Decks, ThatFaultInTheLastDealHaveNoOdds) {
+  const Rules rules = Rules::from_text(R"(
+    play 2 turns
+    deck chits { 0 to 3: 3 }
+    track sum: number = 0
+    measure length = turn
+    rule dealing on turn 2 { repeat 4 times { sum += 12 / (draw from chits) rounded down } })");
+  EXPECT_THAT(solve(rules.program(), {}).fault.value().message,
+              ::testing::HasSubstr("divides by 0"));
+}
+
+TEST(Decks, OfAMillionCardsAreDealtByTheThousand) {
+  const Rules rules = Rules::from_text(
+      one_result("draw 3000 from bag into hand\nresult = count(hand where it is red)",
+                 "deck bag { red: 500000, black: 500000 }\ntrack hand: cards of bag"));
+  const Odds odds = solve(rules.program(), {.most_states = kFewPositions});
+  double mean = 0;
+  for (const auto& [value, chance] : odds.of(0, 0).at(0)) mean += value * chance.value;
+  EXPECT_NEAR(mean, 1500, 1e-9);
+}
+
 TEST(Decks, AreDealtATypeAtATime) {
   EXPECT_EQ(
       mean_within(one_result("draw 20 from fate into hand\nresult = total left + right among hand",
