@@ -155,10 +155,14 @@ void add_questions(CLI::App& command, Options& options, bool can_sweep) {
                   "Measure this in place of the ruleset's measures (can be repeated)")
       ->option_text("TEXT")
       ->allow_extra_args(false);
-  command
-      .add_option("--given", options.request.given,
-                  "Count only the games where this holds at the end, or by a turn or time")
-      ->type_name("CONDITION");
+  CLI::Option* given =
+      command
+          .add_option("--given", options.request.given,
+                      "Count only the games where this holds at the end, or by a turn or time")
+          ->type_name("CONDITION");
+  given->check([given](const std::string&) -> std::string {
+    return given->count() > 1 ? "Give this once, and join the conditions with 'and'." : "";
+  });
   if (!can_sweep) return;
   command
       .add_option("--sweep", options.sweeps,

@@ -323,6 +323,15 @@ void Draft::set(const Declaration& declaration, const Expr& value) {
   const bool may_be_part = value.is<form::Cell>() && !index_.contains("setting " + name.text);
   const std::optional<Part> part = may_be_part ? find_part(name.span) : std::nullopt;
   if (!part) {
+    for (const std::string sort : {"track", "measure", "table", "deck", "kind", "define"}) {
+      if (!may_be_part || !index_.contains(sort + " " + name.text)) continue;
+      throw Mistake(Code::BadOption, name.span,
+                    "'{}' is a {}, and --set takes a setting, a roster field or a table cell. {}",
+                    name.text, sort == "define" ? "definition" : sort,
+                    sort == "track"
+                        ? "To set what it starts at, have the rules start it from a setting."
+                        : "'muster describe' lists what can be set.");
+    }
     set_setting(name, value);
     return;
   }

@@ -49,7 +49,7 @@ Sweep sweep_rules(const SharedRules& rules, const std::vector<std::string>& rang
                   const Method& method, const Progress& progress) {
   const std::vector<Variation> variations = read_variations(*rules, ranges, "--sweep");
   std::vector<SweptValues> runs = combinations_of(variations);
-  Sweep sweep{.troubles = RunTroubles(*rules)};
+  Sweep sweep{.troubles = RunTroubles(*rules, variations)};
   for (size_t number = 0; number < runs.size() && !sweep.was_stopped; ++number) {
     const Progress of_run = [&](uint64_t done, uint64_t total) {
       return !progress || progress((number * total) + done, runs.size() * total);

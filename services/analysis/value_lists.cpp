@@ -1,6 +1,7 @@
 #include "services/analysis/value_lists.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 
 #include "compiler/check/cells.h"
@@ -190,15 +191,12 @@ class ValueListReader {
     }
   }
 
-  Mistake backwards() const {
-    return {Code::BadOption, range_, "A range runs upwards, as in 2..6. Put the lower end first."};
-  }
-
   void add_steps(int32_t from, int32_t to, int32_t step, const Type& type) {
-    if (from > to) throw backwards();
     if (step <= 0) throw Mistake(Code::BadOption, range_, "A step has to be more than nothing.");
-    for (int64_t value = from; value <= to && has_room(); value += step)
-      values_.push_back(rules_->spell(type, static_cast<int32_t>(value)));
+    for (int64_t moved = 0; moved <= std::abs(int64_t{to} - from) && has_room(); moved += step) {
+      values_.push_back(
+          rules_->spell(type, static_cast<int32_t>(from + (to < from ? -moved : moved))));
+    }
   }
 
   /// With no step, they are the times at which turns start.
@@ -210,16 +208,18 @@ class ValueListReader {
       add_steps(from, to, read(step, Type::duration()), Type::time());
       return;
     }
-    if (from > to) throw backwards();
     if (starts.empty()) {
       throw Mistake(Code::BadOption, range_,
                     "Say how far apart the times are, as in 9 AM..1 PM by 30 minutes.");
     }
     values_.push_back(rules_->spell(Type::time(), from));
+    const auto second = std::ssize(values_);
     for (const int32_t start : starts) {
-      if (from < start && start < to) values_.push_back(rules_->spell(Type::time(), start));
+      if (std::min(from, to) < start && start < std::max(from, to))
+        values_.push_back(rules_->spell(Type::time(), start));
     }
-    if (to > from) values_.push_back(rules_->spell(Type::time(), to));
+    if (to < from) std::reverse(values_.begin() + second, values_.end());
+    if (to != from) values_.push_back(rules_->spell(Type::time(), to));
   }
 
   /// With no step, they go in the largest of days, hours and parts of an hour that fits both ends.
@@ -241,22 +241,23 @@ class ValueListReader {
                     "The ends of a range differ only in their numbers, as in 2..6, 3+..5+, "
                     "8-12..11-12 or 20cm..40cm by 5. Other values go in a list, with commas.");
     }
-    int64_t distance = 0;
+    int64_t change = 0;
     for (size_t at = 0; at < first.numbers.size(); ++at) {
       const int64_t own = last.numbers[at] - first.numbers[at];
-      if (own < 0) throw backwards();
-      if (own > 0 && distance > 0 && own != distance) {
+      if (own != 0 && change != 0 && own != change) {
         throw Mistake(Code::BadOption, range_,
                       "In a range, one end of a band moves, or both move as far as each other.");
       }
-      distance = std::max(distance, own);
+      if (own != 0) change = own;
     }
+    const int64_t distance = std::abs(change);
+    const int64_t direction = change < 0 ? -1 : 1;
     const int64_t step = read_step(step_text, last, distance);
     for (int64_t moved = 0; moved <= distance && has_room(); moved += step) {
       Figures between = first;
       between.texts = last.texts;
       for (size_t at = 0; at < first.numbers.size(); ++at)
-        between.numbers[at] += first.numbers[at] == last.numbers[at] ? 0 : moved;
+        between.numbers[at] += first.numbers[at] == last.numbers[at] ? 0 : direction * moved;
       // A band of one value is kept as it was typed, which is as a single number.
       const bool has_closed =
           between.numbers.size() == 2 && between.numbers[0] == between.numbers[1];

@@ -102,7 +102,8 @@ std::vector<Variation> variations_in(const CompiledRules& rules, Library& librar
     const std::optional<Type> type = type_of_part(rules, *part);
     variations.push_back(
         {name, *part, type, present_value(rules, *part),
-         read_value_list(rules, sources, {place.file, place.end + 1, whole.end}, type)});
+         read_value_list(rules, sources, {place.file, place.end + 1, whole.end}, type), flag,
+         std::string(sources.text(whole))});
     runs *= std::ssize(variations.back().values);
     if (runs > kMostRuns) {
       throw Mistake(Code::BadOption, whole,
@@ -162,7 +163,8 @@ Request request_with(Request request, const std::vector<Variation>& variations,
   return request;
 }
 
-RunTroubles::RunTroubles(const CompiledRules& rules) {
+RunTroubles::RunTroubles(const CompiledRules& rules, std::vector<Variation> variations)
+    : variations_(std::move(variations)) {
   for (const Diagnostic& warning : rules.compilation().diagnostics)
     is_news(rules.sources(), warning);
 }
@@ -171,10 +173,38 @@ bool RunTroubles::is_news(const Sources& sources, const Diagnostic& diagnostic) 
   return seen_.insert(render(sources, diagnostic)).second;
 }
 
+std::optional<Remarks> RunTroubles::as_typed(const Sources& sources,
+                                             const Diagnostic& diagnostic) const {
+  if (diagnostic.span.file < 0 || !is_among(sources.name(diagnostic.span), {"--set", "--choose"}))
+    return std::nullopt;
+  const std::string_view option = sources.locate(diagnostic.span).line_text;
+  for (const Variation& variation : variations_) {
+    if (!option.starts_with(variation.name + "=")) continue;
+    const std::string_view value = option.substr(variation.name.size() + 1);
+    if (std::ranges::count(variation.values, value) == 0) continue;
+    const auto texts = std::make_shared<Sources>();
+    Span values = texts->add(variation.flag, variation.typed);
+    values.begin = static_cast<uint32_t>(find_equals_sign(variation.typed) + 1);
+    return Remarks{texts,
+                   {{diagnostic.severity, diagnostic.code, values,
+                     fmt::format("For the value {}: {}", value, diagnostic.message)}}};
+  }
+  return std::nullopt;
+}
+
+bool RunTroubles::is_news(const Remarks& typed) {
+  Diagnostic sort = typed.diagnostics.front();
+  sort.message.clear();
+  return is_news(*typed.sources, sort);
+}
+
 void RunTroubles::note_warnings(const CompiledRules& varied) {
   Remarks fresh{varied.shared_sources(), {}};
   for (const Diagnostic& warning : varied.compilation().diagnostics) {
-    if (is_news(varied.sources(), warning)) fresh.diagnostics.push_back(warning);
+    if (!is_news(varied.sources(), warning)) continue;
+    const std::optional<Remarks> typed = as_typed(varied.sources(), warning);
+    if (!typed) fresh.diagnostics.push_back(warning);
+    if (typed && is_news(*typed)) warnings.push_back(*typed);
   }
   if (!fresh.diagnostics.empty()) warnings.push_back(std::move(fresh));
 }
@@ -189,15 +219,20 @@ bool RunTroubles::attempt(const SweptValues& swept, const std::function<void()>&
     std::vector<Diagnostic> reasons = failure.reasons;
     std::ranges::stable_sort(reasons, {}, &Diagnostic::severity);
     LeftOut run{swept, LeftOut::Cause::Stopped, reasons.front().message};
+    std::optional<Remarks> typed;
     if (dynamic_cast<const Unsound*>(&failure) != nullptr) {
+      typed = as_typed(*failure.sources, reasons.front());
       run.cause = is_gap_or_overlap(reasons.front()) ? LeftOut::Cause::UnsoundTable
                                                      : LeftOut::Cause::UnsoundRules;
     }
     if (run.cause != LeftOut::Cause::UnsoundTable && errors.size() < kMostShown &&
-        is_news(*failure.sources, reasons.front()))
-      errors.push_back({failure.sources, {reasons.front()}});
-    if (std::ranges::count(firsts_, run.cause, [](const auto& each) { return each.first; }) == 0)
-      firsts_.emplace_back(run.cause, std::current_exception());
+        (typed ? is_news(*typed) : is_news(*failure.sources, reasons.front())))
+      errors.push_back(typed.value_or(Remarks{failure.sources, {reasons.front()}}));
+    if (std::ranges::count(firsts_, run.cause, [](const auto& each) { return each.first; }) == 0) {
+      firsts_.emplace_back(
+          run.cause, typed ? std::make_exception_ptr(Unsound(typed->sources, typed->diagnostics))
+                           : std::current_exception());
+    }
     left_out.push_back(std::move(run));
     return false;
   }

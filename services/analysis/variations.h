@@ -21,6 +21,9 @@ struct Variation {
   /// Its value in the rules as they are.
   std::string present;
   std::vector<std::string> values;
+  /// The option that it came from, and all of that option's text.
+  std::string flag;
+  std::string typed;
 };
 
 /// Each range is NAME=VALUES, and the flag is what messages call it. Throws `JobFailure`.
@@ -51,7 +54,7 @@ struct LeftOut {
 class RunTroubles {
  public:
   /// The warnings of the rules as they are have been seen already.
-  explicit RunTroubles(const CompiledRules& rules);
+  RunTroubles(const CompiledRules& rules, std::vector<Variation> variations);
   RunTroubles() = default;
 
   /// Does one run's work, and notes a `JobFailure` that it throws. Returns whether there was none.
@@ -71,7 +74,13 @@ class RunTroubles {
 
  private:
   bool is_news(const Sources& sources, const Diagnostic& diagnostic);
+  /// A run's values are given to the compiler as `--set` and `--choose`. This moves what is said of
+  /// one to the option that was typed, or gives nothing if it is about something else.
+  std::optional<Remarks> as_typed(const Sources& sources, const Diagnostic& diagnostic) const;
+  /// Whether it is the first of its sort about that option.
+  bool is_news(const Remarks& typed);
 
+  std::vector<Variation> variations_;
   std::set<std::string> seen_;
   /// The first failure for each cause, in order.
   std::vector<std::pair<LeftOut::Cause, std::exception_ptr>> firsts_;

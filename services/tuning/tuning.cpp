@@ -370,7 +370,7 @@ Tuning tune_rules(const SharedRules& rules, const TuningRequest& request,
                 .seed = request.how.batch.first.seed};
   tuning.target = read_target(*tuning.rules, request.target);
   tuning.variations = read_variations(*tuning.rules, request.ranges, "--vary");
-  tuning.troubles = RunTroubles(*rules);
+  tuning.troubles = RunTroubles(*rules, tuning.variations);
   Tuner(tuning, request.how, progress).run();
   // A search is expected to try values that do not work.
   for (Remarks& error : tuning.troubles.errors)

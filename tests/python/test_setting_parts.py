@@ -256,6 +256,12 @@ def test_a_moved_band_leaves_each_roll_to_one_cell_and_disturbs_no_other():
         ("Meade.due=9 AM, day 2,10 AM,none", ["9 AM, day 2", "10 AM", "none"]),
         ("wait=30 minutes..90 minutes", ["30 minutes", "1 hour", "90 minutes"]),
         ("mood=grim..bold", ["grim", "calm", "bold"]),
+        ("mood=bold..grim", ["bold", "calm", "grim"]),
+        ("arrives[2-3]=5+..3+", ["5+", "4+", "3+"]),
+        ("Blue.points=25..0 by 10", ["25", "15", "5"]),
+        ("advance[3+, on]=12..10-12", ["12", "11-12", "10-12"]),
+        ("Meade.due=10 AM..9 AM", ["10:00 AM, day 1", "9:30 AM, day 1", "9:00 AM, day 1"]),
+        ("wait=90 minutes..30 minutes", ["90 minutes", "1 hour", "30 minutes"]),
     ],
 )
 def test_a_range_is_written_out(rules_file, option, values):
@@ -268,7 +274,7 @@ def test_a_range_is_written_out(rules_file, option, values):
 @pytest.mark.parametrize(
     ("ranges", "message"),
     [
-        (["arrives[2-3]=5+..3+"], "runs upwards"),
+        (["advance[1-2, stay]=4-5..3-6"], "both move as far"),
         (["arrives[2-3]=3+..auto"], "differ only in their numbers"),
         (["advance[1-2, stay]=3-4..4-7"], "both move as far"),
         (["Meade.move=1..2.5"], "steps of one"),
@@ -282,6 +288,25 @@ def test_a_wrong_range_is_refused(rules_file, ranges, message):
     error = rules_file("odds", "r.rules", *[f"--sweep={each}" for each in ranges], status=1).stderr
     assert error.startswith("--sweep:1:")
     assert message in error
+
+
+@pytest.mark.parametrize(("values", "status"), [("2..5", 1), ("2..5,3+", 0)])
+def test_a_wrong_value_is_reported_once_at_the_option_that_gave_it(rules_file, values, status):
+    option = f"arrives[2-3]={values}"
+    swept = rules_file("odds", "r.rules", "--sweep", option, status=1).stderr
+    aim = ["--ask", "Blue.points", "--target", "1"]
+    varied = rules_file("tune", "r.rules", "--vary", option, *aim, status=status).stderr
+    for flag, error in [("--sweep", swept), ("--vary", varied)]:
+        assert error.startswith(f"{flag}:1:14: ")
+        assert error.count("For the value") == error.count("For the value 2: Write '2+'") == 1
+        assert "--set" not in error
+
+
+def test_a_track_cannot_be_set(desk):
+    Path("r.rules").write_text("play 1 turn\ntrack wet = no\nmeasure wet = wet\n")
+    error = desk("odds", "r.rules", "--set", "wet=yes", status=1).stderr
+    assert "'wet' is a track" in error
+    assert "start it from a setting" in error
 
 
 def test_a_sweep_leaves_out_unsound_tables_and_says_so(rules_file):
