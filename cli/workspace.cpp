@@ -8,6 +8,7 @@
 
 #include "cli/output.h"
 #include "compiler/source/limits.h"
+#include "compiler/source/text.h"
 #include "native/accelerators.h"
 #include "native/disk.h"
 #include "native/platform.h"
@@ -27,6 +28,12 @@ SharedRules compile_from_saved_game(const Options& options, const Request& reque
     SharedRules rules = rules_from_here(*session, viewer_of(options, *session->rules()), request,
                                         options.game.seed);
     rules->demand_sound();
+    // The rules' own warnings were given when the game began.
+    for (const Diagnostic& warning : rules->compilation().diagnostics) {
+      if (warning.span.file >= 0 &&
+          is_among(rules->sources().name(warning.span), {"--ask", "--given"}))
+        print_diagnostics(rules->sources(), {warning});
+    }
     return rules;
   } catch (const Mistake& mistake) {
     if (!request.asks.empty()) throw;

@@ -77,10 +77,11 @@ void lower_ruleset(Model& model, const Request& request, const Questions& questi
   }
   // A question may name any measure, so it is not blamed for one that could not be lowered.
   if (model.diagnostics.has_errors()) return;
-  lower_questions(model, schedule.steps(), questions);
+  const std::vector<Deadline> deadlines = lower_questions(model, schedule.steps(), questions);
   if (model.diagnostics.has_errors()) return;
 
   demand_bearable_work(model);
+  for (const Deadline& deadline : deadlines) warn_if_met_at_start(model, deadline);
   compilation.premises = find_premises(model, schedule);
   compilation.unplayable = why_unplayable(model);
   if (!request.test) warn_of_idle_parts(model, schedule);

@@ -29,13 +29,8 @@ Tokens tokens_of_question(const Sources& sources, Span text) {
 /// Takes the words that only a question has out of its tokens, which leaves an expression.
 class QuestionReader {
  public:
-  QuestionReader(const Sources& sources, Span text, const std::set<std::string>& named_dice)
-      : sources_(&sources), text_(text), tokens_(tokens_of_question(sources, text)) {
-    for (size_t at = 0; at < tokens_.size(); ++at) {
-      if (is(at, {P::DICE}) && named_dice.contains(std::string(sources.text(tokens_[at].span))))
-        name_dice(at);
-    }
-  }
+  QuestionReader(const Sources& sources, Span text)
+      : sources_(&sources), text_(text), tokens_(tokens_of_question(sources, text)) {}
 
   Measure read() {
     const Measure::Timing timing = take_timing();
@@ -45,8 +40,10 @@ class QuestionReader {
       if (const size_t length = length_of_when(at)) at = wrap_timed(at, length);
     }
     const ParseRun run(tokens_, Goal::Expression);
-    if (run.tree() == nullptr)
+    if (run.tree() == nullptr) {
+      demand_quoted_names();
       throw explain_syntax_error(*sources_, tokens_, Goal::Expression, run.stuck_at());
+    }
     return {timing, {}, expression_of(run, tokens_)};
   }
 
@@ -64,15 +61,71 @@ class QuestionReader {
         .build(as<P::WholeExpressionContext>(run.tree())->expression());
   }
 
-  /// Whatever throws the dice again would not be shared with the other uses of the name.
-  void name_dice(size_t at) {
-    const bool is_counted = at > 0 && is(at - 1, {P::NUMBER, P::CLOSE_BRACKET, P::WORD});
-    if (is_counted || is(at + 1, {P::EXCEPT, P::REROLLING, P::EXPLODING})) {
-      throw Mistake(Code::Ambiguous, tokens_[at].span,
-                    "A question and its condition can share only plain dice, such as 4d6. For "
-                    "these, write a ruleset that names the throw with 'let'.");
+  /// The text from the start of one token to the end of the one before another.
+  std::string text_of(size_t first, size_t end) const {
+    return first >= end
+               ? ""
+               : std::string(sources_->text(joined(tokens_[first].span, tokens_[end - 1].span)));
+  }
+
+  /// For `arrival of Foot Guards`.
+  void demand_quoted_names() const {
+    const auto has_capital = [&](size_t at) {
+      const std::string word = text_of(at, at + 1);
+      return is_word(word) && word != lower_case(word);
+    };
+    for (size_t first = 2; first < tokens_.size(); ++first) {
+      if (!is(first - 1, {P::OF})) continue;
+      size_t end = first;
+      while (end < tokens_.size() && (is(end, {P::WORD, P::NUMBER}) || has_capital(end))) ++end;
+      if (end < first + 2 || !(has_capital(first) || has_capital(end - 1))) continue;
+      throw Mistake(Code::Syntax, joined(tokens_[first].span, tokens_[end - 1].span),
+                    "A name of several words goes in quotation marks, as in '{} \"{}\"'.",
+                    text_of(first - 2, first), text_of(first, end));
     }
-    tokens_[at].type = P::WORD;
+  }
+
+  /// The places of `not`, and of the `no` of `no Unit`, that are in no brackets.
+  std::vector<size_t> denials_in(size_t start, size_t end) const {
+    std::vector<size_t> denials;
+    int32_t depth = 0;
+    for (size_t at = start; at < end; ++at) {
+      depth += (is(at, {P::OPEN_BRACKET}) ? 1 : 0) - (is(at, {P::CLOSE_BRACKET}) ? 1 : 0);
+      const bool is_of_none = is(at, {P::NO}) && at + 1 < end && !is(at + 1, {P::AND, P::OR});
+      if (depth == 0 && (is(at, {P::NOT}) || is_of_none)) denials.push_back(at);
+    }
+    return denials;
+  }
+
+  /// The clause without its one denial, or nothing if denying all of that would say something else.
+  std::string affirmed(size_t start, size_t denial, size_t end) const {
+    for (size_t at = start; at < end; ++at) {
+      const bool hides_denial = at < denial && is(at, {P::ANY, P::ALL, P::WHERE, P::DOES});
+      if (hides_denial || is(at, {P::IF, P::AND}) ||
+          (is(at, {P::OR}) && !is(at + 1, {P::MORE_WORD, P::LESS}))) {
+        return "";
+      }
+    }
+    return std::string(
+        trimmed(fmt::format("{} {}{}", text_of(start, denial), is(denial, {P::NO}) ? "any " : "",
+                            text_of(denial + 1, end))));
+  }
+
+  void demand_plain_deadline(size_t start, size_t by, size_t end) const {
+    const std::vector<size_t> denials = denials_in(start, by);
+    if (denials.empty()) return;
+    const std::string clause = text_of(start, by);
+    const std::string when = text_of(by + 1, end);
+    const std::string opposite = denials.size() == 1 ? affirmed(start, denials.front(), by) : "";
+    const std::string usual =
+        opposite.empty() ? fmt::format("For how things stand then, write '{} {} {}'.", clause,
+                                       is_turn(by + 1) ? "on" : "at", when)
+                         : fmt::format("If it has not happened by then, write 'not ({} by {})'.",
+                                       opposite, when);
+    throw NegatedDeadline({Code::Ambiguous, joined(tokens_[start].span, tokens_[end - 1].span),
+                           "'{}' with 'by' can mean two things. {} If any one moment up to then "
+                           "will do, write '({}) by {}'.",
+                           text_of(denials.front(), denials.front() + 1), usual, clause, when});
   }
 
   Measure::Timing take_timing() {
@@ -138,7 +191,8 @@ class QuestionReader {
       const Expr moment = run.tree() == nullptr ? Expr{} : expression_of(run, tokens);
       const bool is_date = moment.is<form::Quantity>() && length == 2 && is(first + 1, {P::MONTH});
       if (moment.is<form::Time>() || is_date ||
-          (moment.is<form::Number>() && moment.name.text.size() == 4)) {
+          (moment.is<form::Number>() && is_digits(moment.name.text) &&
+           (moment.name.text.size() == 3 || moment.name.text.size() == 4))) {
         return length;
       }
     }
@@ -173,6 +227,7 @@ class QuestionReader {
     const bool covers_all = end == tokens_.size() && !last_wrapped_;
     const size_t start = covers_all ? 0 : start_of_clause(at);
     if (start == at) throw Mistake(Code::Syntax, tokens_[at].span, "A value comes before this.");
+    if (is(at, {P::BY})) demand_plain_deadline(start, at, end);
     const size_t limit = at + (is_turn(at + 1) ? 2 : 1);
     const Span link = joined(tokens_[at].span, tokens_[limit - 1].span);
     Tokens call{{P::WORD, joined(tokens_[start].span, tokens_[end - 1].span)},
@@ -198,23 +253,17 @@ std::optional<Timed> as_timed(const Expr& expr) {
   const auto* call = expr.as<form::Call>();
   if (call == nullptr || !has_a_gap(expr.name.text)) return std::nullopt;
   const std::string& link = call->arguments.at(1).name.text;
-  return Timed{call->arguments[0], call->arguments.at(2), link.starts_with("by"), link.size() == 2};
+  Timed timed{call->arguments[0], call->arguments.at(2), link.starts_with("by"), link.size() == 2};
+  std::string& limit = timed.limit.name.text;
+  if (timed.is_by_clock && timed.limit.is<form::Number>() && limit.size() == 3)
+    limit.insert(0, "0");
+  return timed;
 }
 
-Measure parse_question(const Sources& sources, Span text, const std::set<std::string>& named_dice) {
+Measure parse_question(const Sources& sources, Span text) {
   const ParserLock parser;
   const std::scoped_lock lock(parser);
-  return QuestionReader(sources, text, named_dice).read();
-}
-
-std::vector<Name> dice_in(const Sources& sources, Span text) {
-  const ParserLock parser;
-  const std::scoped_lock lock(parser);
-  std::vector<Name> dice;
-  for (const Token& token : tokens_of_question(sources, text)) {
-    if (token.type == P::DICE) dice.push_back({std::string(sources.text(token.span)), token.span});
-  }
-  return dice;
+  return QuestionReader(sources, text).read();
 }
 
 }  // namespace muster::syntax

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <optional>
-#include <set>
-#include <string>
-#include <vector>
+#include <utility>
 
+#include "compiler/source/diagnostics.h"
 #include "compiler/source/sources.h"
 #include "compiler/syntax/declarations.h"
 
@@ -23,12 +22,13 @@ struct Timed {
 /// No rule can be written so, and so it has no form of its own. It is held as a call.
 std::optional<Timed> as_timed(const Expr& expr);
 
-/// Reads what could follow `measure x =`, with `Timed` parts too. Dice that are spelt as one of
-/// `named_dice` are read as a name. Throws `Mistake`.
-Measure parse_question(const Sources& sources, Span text,
-                       const std::set<std::string>& named_dice = {});
+/// `is not arrived by 2 PM` could deny the whole, or only what `by` waits for.
+class NegatedDeadline : public Mistake {
+ public:
+  explicit NegatedDeadline(Mistake why) : Mistake(std::move(why)) {}
+};
 
-/// Each time that it spells out dice, such as 2d6. Throws `Mistake`.
-std::vector<Name> dice_in(const Sources& sources, Span text);
+/// Reads what could follow `measure x =`, with `Timed` parts too. Throws `Mistake`.
+Measure parse_question(const Sources& sources, Span text);
 
 }  // namespace muster::syntax

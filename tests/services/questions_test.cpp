@@ -270,8 +270,8 @@ TEST(Questions, WithNoRulesetRollDiceThatTheConditionShares) {
   };
   EXPECT_THAT(refusal("2d6 is 7", "d6 is 3"), HasSubstr("No question rolls d6"));
   EXPECT_THAT(refusal("d6 > d6", "d6 is 3"), HasSubstr("could be either throw"));
-  for (const char* ask : {"3 d6 is 9", "d6 except 6 is 1", "d6 rerolling 1 once is 1"})
-    EXPECT_THAT(refusal(ask, "d6 is 3"), HasSubstr("only plain dice"));
+  for (const char* ask : {"d6 except 6 is 1", "d6 rerolling 1 once is 1"})
+    EXPECT_THAT(refusal(ask, "d6 is 3"), HasSubstr("Spell the whole throw the same way"));
   EXPECT_THAT(refusal("first turn when d6 is 6", ""), HasSubstr("no turns to ask about"));
   EXPECT_THAT(refusal("arrival of Meade", ""), HasSubstr("No ruleset is named"));
 }

@@ -5,7 +5,7 @@
 namespace muster {
 
 /// Questions with no ruleset. The set-up rolls their dice, and each measure reads one answer. The
-/// dice of the condition are one throw, wherever they are written. Throws `Mistake`.
+/// condition shares each of its throws with them. Throws `Mistake`.
 void lower_dice_questions(Model& model, Steps& steps, const Questions& questions);
 
 }  // namespace muster

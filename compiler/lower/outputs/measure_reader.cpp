@@ -359,12 +359,16 @@ Typed MeasureReader::read_timed(Emitter& emitter, const syntax::Timed& timed, Sp
   };
   const Restore by_clock(is_by_clock_, false);
   if (timed.is_deadline) {
+    bool is_a_measure = false;
     const ir::Function condition = during_play(kind, [&](Emitter& inner) {
       name_subject(inner);
       const auto occasion = occasion_in(inner, timed.value);
+      is_a_measure = occasion.has_value();
       return occasion ? ir::copy_into(inner.ir, occasion->condition, std::array{occasion->slot})
                       : lower_condition(inner, timed.value);
     });
+    if (!is_a_measure) deadlines.push_back({kind, condition, span});
+    if (!timed.is_by_clock) warn_if_past_last_turn(*model_, timed.limit);
     is_by_clock_ = timed.is_by_clock;
     return judged(emitter, {form::Compare{timed.value, timed.limit}, span, {"<=", span}}, 0,
                   {kind, condition, slot, span});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/lower/emitter/emitter.h"
+#include "compiler/lower/outputs/deadlines.h"
 #include "compiler/lower/outputs/records.h"
 #include "compiler/syntax/question.h"
 
@@ -59,6 +60,7 @@ class MeasureReader {
   std::optional<Occasion> occasion_in(Emitter& emitter, const syntax::Expr& expr);
 
   Records records;
+  std::vector<Deadline> deadlines;
   /// Whether the function in hand is used during play, and not only when the game is over.
   bool is_during_play = false;
 
@@ -95,6 +97,10 @@ class MeasureReader {
   // measure_sums.cpp
   /// Arithmetic or a comparison that takes in a measure, which can be none.
   std::optional<Typed> read_sum(Emitter& emitter, const syntax::Expr& expr);
+  bool gives_a_turn(const syntax::Expr& expr) const;
+  /// The comparison with 930 as 0930, if it sets a turn against such a number, and else nothing. It
+  /// warns of other numbers that are past the last turn.
+  syntax::Expr with_times_in_full(const syntax::Expr& comparison) const;
   bool speaks_of_time(Emitter& emitter, const syntax::Expr& expr) const;
   Typed with_values(Emitter& emitter, const syntax::Expr& expr,
                     const std::vector<std::optional<Typed>>& values);

@@ -84,7 +84,73 @@ bool needs_values(const Expr& expr) {
   return other.is<form::Arithmetic>() || is_word_among(other, {"odd", "even"});
 }
 
+/// The minutes of a number such as 930 or 1400, if it is past the last turn and can be a time.
+std::optional<int32_t> minutes_in_figure(const Model& model, const Expr& number) {
+  const std::string& text = number.name.text;
+  if (!number.is<form::Number>() || text.size() < 3 || text.size() > 4 || !is_digits(text) ||
+      model.program.calendar.turn_starts.empty() ||
+      trimmed(model.sources.text({number.span.file, 0, number.span.begin})).ends_with("turn")) {
+    return std::nullopt;
+  }
+  const int32_t figure = std::stoi(text);
+  if (figure <= model.program.turns || figure > 2400 || figure % 100 >= 60) return std::nullopt;
+  return (figure / 100 * 60) + (figure % 100);
+}
+
+/// What a turn is compared with. Three figures are a time only if play has begun by then, since 200
+/// is hardly meant for 2 AM.
+Expr as_turn_or_time(Model& model, const Expr& expr, bool& has_changed) {
+  if (expr.is<form::OneOf>()) {
+    form::OneOf several = expr.parts<form::OneOf>();
+    for (Expr& option : several.options) option = as_turn_or_time(model, option, has_changed);
+    return {std::move(several), expr.span, expr.name};
+  }
+  const auto minutes = minutes_in_figure(model, expr);
+  if (minutes && expr.name.text.size() == 4) {
+    warn_if_before_play(model, {form::Time{}, expr.span, expr.name});
+  } else if (minutes && *minutes >= model.program.calendar.turn_starts.front()) {
+    has_changed = true;
+    return {form::Number{}, expr.span, {"0" + expr.name.text, expr.span}};
+  } else {
+    warn_if_past_last_turn(model, expr);
+  }
+  return expr;
+}
+
 }  // namespace
+
+bool MeasureReader::gives_a_turn(const Expr& expr) const {
+  if (const auto* owned = expr.as<form::Of>()) return gives_a_turn(owned->kind);
+  if (const auto* unless = expr.as<form::Otherwise>()) return gives_a_turn(unless->value);
+  if (const auto* extreme = expr.as<form::Aggregate>())
+    return expr.name.text != "total" && gives_a_turn(extreme->value);
+  if (const auto* sum = expr.as<form::Arithmetic>()) {
+    return is_among(expr.name.text, {"+", "-"}) &&
+           gives_a_turn(sum->left) != gives_a_turn(sum->right);
+  }
+  if (expr.is<form::Call>()) {
+    return std::ranges::any_of(operands_of(expr),
+                               [&](const Expr& each) { return gives_a_turn(each); });
+  }
+  return expr.is<form::Word, form::Member>() &&
+         std::ranges::any_of(called(expr.name.text), [&](size_t at) {
+           return own_->lowered[at].timing == ir::Measure::Timing::FirstTurnWhen;
+         });
+}
+
+Expr MeasureReader::with_times_in_full(const Expr& comparison) const {
+  std::vector<Expr> operands = operands_of(comparison);
+  if (std::ranges::any_of(operands,
+                          [](const Expr& each) { return is_word_among(each, {"turn"}); })) {
+    for (const Expr& operand : operands) warn_if_past_last_turn(*model_, operand);
+    return {};
+  }
+  if (std::ranges::none_of(operands, [&](const Expr& each) { return gives_a_turn(each); }))
+    return {};
+  bool has_changed = false;
+  for (Expr& operand : operands) operand = as_turn_or_time(*model_, operand, has_changed);
+  return has_changed ? with_operands(comparison, operands) : Expr{};
+}
 
 bool MeasureReader::speaks_of_time(Emitter& emitter, const Expr& expr) const {
   const auto* several = expr.as<form::OneOf>();
@@ -96,11 +162,8 @@ bool MeasureReader::speaks_of_time(Emitter& emitter, const Expr& expr) const {
   }
   if (mentions_one(expr)) return false;
   // There is no turn 1400 in a game of a few days.
-  if (expr.is<form::Number>()) {
-    return expr.name.text.size() == 4 && is_digits(expr.name.text) &&
-           !model_->program.calendar.turn_starts.empty() &&
-           std::stoi(expr.name.text) > model_->program.turns;
-  }
+  if (expr.is<form::Number>())
+    return expr.name.text.size() == 4 && minutes_in_figure(*model_, expr).has_value();
   Type::Base base = Type::Base::None;
   emitter.ir.discarding([&] {
     const auto value = emitter.unless_refused<Mistake>([&] { return lower(emitter, expr); });
@@ -239,6 +302,8 @@ std::optional<Typed> MeasureReader::read_sum(Emitter& emitter, const Expr& expr)
   if (const auto* total = expr.name.text == "total" ? expr.as<form::Aggregate>() : nullptr) {
     if (mentions_one(total->value)) return total_of_those_with_one(emitter, *total);
   }
+  if (const Expr in_full = is_comparison(expr) ? with_times_in_full(expr) : Expr{})
+    return lower(emitter, in_full);
   const std::vector<Expr> operands = operands_of(expr);
   if (operands.empty() || !mentions_one(expr)) return std::nullopt;
   const Restore by_clock(is_by_clock_,

@@ -31,7 +31,7 @@ class Asking {
 
   /// A field or a track keeps its name, unless only the measure makes sense or nothing else is
   /// said.
-  void lower() {
+  void lower(std::vector<Deadline>& deadlines) {
     const bool is_one_name =
         !is_condition_ && written_.timing == Written::AtEnd && written_.value.is<form::Word>();
     try {
@@ -44,6 +44,7 @@ class Asking {
         throw std::move(first);
       }
     }
+    std::ranges::move(deadlines_, std::back_inserter(deadlines));
   }
 
  private:
@@ -64,6 +65,7 @@ class Asking {
       MeasureReader reader(*model_, *own_, precedence);
       add(reader, kind, is_each_turn ? Written::EachTurn : written_.timing);
       reader.records.weave();
+      deadlines_ = std::move(reader.deadlines);
     } catch (const SubjectMissing& missing) {
       if (is_condition_ || kind != ir::kNoId) throw;
       lower_with(precedence, missing.kind, is_each_turn);
@@ -106,22 +108,45 @@ class Asking {
   syntax::Name name_;
   syntax::Measure written_;
   bool is_condition_;
+  std::vector<Deadline> deadlines_;
 };
 
+/// What a question would be refused for is only warned of here, so that it keeps its figures.
+void check_plain_deadline(Model& model, Span text, std::vector<Deadline>& deadlines) {
+  const ir::Measure& given = model.program.measures.back();
+  if (given.timing != ir::Measure::Timing::FirstTurnWhen) return;
+  try {
+    if (const auto timed = syntax::as_timed(syntax::parse_question(model.sources, text).value))
+      warn_if_past_last_turn(model, timed->limit);
+  } catch (const syntax::NegatedDeadline& doubt) {
+    model.diagnostics.warn(Code::Ambiguous, doubt.diagnostic.span,
+                           doubt.diagnostic.message + " It is read in the second way.");
+    return;
+  } catch (const Mistake&) {
+    // It has a name that a question takes for a word of its own.
+    return;
+  }
+  deadlines.push_back({ir::kNoId, given.function, text});
+}
+
 /// A condition that makes sense with no measure in it is read so.
-void lower_given(Model& model, const OwnMeasures& own, Span text) {
+void lower_given(Model& model, const OwnMeasures& own, Span text,
+                 std::vector<Deadline>& deadlines) {
   try {
     lower_plain_given(model, text);
   } catch (const Mistake&) {
-    Asking(model, own, text, true).lower();
+    Asking(model, own, text, true).lower(deadlines);
+    return;
   }
+  check_plain_deadline(model, text, deadlines);
 }
 
 }  // namespace
 
-void lower_questions(Model& model, Steps& steps, const Questions& questions) {
+std::vector<Deadline> lower_questions(Model& model, Steps& steps, const Questions& questions) {
   const bool has_given = questions.given.file >= 0;
-  if (questions.asks.empty() && !has_given) return;
+  if (questions.asks.empty() && !has_given) return {};
+  std::vector<Deadline> deadlines;
   const OwnMeasures own{model.program.measures, model.outline.measures};
   if (!questions.asks.empty()) {
     model.program.measures.clear();
@@ -131,10 +156,12 @@ void lower_questions(Model& model, Steps& steps, const Questions& questions) {
     model.diagnostics.attempt([&] { lower_dice_questions(model, steps, questions); });
   } else {
     for (const Span text : questions.asks)
-      model.diagnostics.attempt([&] { Asking(model, own, text, false).lower(); });
-    if (has_given) model.diagnostics.attempt([&] { lower_given(model, own, questions.given); });
+      model.diagnostics.attempt([&] { Asking(model, own, text, false).lower(deadlines); });
+    if (has_given)
+      model.diagnostics.attempt([&] { lower_given(model, own, questions.given, deadlines); });
   }
   model.program.has_given = has_given;
+  return deadlines;
 }
 
 }  // namespace muster

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/lower/emitter/steps.h"
+#include "compiler/lower/outputs/deadlines.h"
 
 namespace muster {
 
@@ -16,7 +17,7 @@ struct Questions {
 };
 
 /// This follows the ruleset's own measures, and reports its own mistakes. The condition becomes the
-/// last measure.
-void lower_questions(Model& model, Steps& steps, const Questions& questions);
+/// last measure. Gives what each `by` waits for.
+std::vector<Deadline> lower_questions(Model& model, Steps& steps, const Questions& questions);
 
 }  // namespace muster
