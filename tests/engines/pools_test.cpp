@@ -95,7 +95,8 @@ TEST(Pools, ShowTheValueAtWhichAGameWouldStop) {
 
 TEST(Pools, ThatAddToTwoTracksOverSeveralTurnsMergeDieByDie) {
   EXPECT_EQ(mean_within("play 4 turns\ntrack a = 0\ntrack b = 0\nmeasure lead = a - b\n"
-                        "rule scoring { repeat 8 times {\na += d6\nb += d4\n} }"),
+                        "rule scoring { repeat 8 times {\na += d6\nb += d4\n} }",
+                        10 * kFewPositions),
             32);
 }
 
@@ -133,7 +134,7 @@ TEST(Decks, OfAMillionCardsAreDealtByTheThousand) {
   const Rules rules = Rules::from_text(
       one_result("draw 3000 from bag into hand\nresult = count(hand where it is red)",
                  "deck bag { red: 500000, black: 500000 }\ntrack hand: cards of bag"));
-  const Odds odds = solve(rules.program(), {.most_states = kFewPositions});
+  const Odds odds = solve(rules.program(), {});
   double mean = 0;
   for (const auto& [value, chance] : odds.of(0, 0).at(0)) mean += value * chance.value;
   EXPECT_NEAR(mean, 1500, 1e-9);

@@ -205,6 +205,16 @@ Mistake unknown_name(Emitter& emitter, const Name& name, const Type* hint) {
     return {Code::Ambiguous, name.span, "Say whose '{0}' this is, as in 'this side.{0}'.",
             name.text};
   }
+  if (name.text == "highest" || name.text == "lowest") {
+    return {Code::UnknownName, name.span,
+            "Say of what, as in '{0} of 2d6' or '{0} 2 of 3d6'. A re-roll goes by faces, as in "
+            "'rerolling 1 once'.",
+            name.text};
+  }
+  if (name.text == "doubles") {
+    return {Code::UnknownName, name.span,
+            "Write '(2d6).doubles', or 'throw.doubles' after a 'let'."};
+  }
   if (name.text == "true" || name.text == "false") {
     return {Code::UnknownName, name.span, "Write '{}'.", name.text == "true" ? "yes" : "no"};
   }

@@ -52,7 +52,6 @@ class Clause {
     const syntax::Declaration* declared = emitter.model.globals.find(dice_.die);
     die_ = {form::Dice{}, span, declared == nullptr ? Name{dice_.die, span} : declared->name};
     new_faces_ = range_of_die(emitter.model, die_.name);
-    warn_if_idle();
   }
 
   const List& dice() const { return dice_; }
@@ -62,7 +61,9 @@ class Clause {
   Value chooses(const Typed& face) const {
     if (!condition_) return emitter_->ir.equals(face.value, new_faces_.high);
     const Restore inner(emitter_->scope, scope_for(scope_, dice_, face));
-    return lower_condition(*emitter_, condition_);
+    const Value is_chosen = lower_condition(*emitter_, condition_);
+    warn_if_foregone(face, is_chosen);
+    return is_chosen;
   }
 
   /// The reason comes first, since a player who throws the dice is about to be asked for this one.
@@ -72,18 +73,26 @@ class Clause {
   }
 
  private:
-  void warn_if_idle() const {
+  /// A figure that no die can reach, or none can miss, was most likely meant for their total.
+  void warn_if_foregone(const Typed& face, Value is_chosen) const {
     const auto* test = condition_.as<form::Compare>();
-    if (test == nullptr || condition_.name.text != "is" || !test->right.is<form::Number>() ||
-        test->left.name.text != "it" || dice_.member.base != Type::Base::Number) {
+    const auto* between = condition_.as<form::Between>();
+    const bool has_figure = (test != nullptr && test->right.is<form::Number>()) ||
+                            (between != nullptr && between->low.is<form::Number>());
+    const std::optional<int32_t> always = emitter_->ir.known(is_chosen);
+    const ir::Range shown = faces();
+    if (!has_figure || !always || emitter_->ir.is_discarding() ||
+        !emitter_->ir.range(face.value).contains(shown) ||
+        dice_.member.base != Type::Base::Number) {
       return;
     }
-    const ir::Range shown = faces();
-    if (shown.contains(emitter_->model.constant(test->right, nullptr).value)) return;
     emitter_->model.diagnostics.warn(
-        Code::DeadRule, test->right.span,
-        fmt::format("{} rolls from {} to {}, so no die ever shows this.", dice_.die, shown.low,
-                    shown.high));
+        Code::DeadRule, condition_.span,
+        fmt::format(
+            "{} rolls from {} to {}, so {} this. Each die is judged alone. To go by a total, "
+            "write 'let throw = 2d6' and then 'if throw is under 7 then 2d6 else throw'.",
+            dice_.die, shown.low, shown.high,
+            *always == 1 ? "every die shows" : "no die ever shows"));
   }
 
   Emitter* emitter_;
