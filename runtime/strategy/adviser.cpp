@@ -29,6 +29,7 @@ Row row_of(const Line& line, const std::vector<Answer>& answers) {
 void tidy(std::vector<Row>& rows) {
   const auto order = [](const Row& row) {
     std::vector<std::tuple<Reading, int32_t, std::vector<int32_t>>> key;
+    key.reserve(row.conditions.size());
     for (const Condition& each : row.conditions) {
       key.emplace_back(each.reading,
                        each.run ? each.run->from.value_or(each.run->to.value_or(0)) : 0,

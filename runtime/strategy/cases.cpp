@@ -78,7 +78,8 @@ bool are_enough(const Cases& cases, const std::vector<size_t>& columns, Pace& pa
   return likeness.clashes(1, pace).empty();
 }
 
-std::vector<size_t> needed_columns(const Cases& cases, std::vector<size_t> order, Pace& pace) {
+std::vector<size_t> needed_columns(const Cases& cases, const std::vector<size_t>& order,
+                                   Pace& pace) {
   Likeness likeness(cases);
   for (const size_t column : order) likeness.toggle(column);
   std::vector<size_t> needed;

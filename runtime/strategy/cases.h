@@ -66,7 +66,8 @@ std::vector<std::vector<uint32_t>> find_clashes(const Cases& cases, Pace& pace);
 bool are_enough(const Cases& cases, const std::vector<size_t>& columns, Pace& pace);
 
 /// Drops each column that can be done without, trying them in the order given. Gives the rest.
-std::vector<size_t> needed_columns(const Cases& cases, std::vector<size_t> order, Pace& pace);
+std::vector<size_t> needed_columns(const Cases& cases, const std::vector<size_t>& order,
+                                   Pace& pace);
 
 /// The cases with only those columns, and with those that then look alike as one.
 Cases projected(const Cases& cases, const std::vector<size_t>& columns, Pace& pace);

@@ -52,9 +52,10 @@ class Walker {
   void walk() {
     try {
       graph_->root_ = run_from(0);
-      for (in_hand_ = 0; *in_hand_ < graph_->size(); ++*in_hand_) {
-        pace_->set_progress(*in_hand_, graph_->size());
-        if ((*graph_)[*in_hand_].kind != Graph::Kind::End) expand(*in_hand_);
+      for (NodeId node = 0; node < graph_->size(); ++node) {
+        in_hand_ = node;
+        pace_->set_progress(node, graph_->size());
+        if ((*graph_)[node].kind != Graph::Kind::End) expand(node);
       }
     } catch (const solver::ReachesFault& reached) {
       throw ChoiceFault(reached.fault, choices_so_far());

@@ -109,9 +109,10 @@ class Opener {
 
   std::vector<Role> roles_at(const ir::Instruction& choice) const {
     std::vector<Role> roles(program_->kinds[ir::kSideKind].size());
-    for (int32_t side = 0; side < std::ssize(roles); ++side)
+    for (int32_t side = 0; side < std::ssize(roles); ++side) {
       roles[side] =
           role_at(*problem_, opening_, program_->choices[choice.subject].name, place_, side);
+    }
     return roles;
   }
 

@@ -307,7 +307,7 @@ std::optional<std::vector<size_t>> fewer_columns(const Cases& cases,
         return std::vector{columns[first]};
       for (size_t second = first + 1;
            count == 2 && second < columns.size() && pace.steps() <= last_step; ++second) {
-        const std::vector<size_t> pair{columns[first], columns[second]};
+        std::vector<size_t> pair{columns[first], columns[second]};
         if (are_enough(cases, pair, pace)) return pair;
       }
     }

@@ -247,7 +247,7 @@ int32_t Signs::truth(const Gauge& gauge, NodeId node, std::span<const int32_t> r
   }
   int32_t sum = gauge.fixed;
   for (const size_t place : gauge.places)
-    sum += sign.sort == Sort::Count ? (row[place] == sign.counted ? 1 : 0) : row[place];
+    sum += sign.sort == Sort::Count ? static_cast<int32_t>(row[place] == sign.counted) : row[place];
   return sum;
 }
 

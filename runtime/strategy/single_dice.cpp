@@ -119,9 +119,10 @@ SingleDice add_single_dice(ir::Program& program) {
   const auto handfuls = static_cast<int32_t>(program.dice.size());
   for (int32_t id = 0; id < handfuls; ++id) {
     if (program.dice[id].count() < 2 || program.dice[id].throws() < kFewestThrowsToSplit) continue;
-    for (int32_t die = 0; die < program.dice[id].count(); ++die)
+    for (int32_t die = 0; die < program.dice[id].count(); ++die) {
       singles[id].push_back(
           ir::append(program.dice, ir::Dice("die", {faces_of_die(program.dice[id], die)})));
+    }
   }
   return singles;
 }

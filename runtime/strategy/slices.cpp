@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "runtime/strategy/ground_choices.h"
 #include "runtime/strategy/swapping.h"
@@ -175,11 +176,13 @@ void Slices::make_graph(Walk& walk, const Slice& slice, bool swaps_entities,
   for (solver::Machine::Code& code : machine.code) {
     if (code.action != solver::Machine::Action::Choose) continue;
     const ChoiceSite& site = game_->sites.at(code.source->subject);
-    const ir::Instruction* const first = walk.question.parts[site.place].code.data();
-    for (const ir::Instruction* at = code.source; at != first && (--at)->op != Op::Choose;) {
-      if (!is_sight_of(site, *at)) continue;
-      code.table.push_back(machine.slot_cells.at(first_slots[at->subject]));
-      code.table.push_back(machine.slot_cells.at(first_slots[at->subject] + 1));
+    const std::span<const ir::Instruction> part = walk.question.parts[site.place].code;
+    for (const ir::Instruction& store :
+         std::views::reverse(part.first(code.source - part.data()))) {
+      if (store.op == Op::Choose) break;
+      if (!is_sight_of(site, store)) continue;
+      code.table.push_back(machine.slot_cells.at(first_slots[store.subject]));
+      code.table.push_back(machine.slot_cells.at(first_slots[store.subject] + 1));
     }
     for (const int32_t slot : remembered) {
       if (const auto cell = machine.slot_cells.find(slot); cell != machine.slot_cells.end())

@@ -154,9 +154,10 @@ class Appraisal {
         afterwards.push_back(edge.to);
         value.is_best &= valuation_.best_edges()[graph_->number_of(edge)];
       }
-      if (can_be_played_from(afterwards))
+      if (can_be_played_from(afterwards)) {
         value.figure =
             figure_of(worlds, [&](NodeId node) { return edge_for(node, offered.label)->to; });
+      }
       value.is_best &= value.figure.has_value();
     }
     return values;
@@ -212,8 +213,9 @@ class Search {
     } catch (const solver::TooManyStates&) {
       if (!best_ && !obstacle_) throw;
     }
-    if (!best_) throw Unknowable(obstacle_.value());
-    return std::move(*best_);
+    if (best_) return std::move(*best_);
+    if (obstacle_) throw Unknowable(*obstacle_);
+    throw ir::InternalError("the search for best choices has ended with nothing");
   }
 
  private:
@@ -232,7 +234,7 @@ class Search {
       best_ = std::move(strategy);
     }
     if (!obstacle && has_now) {
-      if (memory_ != Memory::Little || !has_nameless_signs(best_.value())) return true;
+      if (memory_ != Memory::Little || !best_ || !has_nameless_signs(*best_)) return true;
       memory_ = Memory::NamesAndWitnesses;
       return false;
     }

@@ -148,7 +148,7 @@ class BestJob {
     if (!problem.empty()) throw failure(Code::WrongType, goal_, problem);
   }
 
-  const std::string& known_choice(const std::string& name) const {
+  std::string known_choice(const std::string& name) const {
     std::vector<std::string> names;
     for (const Outline::Choice& choice : rules_->outline().choices) names.push_back(choice.name);
     if (std::ranges::count(names, name) > 0) return name;
@@ -220,9 +220,10 @@ class BestJob {
     std::vector<std::string> steps;
     const size_t skipped =
         reached.steps.size() - std::min(reached.steps.size(), kMostChoicesBeforeFault);
-    for (const auto& step : std::span(reached.steps).subspan(skipped))
+    for (const auto& step : std::span(reached.steps).subspan(skipped)) {
       steps.push_back(
           fmt::format("{} chooses {}: {}", side_name(step.side), step.choice, step.answer));
+    }
     std::string message = fmt::format("In some games, in {}: {}",
                                       ir::describe_turn(rules_->program(), reached.fault.turn),
                                       reached.fault.message);

@@ -156,9 +156,10 @@ class SecretGuesser {
         Deals& its = deals[deck_owner(deck, pile, first / types)];
         const bool is_hidden = (*hidden_)[id][first];
         its.cards.resize(types);
-        for (int32_t slot = first; slot < first + types; ++slot)
+        for (int32_t slot = first; slot < first + types; ++slot) {
           its.cards[slot - first] +=
               pile.initial[slot] - (is_hidden ? 0 : standing_->slots[id][slot]);
+        }
         if (is_hidden && id != deck) its.piles.push_back({id, first, size_of(id, first / types)});
       }
     }

@@ -33,15 +33,16 @@ std::string ordinal(int32_t number) {
 }  // namespace
 
 std::string TableWording::of_sign(const Sign& sign) const {
-  if (sign.sort == Sign::Sort::Round && sign.counted > 0)
+  if (sign.sort == Sign::Sort::Round && sign.counted > 0) {
     return sign.counted == 1 ? "time round the outer loop"
                              : fmt::format("time round the loop {} further out", sign.counted);
+  }
   if (sign.sort == Sign::Sort::Clue || sign.span.file < 0) return sign.name;
   return fmt::format("{} at line {}", sign.name, rules_->sources().locate(sign.span).line);
 }
 
 std::string TableWording::of_reading(const strategy::Reading& reading) const {
-  const std::string first = of_sign(table_->signs[reading.sign]);
+  std::string first = of_sign(table_->signs[reading.sign]);
   if (!reading.other) return first;
   return fmt::format("{} {} {}", first, reading.subtracts ? '-' : '+',
                      of_sign(table_->signs[*reading.other]));
@@ -81,9 +82,9 @@ std::string TableWording::of_condition(const Condition& condition) const {
   std::vector<std::string> values;
   if (condition.run) values.push_back(of_run(sign, *condition.run));
   for (const int32_t value : condition.values) values.push_back(of_value(sign, value));
-  const bool is_several = values.size() > 1;
+  const std::string_view denial = values.size() > 1 ? "neither " : "not ";
   return fmt::format("{} is {}{}", of_reading(condition.reading),
-                     condition.is_negated ? (is_several ? "neither " : "not ") : "",
+                     condition.is_negated ? denial : "",
                      any_of_these(values, condition.is_negated ? "nor" : "or"));
 }
 

@@ -88,16 +88,18 @@ class BestWriter {
     const std::string& own = best_->request.side;
     add("best", own, "", "", "", strategy_->value);
     add("policies", own, "", "", "", strategy_->under_policies);
-    for (const OptionValue& value : strategy_->now)
+    for (const OptionValue& value : strategy_->now) {
       add("now", own, best_->waiting.value_or(ir::Choice{}).name, "",
           words_for(now_).of_option(value.option), value.figure);
+    }
     for (const DecisionTable& table : strategy_->tables) {
       const TableWording words = words_for(table);
       const std::string& side = side_name(table.side);
       if (table.rows.empty()) add("decision", side, table.choice, words.in_a_word(), "", {});
-      for (const strategy::Row& row : table.rows)
+      for (const strategy::Row& row : table.rows) {
         add("decision", side, table.choice, words.of_conditions(row), words.of_answer(row.answer),
             {});
+      }
       for (const OptionValue& value : table.values)
         add("option", side, table.choice, "", words.of_option(value.option), value.figure);
     }
@@ -163,9 +165,10 @@ class BestWriter {
 
   std::vector<std::string> notes() const {
     std::vector<std::string> notes;
-    if (goal_->style == ir::Format::Style::Turn)
+    if (goal_->style == ir::Format::Style::Turn) {
       notes.push_back(
           fmt::format("Never counts as turn {}, the one after the last.", program_->turns + 1));
+    }
     if (!strategy_->value.is_settled ||
         (strategy_->under_policies && !strategy_->under_policies->is_settled)) {
       notes.push_back(
@@ -206,9 +209,10 @@ class BestWriter {
       if (value.is_best) answer.options.push_back(value.option);
     }
     std::string verdict = "see its table below";
-    if (!answer.options.empty())
+    if (!answer.options.empty()) {
       verdict = answer.options == table.options ? "makes no difference"
                                                 : words_for(table).of_answer(answer);
+    }
     return wrapped("", fmt::format("Now, {}: {}", best_->waiting.value_or(ir::Choice{}).name,
                                    verdict)) +
            options_as_text(table, strategy_->now);
@@ -257,10 +261,11 @@ class BestWriter {
       if (has_values) text += options_as_text(table, table.values);
     }
     if (std::ranges::any_of(strategy_->tables,
-                            [](const auto& each) { return !each.signs.empty(); }))
+                            [](const auto& each) { return !each.signs.empty(); })) {
       text +=
-          "\nThe lines cover what can come about by keeping to them. After that, ask with a saved "
-          "game.\n";
+          "\nThe lines cover what can come about by keeping to them. After a slip, ask from a "
+          "saved game.\n";
+    }
     return text;
   }
 

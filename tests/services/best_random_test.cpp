@@ -1,7 +1,6 @@
 // Best choices in random small games, against playing them out in the interpreter.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <random>
 #include <set>
 
@@ -10,6 +9,7 @@
 #include "services/strategy/best.h"
 #include "tests/support/choice_games.h"
 #include "tests/support/compiled.h"
+#include "tests/support/environment.h"
 #include "tests/support/game_tree.h"
 #include "tests/support/random_rules.h"
 
@@ -24,10 +24,7 @@ using Names = std::map<std::string, int32_t>;
 constexpr size_t kMostNodes = 3000;
 constexpr size_t kMostPolicies = 600;
 
-uint64_t games_to_try() {
-  const char* asked = std::getenv("MUSTER_CHOICE_GAMES");
-  return asked == nullptr ? 80 : std::stoull(asked);
-}
+uint64_t games_to_try() { return from_environment("MUSTER_CHOICE_GAMES", 80); }
 
 /// Reads the tables as a player would, from a game that waits at a choice.
 class TableReader {
@@ -101,7 +98,7 @@ class TableReader {
     return sum;
   }
 
-  std::vector<int32_t> options_for(const Answer& answer, const Game& game) const {
+  static std::vector<int32_t> options_for(const Answer& answer, const Game& game) {
     std::vector<int32_t> options = game.question().options;
     if (answer.sort == Answer::Sort::Any) return options;
     if (answer.sort == Answer::Sort::Among) {

@@ -1,5 +1,6 @@
 #include "tests/support/choice_games.h"
 
+#include <array>
 #include <random>
 #include <span>
 #include <string_view>
@@ -36,7 +37,7 @@ action hurt(unit: Unit) { unit.hits = min(unit.hits + 1, 2) }
 /// A statement, and then its policies. `@` is a number that keeps their names apart.
 using Pattern = std::pair<std::string_view, std::string_view>;
 
-const std::vector<Pattern> kOpenPatterns{
+constexpr auto kOpenPatterns = std::to_array<Pattern>({
     {"gain(<DIE>)", ""},
     {"mood = <DIE> - 1", ""},
     {"for unit in random Unit { hurt(unit) }", ""},
@@ -76,9 +77,9 @@ const std::vector<Pattern> kOpenPatterns{
     {"let pool@ = 3d5\n  score = if <SIDE> chooses c@ then 1 else count(pool@ where it is 5)",
      "policy c@: no"},
     {"if score is 3 or more and (<SIDE> chooses c@) { end the game }", "policy c@: <YES>"},
-};
+});
 
-const std::vector<Pattern> kSecretPatterns{
+constexpr auto kSecretPatterns = std::to_array<Pattern>({
     {"Blue.plan = d2 - 1", ""},
     {"Red.plan = d2 - 1", ""},
     {"Blue.plan = Blue secretly chooses c@ from 0 to 1", "policy c@: <PICK>"},
@@ -99,24 +100,26 @@ const std::vector<Pattern> kSecretPatterns{
      "  if bold@ { gain(if Blue.hand holds 1 high then <STEP> else 1) }\n  discard all from "
      "Blue.hand",
      "policy c@: yes"},
-};
+});
 
-const std::vector<std::pair<std::string_view, std::vector<std::string_view>>> kFillings{
-    {"<TURNS>", {"1", "1", "2"}},
-    {"<SIDE>", {"Red", "Red", "Blue"}},
-    {"<DIE>", {"d2", "d2", "d3"}},
-    {"<SMALL>", {"0", "1", "2"}},
-    {"<STEP>", {"-2", "-1", "1", "2", "mood"}},
-    {"<YES>", {"yes", "no", "d2 is 1", "<TEST>"}},
-    {"<PICK>", {"first", "random"}},
-    {"<TEST>", {"score is even", "score is over 2", "mood is 1", "turn is 1", "B.hits is 0"}},
-    {"<GOAL>",
-     {"score", "score", "score is 3 to 5", "score is over mood + 2",
-      "first turn when score is over 3", "score + (total hits among Unit of Red)",
-      "count(Unit where hits is 1) * 2 - score",
-      "score + count(Unit of Red where ready and hits is 1)",
-      "count(Unit of Red where hits is 2)"}},
-};
+std::vector<std::pair<std::string_view, std::vector<std::string_view>>> fillings() {
+  return {
+      {"<TURNS>", {"1", "1", "2"}},
+      {"<SIDE>", {"Red", "Red", "Blue"}},
+      {"<DIE>", {"d2", "d2", "d3"}},
+      {"<SMALL>", {"0", "1", "2"}},
+      {"<STEP>", {"-2", "-1", "1", "2", "mood"}},
+      {"<YES>", {"yes", "no", "d2 is 1", "<TEST>"}},
+      {"<PICK>", {"first", "random"}},
+      {"<TEST>", {"score is even", "score is over 2", "mood is 1", "turn is 1", "B.hits is 0"}},
+      {"<GOAL>",
+       {"score", "score", "score is 3 to 5", "score is over mood + 2",
+        "first turn when score is over 3", "score + (total hits among Unit of Red)",
+        "count(Unit where hits is 1) * 2 - score",
+        "score + count(Unit of Red where ready and hits is 1)",
+        "count(Unit of Red where hits is 2)"}},
+  };
+}
 
 class ChoiceGameWriter {
  public:
@@ -126,8 +129,9 @@ class ChoiceGameWriter {
     std::string text(kChoiceGameStart);
     const uint64_t rules = 2 + (random_() % 3);
     for (uint64_t number = 0; number < rules; ++number) {
-      const auto& [statement, policies] =
-          one_of(has_secrets && random_() % 4 != 0 ? kSecretPatterns : kOpenPatterns);
+      const auto [statement, policies] = has_secrets && random_() % 4 != 0
+                                             ? one_of<Pattern>(kSecretPatterns)
+                                             : one_of<Pattern>(kOpenPatterns);
       std::string rule = "rule part@ in ";
       rule.append(number < 2 ? "first_phase" : "second_phase").append(" {\n  ");
       rule.append(statement).append("\n}\n").append(policies).append("\n");
@@ -140,14 +144,14 @@ class ChoiceGameWriter {
 
  private:
   template <class Item>
-  const Item& one_of(const std::vector<Item>& items) {
+  Item one_of(std::span<const Item> items) {
     return items[random_() % items.size()];
   }
 
   std::string filled(std::string text) {
-    for (const auto& [gap, words] : kFillings) {
+    for (const auto& [gap, words] : fillings()) {
       for (size_t at = text.find(gap); at != std::string::npos; at = text.find(gap))
-        text.replace(at, gap.size(), one_of(words));
+        text.replace(at, gap.size(), one_of<std::string_view>(words));
     }
     return text;
   }

@@ -161,9 +161,10 @@ std::map<int32_t, mpq_class> GameTree::first_options() const {
   const Node* first = nodes_.data();
   while (first->side == ir::kNone) first = &nodes_[first->next.front()];
   std::map<int32_t, mpq_class> values;
-  for (size_t at = 0; at < first->next.size(); ++at)
+  for (size_t at = 0; at < first->next.size(); ++at) {
     values[first->outcomes[at]] =
         value(first->next[at], [](const Node&) { return std::vector<size_t>{}; });
+  }
   return values;
 }
 
