@@ -197,7 +197,7 @@ def test_runs_that_fail_do_not_lose_the_rest(desk):
     found = json.loads(done.stdout)
     assert [run["swept"]["bonus"] for run in found["runs"]] == ["2", "1"]
     assert [run["cause"] for run in found["left_out"]] == ["stopped", "unsound_rules"]
-    assert "warning: 'bonus' has to be a number, not 'many'" in done.stderr
+    assert "For the value many: 'bonus' has to be a number, not 'many'" in done.stderr
     faulty = desk("tune", "r.rules", "--set", "bonus=5", "--vary", "bonus=0..1", *asked)
     assert json.loads(faulty.stdout)["present"] is None
     assert "r.rules:6:" in desk("tune", "r.rules", "--vary", "bonus=3..4", *asked, status=1).stderr
