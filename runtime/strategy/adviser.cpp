@@ -25,6 +25,17 @@ Row row_of(const Line& line, const std::vector<Answer>& answers) {
   return row;
 }
 
+/// A list of whole throws is no help to a player, so the lines have to do without them.
+std::optional<std::vector<Line>> readable_lines(Cases cases, Positions& positions,
+                                                const ir::Program& program, Pace& pace) {
+  const size_t throws = std::erase_if(cases.columns, [&](const Cases::Column& column) {
+    const ir::Format& format = positions.signs().all()[column.reading.sign].format;
+    return format.style == ir::Format::Style::Throw && program.dice[format.subject].count() > 1;
+  });
+  if (throws > 0 && !find_clashes(cases, pace).empty()) return std::nullopt;
+  return shorten(cases, positions.plain_answers(), pace);
+}
+
 /// Neighbours that have one answer can come in any order, so they are put in that of their values.
 void tidy(std::vector<Row>& rows) {
   const auto order = [](const Row& row) {
@@ -151,8 +162,8 @@ Adviser::Drafts Adviser::draft(ByChoice nodes) const {
   Drafts drafts;
   for (auto& [choice, its_nodes] : nodes) {
     Draft made{{*scene_, side_, std::move(its_nodes)}};
-    made.lines =
-        shorten(made.positions.as_cases(allowed_, *pace_), made.positions.plain_answers(), *pace_);
+    made.lines = readable_lines(made.positions.as_cases(allowed_, *pace_), made.positions,
+                                scene_->game->program, *pace_);
     for (const Line& line : made.lines.value_or(std::vector<Line>{}))
       made.rows.push_back(row_of(line, made.positions.answers()));
     drafts.emplace(choice, std::move(made));

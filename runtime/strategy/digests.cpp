@@ -11,6 +11,7 @@ int32_t Digest::of(std::vector<int32_t> faces) const {
   const auto count = [&](int32_t face) {
     return static_cast<int32_t>(std::ranges::count(faces, face));
   };
+  if (sort == Sort::Face) return faces[number - 1];
   if (sort == Sort::Count) return count(number);
   if (sort == Sort::Alike) return faces.empty() ? 0 : count(std::ranges::max(faces, {}, count));
   std::ranges::sort(faces);
@@ -20,6 +21,7 @@ int32_t Digest::of(std::vector<int32_t> faces) const {
 }
 
 std::string Digest::name_for(const std::string& dice) const {
+  if (sort == Sort::Face) return fmt::format("die {} of {}", number, dice);
   if (sort == Sort::Count) return fmt::format("the number of {}s in {}", number, dice);
   if (sort == Sort::Alike) return "the most of a kind in " + dice;
   if (sort == Sort::Total) return "the total of " + dice;

@@ -9,6 +9,8 @@ namespace muster::strategy {
 
 struct Digest {
   enum class Sort : uint8_t {
+    /// The face of die `number`, from 1.
+    Face,
     /// How many show `number`.
     Count,
     /// The most that show one face.

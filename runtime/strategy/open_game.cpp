@@ -10,6 +10,7 @@
 #include "runtime/passes/dead_code.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/solver/ground.h"
+#include "runtime/strategy/dice_in_hand.h"
 #include "runtime/strategy/hiding.h"
 #include "runtime/strategy/lifetimes.h"
 
@@ -201,7 +202,22 @@ class Opener {
     return sign;
   }
 
+  /// Only for the innermost loop that goes through dice.
+  void note_dice(ChoiceSite& site, Value side, int32_t at) {
+    for (const int32_t loop : lifetimes_.loops_around(at)) {
+      if (function_->code[loop].op != Op::Repeat) continue;
+      const auto figures = figures_of_dice(*function_, loop, at, builder_, copies_);
+      for (const DiceFigure& figure : figures) {
+        Sides in_the_dark = 0;
+        for (const Value source : figure.sources) in_the_dark |= hiding_->of_value(place_, source);
+        note(site, {.name = figure.name}, figure.value, is_among(side, ~in_the_dark));
+      }
+      if (!figures.empty()) return;
+    }
+  }
+
   void note_sights(ChoiceSite& site, Value side, int32_t at) {
+    note_dice(site, side, at);
     for (const int32_t name : names_) {
       const ir::Instruction& say = function_->code[name];
       const ir::Message::Part& part = program_->messages[say.subject].parts.front();

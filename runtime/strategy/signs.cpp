@@ -131,7 +131,12 @@ void Signs::add_site(std::vector<Gauge>& gauges, const Post& post) {
 void Signs::add_digests(std::vector<Gauge>& gauges, Gauge faces, const Sign& of, ir::Range range) {
   const int32_t dice =
       faces.dice == nullptr ? static_cast<int32_t>(faces.places.size()) : faces.dice->count();
-  for (const Digest& digest : digests_for(dice, range.low, range.high)) {
+  // The members of a list are signs already.
+  std::vector<Digest> digests;
+  for (int32_t die = 1; faces.dice != nullptr && dice > 1 && die <= dice; ++die)
+    digests.push_back({Digest::Sort::Face, die});
+  std::ranges::copy(digests_for(dice, range.low, range.high), std::back_inserter(digests));
+  for (const Digest& digest : digests) {
     faces.sign =
         number_of({Sort::Digest, digest.name_for(of.name), {}, of.span, ir::kNoId, {}, of.counted});
     faces.digest = digest;

@@ -9,6 +9,7 @@
 #include "compiler/lower/values/dice.h"
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/lists.h"
+#include "compiler/lower/values/names_in_force.h"
 #include "compiler/lower/values/pairs.h"
 #include "compiler/lower/values/table_uses.h"
 #include "compiler/source/text.h"
@@ -113,6 +114,7 @@ void lower_loop(Emitter& emitter, const Statement& statement) {
         name_member(emitter, parts.list.name, first, first_own);
       } else {
         name_member(emitter, list.name, member, first_own);
+        emitter.scope = with_die_in_hand(emitter.scope, list, member);
       }
       emitter.ir.repeat(copies, [&](Value) { body(); });
     });

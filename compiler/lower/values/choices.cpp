@@ -1,5 +1,7 @@
 #include "compiler/lower/values/choices.h"
 
+#include <algorithm>
+
 #include "compiler/lower/emitter/secrets.h"
 #include "compiler/lower/values/aggregates.h"
 #include "compiler/lower/values/expressions.h"
@@ -122,6 +124,23 @@ std::optional<Typed> concerned_in(const Emitter& emitter, const Typed& side) {
   return actor && !actor->type.is_entity(side.type.subject) ? actor : std::nullopt;
 }
 
+/// The same choice comes up for each die of a throw, so the question says which is meant.
+void ask_about_die(Emitter& emitter, const Expr& choice, const Typed& side) {
+  const std::optional<DieInHand> die = die_in_hand(emitter);
+  if (!die) return;
+  ir::Builder& ir = emitter.ir;
+  std::string name = choice.name.text;
+  std::ranges::replace(name, '_', ' ');
+  const Value is_seen = ir.apply(Op::Or, {ir.equals(die->knowers, ir::kEveryone),
+                                          ir.apply(Op::Equal, {die->knowers, side.value})});
+  ir.when(is_seen, [&] {
+    Saying question = emitter.saying() << "choose " << name;
+    if (const auto entity = concerned_in(emitter, side)) question << " for " << *entity << ",";
+    emitter.say(ir::Message::Channel::Worded, side.value,
+                question << " for the die that shows " << die->face, choice.span);
+  });
+}
+
 /// Only the chooser hears the question, so it can speak of what that side alone knows.
 void announce_choice(Emitter& emitter, const Expr& choice, const Typed& side) {
   using Channel = ir::Message::Channel;
@@ -130,7 +149,10 @@ void announce_choice(Emitter& emitter, const Expr& choice, const Typed& side) {
   if (const auto entity = concerned_in(emitter, side)) about << *entity;
   emitter.say(Channel::Put, side.value, about, choice.span);
   const Expr& words = find_policy(emitter.model, choice.name).as<syntax::Policy>()->asking;
-  if (!words) return;
+  if (!words) {
+    ask_about_die(emitter, choice, side);
+    return;
+  }
   const Restore secrets(emitter.secrets);
   const Restore observer(emitter.observer, std::string("A question"));
   const Restore purpose(emitter.purpose, Purpose::Observation);

@@ -11,6 +11,7 @@
 #include "compiler/lower/values/expressions.h"
 #include "compiler/lower/values/kept_lists.h"
 #include "compiler/lower/values/names.h"
+#include "compiler/lower/values/names_in_force.h"
 #include "compiler/lower/values/ordering.h"
 #include "compiler/lower/values/rerolls.h"
 #include "compiler/lower/values/throws.h"
@@ -307,7 +308,7 @@ Scope scope_for(const Scope& outer, const List& list, const Typed& member) {
   Scope scope = outer.with(
       {.name = list.name.text, .typed = member, .lends_fields = true, .declared = list.name.span});
   if (member.type.base == Base::Entity) scope.actor = member;
-  return scope;
+  return with_die_in_hand(std::move(scope), list, member);
 }
 
 List all_values(Emitter& emitter, const Type& type, int32_t count) {

@@ -10,6 +10,7 @@ namespace {
 
 /// The members of a longer list are too many to give advice by.
 constexpr int32_t kMostListedPlaces = 12;
+constexpr const char* kDieInHand = "the die";
 
 /// Unlike a real use of the name, this relies on no reveal that the loop in hand could still undo.
 ir::Value knowers_of_name(Emitter& emitter, const Binding& binding) {
@@ -52,9 +53,29 @@ std::vector<std::pair<std::string, Typed>> values_named_by(Emitter& emitter,
 
 }  // namespace
 
+Scope with_die_in_hand(Scope scope, const List& list, const Typed& member) {
+  if (list.die.empty()) return scope;
+  scope = scope.with({.name = kDieInHand, .typed = member});
+  // It does not count towards the author's limit.
+  --scope.size;
+  return scope;
+}
+
+std::optional<DieInHand> die_in_hand(Emitter& emitter) {
+  const Binding* found = emitter.scope.find(kDieInHand);
+  if (found == nullptr || !found->typed) return std::nullopt;
+  // The die is as secret as the work that is being done with it.
+  const Binding die{.secrets = emitter.secrets, .given_at = emitter.reveals.now()};
+  return DieInHand{*found->typed, knowers_of_name(emitter, die)};
+}
+
 void list_names_in_force(Emitter& emitter, Span choice) {
   const Restore stream(emitter.stream, ir::Stream::Policies);
-  std::set<std::string> listed;
+  if (const auto die = die_in_hand(emitter)) {
+    emitter.say(ir::Message::Channel::Put, die->knowers,
+                emitter.saying() << kDieInHand << die->face, choice);
+  }
+  std::set<std::string> listed{kDieInHand};
   for (const Binding* binding = emitter.scope.innermost.get(); binding != nullptr;
        binding = binding->outer.get()) {
     for (const auto& [name, value] : values_named_by(emitter, *binding)) {
