@@ -14,6 +14,9 @@ namespace {
 using ir::Op;
 using Slot = std::pair<int32_t, int32_t>;
 
+/// A secret that is given a value from a wider range is taken to be anything.
+constexpr int64_t kMostPossibleValues = 4096;
+
 /// Follows a game's steps and events. It goes only by what everyone saw of them, and by their code.
 class OpenSecrets {
  public:
@@ -21,8 +24,9 @@ class OpenSecrets {
     for (int32_t id = 0; id < std::ssize(program_->variables); ++id) {
       const ir::Variable& variable = program_->variables[id];
       if (variable.known_to == ir::kNoId || is_set_by_players(rules, id)) continue;
+      set_by_rules_.insert(id);
       for (int32_t slot = 0; slot < variable.size(); ++slot)
-        known[{id, slot}] = variable.initial[slot];
+        possible[{id, slot}] = {variable.initial[slot]};
     }
     for (const Outline::Field& field : rules.outline().fields) {
       if (field.seen != ir::kNoId && field.role != Outline::Field::Role::Fact)
@@ -32,6 +36,7 @@ class OpenSecrets {
 
   /// For a step, an event or a report that has been played to its end.
   void follow(const Move& opener, const Session& after) {
+    if (opener.sort == Move::Sort::Event) doubt_all_set_by(opener);
     const ir::Function function = code_of(opener, after);
     solver::IndexValues indices(*program_, function);
     // The slots that may have been revealed so far, those that surely have, and those set since.
@@ -46,9 +51,14 @@ class OpenSecrets {
       if (instruction.op != Op::Store) continue;
       const auto secret = secrets_by_seen_.find(instruction.subject);
       const std::vector<int32_t>& slots = indices.of(instruction.operands[0]);
+      const ir::Value stored = instruction.operands[1];
+      const bool can_tell = opener.sort == Move::Sort::Step &&
+                            set_by_rules_.contains(instruction.subject) &&
+                            function[stored].range.width() <= kMostPossibleValues;
+      note_store(instruction.subject, slots, can_tell ? indices.of(stored) : std::vector<int32_t>{},
+                 at >= end_of_doubt && slots.size() == 1);
       for (const int32_t slot : slots) {
         if (secret == secrets_by_seen_.end()) {
-          known.erase({instruction.subject, slot});
           if (revealed.contains({instruction.subject, slot}) || is_in_loop(function, at))
             set_since.emplace(instruction.subject, slot);
           continue;
@@ -66,14 +76,40 @@ class OpenSecrets {
       for (int32_t slot = 0; slot < std::ssize(now); ++slot) {
         const bool was_shown = now[slot] != std::exchange(before[slot], now[slot]) ||
                                surely_revealed.contains({secret, slot});
-        if (was_shown && !set_since.contains({secret, slot})) known[{secret, slot}] = now[slot];
+        if (was_shown && !set_since.contains({secret, slot}))
+          possible[{secret, slot}] = {now[slot]};
       }
     }
   }
 
-  std::map<Slot, int32_t> known;
+  std::map<Slot, std::set<int32_t>> possible;
 
  private:
+  /// What an event has set can rest on arguments that not everyone has seen.
+  void doubt_all_set_by(const Move& event) {
+    const int32_t entry = rules_->outline().events[event.subject].entry;
+    for (const ir::Instruction& each : program_->entries[entry].function.code) {
+      if (each.op != Op::Store) continue;
+      std::erase_if(possible, [&](const auto& secret) {
+        return secret.first.first == each.subject && secret.second.size() > 1;
+      });
+    }
+  }
+
+  /// With no values, it can have stored anything.
+  void note_store(int32_t variable, const std::vector<int32_t>& slots,
+                  const std::vector<int32_t>& values, bool is_sure) {
+    for (const int32_t slot : slots) {
+      if (values.empty()) {
+        possible.erase({variable, slot});
+      } else if (is_sure) {
+        possible[{variable, slot}] = {values.begin(), values.end()};
+      } else if (const auto before = possible.find({variable, slot}); before != possible.end()) {
+        before->second.insert(values.begin(), values.end());
+      }
+    }
+  }
+
   static bool is_in_loop(const ir::Function& function, int32_t at) {
     return std::ranges::any_of(
         std::span(function.code).first(at),
@@ -99,6 +135,7 @@ class OpenSecrets {
 
   const CompiledRules* rules_;
   const ir::Program* program_;
+  std::set<int32_t> set_by_rules_;
   std::map<int32_t, int32_t> secrets_by_seen_;
   std::map<int32_t, std::vector<int32_t>> last_seen_;
 };
@@ -164,7 +201,7 @@ bool is_set_by_players(const CompiledRules& rules, int32_t variable) {
          });
 }
 
-std::map<std::pair<std::string, int32_t>, int32_t> open_secrets(const Session& session) {
+PossibleValues possible_secrets(const Session& session) {
   const bool is_waiting = session.game().status() == Game::Status::Waiting;
   const auto moves =
       std::span(session.moves()).first(is_waiting ? opener_of(session) : session.moves().size());
@@ -178,9 +215,9 @@ std::map<std::pair<std::string, int32_t>, int32_t> open_secrets(const Session& s
     }
     if (at < moves.size()) replay.apply(moves[at], session.details(moves[at]));
   }
-  std::map<std::pair<std::string, int32_t>, int32_t> by_name;
-  for (const auto& [slot, value] : secrets.known)
-    by_name[{session.program().variables[slot.first].name, slot.second}] = value;
+  PossibleValues by_name;
+  for (const auto& [slot, values] : secrets.possible)
+    by_name[{session.program().variables[slot.first].name, slot.second}] = values;
   return by_name;
 }
 

@@ -111,11 +111,15 @@ class SecretGuesser {
  private:
   void guess_slots(int32_t id) {
     const ir::Variable& variable = program_->variables[id];
-    if (!open_) open_ = open_secrets(*session_);
+    const PossibleValues& possible =
+        possible_ ? *possible_ : possible_.emplace(possible_secrets(*session_));
     for (int32_t slot = 0; slot < variable.size(); ++slot) {
       if (!(*hidden_)[id][slot]) continue;
-      if (const auto known = open_->find({variable.name, slot}); known != open_->end()) {
-        standing_->slots[id][slot] = known->second;
+      const auto found = possible.find({variable.name, slot});
+      if (found != possible.end() && found->second.size() <= kMostTriedValues) {
+        Unknown unknown{{{id, slot}}, {}};
+        for (const int32_t value : found->second) unknown.values.push_back({value});
+        add(std::move(unknown));
       } else if (standing_->place > 0 || variable.known_to != ir::kNoId) {
         unknowns_.push_back(unknown_slot(*program_, id, slot, variable.initial[slot]));
       }
@@ -187,7 +191,7 @@ class SecretGuesser {
   const Session* session_;
   ir::Standing* standing_;
   std::unique_ptr<Session> settled_;
-  std::optional<std::map<std::pair<std::string, int32_t>, int32_t>> open_;
+  std::optional<PossibleValues> possible_;
   std::vector<Unknown> unknowns_;
 };
 
