@@ -307,9 +307,10 @@ void add_best_command(CLI::App& app, Options& options) {
   best.add_option("--side", options.as_side, "The side that chooses")
       ->type_name("SIDE")
       ->required();
-  CLI::Option* most = best.add_option("--maximise", options.goal, "A chance or a mean to make high")
-                          ->type_name("TEXT");
-  CLI::Option* least = best.add_option("--minimise", options.goal, "One to make low")
+  CLI::Option* most =
+      best.add_option("--maximise,--maximize", options.goal, "A chance or a mean to make high")
+          ->type_name("TEXT");
+  CLI::Option* least = best.add_option("--minimise,--minimize", options.goal, "One to make low")
                            ->type_name("TEXT")
                            ->excludes(most);
   best.add_flag("--replies", options.has_replies,

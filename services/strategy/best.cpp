@@ -21,6 +21,22 @@ using Timing = ir::Measure::Timing;
 
 constexpr size_t kMostChoicesBeforeFault = 4;
 
+/// Every side that the choice may be put to.
+std::set<int32_t> choosers_of(const ir::Program& program, const std::string& choice) {
+  std::vector<const ir::Function*> functions = program.sequence();
+  for (const ir::Entry& entry : program.entries) functions.push_back(&entry.function);
+  std::set<int32_t> sides;
+  for (const ir::Function* function : functions) {
+    for (const ir::Instruction& each : function->code) {
+      if (each.op != ir::Op::Choose || program.choices[each.subject].name != choice) continue;
+      for (int32_t side = 0; side < program.kinds[ir::kSideKind].size(); ++side) {
+        if ((*function)[each.operands[0]].range.contains(side)) sides.insert(side);
+      }
+    }
+  }
+  return sides;
+}
+
 /// One request, from its words to its answer or its refusal.
 class BestJob {
  public:
@@ -151,10 +167,24 @@ class BestJob {
   std::string known_choice(const std::string& name) const {
     std::vector<std::string> names;
     for (const Outline::Choice& choice : rules_->outline().choices) names.push_back(choice.name);
-    if (std::ranges::count(names, name) > 0) return name;
-    throw failure(Code::BadOption, sources_->add("--only", name),
-                  fmt::format("The rules have no choice '{}'.{}", name,
-                              names.empty() ? "" : " It can be " + listed(names) + "."));
+    if (std::ranges::count(names, name) == 0) {
+      throw failure(Code::BadOption, sources_->add("--only", name),
+                    fmt::format("The rules have no choice '{}'.{}", name,
+                                names.empty() ? "" : " It can be " + listed(names) + "."));
+    }
+    const std::set<int32_t> sides = choosers_of(rules_->program(), name);
+    if (sides.empty() || sides.contains(problem_.side)) return name;
+    std::vector<std::string> others;
+    others.reserve(sides.size());
+    for (const int32_t side : sides) others.push_back(side_name(side) + "'s");
+    std::erase_if(names, [&](const std::string& each) {
+      return !choosers_of(rules_->program(), each).contains(problem_.side);
+    });
+    const std::string& own = side_name(problem_.side);
+    throw failure(
+        Code::BadOption, sources_->add("--only", name),
+        fmt::format("'{}' is {} choice, not {}'s.{}", name, listed(others), own,
+                    names.empty() ? "" : fmt::format(" For {} it can be {}.", own, listed(names))));
   }
 
   /// Only a choice of the side's own that has more than one option.

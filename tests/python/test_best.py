@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import math
 import pickle
@@ -249,6 +250,111 @@ def test_kept_dice_are_read_as_a_player_would(pool):
     body = f"let pool = {pool}\nscore = if Red chooses again then 8 else highest 2 of pool"
     (when, _), _ = best(throwing(body)).decisions["again"]
     assert when.startswith("highest 2 of ")
+
+
+ONE_BY_ONE = [
+    "let t = 3d6\nscore = t rerolling where Red chooses again once",
+    "let t = 2d6\nscore = t rerolling where Red chooses again once",
+    "let t = (d2 + 1) d6\nscore = t rerolling where Red chooses again once",
+    "score = 3d6 rerolling where Red chooses again once",
+    "let t = 3d6\nfor die in t { if Red chooses again { score += d6 } else { score += die } }",
+]
+
+
+@pytest.mark.parametrize("body", ONE_BY_ONE)
+def test_a_table_names_the_die_in_hand(body):
+    die = "die" if "for die" in body else "the die"
+    assert list(best(throwing(body)).decisions["again"]) == [
+        (f"{die} is 3 or less", "yes"),
+        ("otherwise", "no"),
+    ]
+
+
+@pytest.mark.parametrize("body", ONE_BY_ONE)
+def test_re_rolling_for_a_total_takes_a_few_lines_and_lists_no_throws(body):
+    goal = "score is 11+" if "2d6" in body else "score is 15+"
+    lines = best(throwing(body), goal).decisions["again"]
+    assert 2 <= len(lines) <= 10
+    assert not [when for when, _ in lines if "at line" in when or "(" in when]
+
+
+def test_the_table_for_a_total_wins_as_often_as_it_says():
+    found = best(throwing(ONE_BY_ONE[0]), "score is 15+")
+
+    def chance(done, left):
+        if not left:
+            return Fraction(sum(done) >= 15)
+        seen = {
+            "time round": len(done) + 1,
+            "the die": left[0],
+            "the total so far": sum(done),
+            "the total as it stands": sum(done + left),
+            "the total of the dice to come": sum(left[1:]),
+            "the number of dice to come": len(left) - 1,
+            "the last die": left[-1],
+        }
+
+        def holds(condition):
+            added, _, taken = condition["name"].partition(" - ")
+            value = sum(seen[name] for name in added.split(" + ")) - (seen[taken] if taken else 0)
+            return condition.get("from", value) <= value <= condition.get("to", value)
+
+        rows = found.data["decisions"][0]["rows"]
+        row = next(row for row in rows if all(map(holds, row["conditions"])))
+        faces = range(1, 7) if row["answer"] == "yes" else left[:1]
+        return sum(chance((*done, face), left[1:]) for face in faces) / len(faces)
+
+    throws = itertools.product(range(1, 7), repeat=3)
+    assert sum(chance((), throw) for throw in throws) / 216 == found.value
+
+
+@pytest.mark.parametrize("body", [ONE_BY_ONE[0], ONE_BY_ONE[-1]])
+def test_a_player_is_told_which_die_is_meant(body):
+    game = waiting(throwing(body), ["6 2 5", "no"], players_roll=True)
+    assert game.question.words == "choose again for the die that shows 2"
+    assert game.best("Red", maximise="score").now == {"no": 13, "yes": 14.5}
+
+
+def test_a_side_is_shown_its_own_secret_die():
+    rules = throwing("Red.power = 2d6 rerolling where Red chooses again once")
+    rules += "each side has power: 0 to 12 = 0, known only to this side\n"
+    assert waiting(rules, ["4"], players_roll=True).question.words.endswith("shows 4")
+
+
+@pytest.mark.parametrize(
+    ("setting", "ends"),
+    [
+        ("Blue.power = d6", [1, 6]),
+        ("Blue.power = 9\nBlue.power = d3 + 2", [3, 5]),
+        ("if d6 is 6 { Blue.power = d6 }", [0, 6]),
+        ("Blue.power = d3\nif d6 is 6 { Blue.power = 8 }", [1, 8]),
+        ("repeat d2 - 1 times { Blue.power = d6 }", [0, 6]),
+    ],
+)
+def test_a_secret_is_tried_with_the_values_that_the_rules_can_have_given_it(setting, ends):
+    rules = throwing(setting) + (
+        "each side has power: 0 to 9 = 0, known only to this side\n"
+        "rule showing in late {\n"
+        "if Red chooses again { score = 10 }\nreveal Blue.power\nscore += Blue.power\n}\n"
+    )
+    found = waiting(rules, []).best("Red", maximise="score")
+    assert found.data["range"] == [10 + end for end in ends]
+
+
+def test_only_says_whose_choice_it_is():
+    with pytest.raises(muster.BadInput, match="'place' is Blue's choice, not Red's"):
+        best(HIDING, only="place")
+
+
+@pytest.mark.parametrize("aim", ["maximi", "minimi"])
+def test_an_aim_can_be_spelt_either_way(desk, aim):
+    Path("throws.rules").write_text(THROWS)
+    said = [
+        desk("best", "throws.rules", "--side", "Red", f"--{aim}{end}", "score").stdout
+        for end in ("se", "ze")
+    ]
+    assert said[0] == said[1]
+    assert ("highest" if aim == "maximi" else "lowest") in said[0]
 
 
 def test_a_turn_that_never_comes_counts_as_the_one_after_the_last():
