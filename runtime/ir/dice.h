@@ -26,6 +26,8 @@ class Dice {
   const std::vector<int32_t>& totals() const { return totals_; }
   int32_t face(int32_t throw_number, int32_t die) const;
   Range face_range(int32_t die) const;
+  /// In ascending order.
+  const std::vector<int32_t>& faces(int32_t die) const { return dice_[die]; }
 
   /// How many throws add up to less than `total`.
   int32_t throws_below(int64_t total) const;

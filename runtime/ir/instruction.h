@@ -16,6 +16,7 @@
 namespace muster::ir {
 
 inline constexpr int32_t kProven = 1;
+inline constexpr int32_t kWithoutReplacement = 1;
 
 /// A game's independent sources of chance. Changing a policy or an event's odds leaves the words
 /// of the other streams as they were.

@@ -7,9 +7,6 @@
 
 namespace muster::solver {
 
-/// The `detail` of `Hits` whose dice are cards, and so do not come twice.
-inline constexpr int32_t kWithoutReplacement = 1;
-
 /// The `Draw` from a pile with which each turn of a loop begins, if that is the loop's only chance.
 std::optional<int32_t> draw_that_deals(const ir::Program& program, const ir::Function& function,
                                        int32_t loop);

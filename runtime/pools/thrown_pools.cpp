@@ -1,7 +1,6 @@
 // Pools that are thrown in handfuls. Their faces and totals are joined up by chains of one
 // operation.
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "runtime/pools/pool.h"
@@ -27,17 +26,10 @@ struct Chain {
 
 /// In ascending order, or none unless all of the dice have the same.
 std::vector<int32_t> faces_of_each(const ir::Dice& dice) {
-  if (dice.count() == 1) return dice.totals();
-  const ir::Range range = dice.face_range(0);
-  int64_t throws = 1;
-  for (int32_t die = 0; die < dice.count(); ++die) {
-    if (dice.face_range(die) != range) return {};
-    throws *= range.width();
+  for (int32_t die = 1; die < dice.count(); ++die) {
+    if (dice.faces(die) != dice.faces(0)) return {};
   }
-  if (throws != dice.throws()) return {};
-  std::vector<int32_t> faces(range.width());
-  std::iota(faces.begin(), faces.end(), range.low);
-  return faces;
+  return dice.faces(0);
 }
 
 class ThrowFinder {

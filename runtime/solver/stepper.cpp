@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "runtime/ir/evaluate.h"
-#include "runtime/pools/deals.h"
 #include "runtime/solver/explore.h"
 
 namespace muster::solver {
@@ -268,7 +267,7 @@ const Outcomes<Number>& Stepper<Number>::throws_of(const Machine::Code& code) {
 template <class Number>
 const Outcomes<Number>& Stepper<Number>::hits_of(int32_t at) {
   const Machine::Code& code = machine_->code[at];
-  const bool is_deal = code.source->detail == kWithoutReplacement;
+  const bool is_deal = code.source->detail == ir::kWithoutReplacement;
   if (!is_deal && code.table.empty()) return power_of(at);
   if (hits_.size() > kMostKeptOutcomes) hits_.clear();
   const std::array key{cells[code.a], cells[code.b], cells[code.c],

@@ -46,7 +46,7 @@ bool Unroller::copy_as_deal(Value count, int32_t opener) {
       const Value dealt =
           builder_.emit({.op = Op::Hits,
                          .operands = {builder_.get(to_deal), own, builder_.get(unseen)},
-                         .detail = kWithoutReplacement,
+                         .detail = ir::kWithoutReplacement,
                          .range = cards});
       const auto take = [&](Value local, Value taken) {
         builder_.fold(Op::Add, local, builder_.apply(Op::Subtract, {builder_.constant(0), taken}));
