@@ -117,7 +117,8 @@ struct Message {
     /// Comes before a roll or a draw, with the name of its rule or table and then whom it is about,
     /// if anyone. At the end of a query it has no words, and shows who may know the answer.
     Asked,
-    /// Comes before a choice, with its name and then whom it is about, if anyone.
+    /// Comes before a choice, with its name and then whom it is about, if anyone. On the policies'
+    /// stream, it has a name that is in force at the choice, and its value.
     Put,
     /// Follows that, if the author has words for the question.
     Worded,
