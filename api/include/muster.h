@@ -559,7 +559,7 @@ typedef struct muster_question {
   size_t option_count;
   /* For a choice, what the policy would take. */
   size_t policy_option;
-  /* The author's own words for a choice, or NULL. */
+  /* The author's own words for a choice, those that name the die that it is about, or NULL. */
   const char* words;
 } muster_question;
 

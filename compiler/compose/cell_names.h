@@ -11,7 +11,7 @@ namespace muster {
 /// like. Throws `Mistake`.
 Part find_cell(const Sources& sources, const syntax::Declaration& table, Span place);
 
-/// A spelling that `find_cell` takes, such as `stage_roll[1, nearer]`.
+/// A spelling that `find_cell` takes, such as `morale[1, routs]`.
 std::string cell_label(const std::string& table, const Grid& grid, size_t row, size_t column);
 
 /// A piece of a file, with each name that an import has changed as it is called now.

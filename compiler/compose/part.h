@@ -13,7 +13,7 @@ struct Part {
   enum class Sort : uint8_t { Setting, Policy, Field, Quantity, Card, Cell };
 
   Sort sort = Sort::Setting;
-  /// Its one spelling, such as `Force Meade.stage` or `stage_roll[1, nearer]`.
+  /// Its one spelling, such as `Unit Guards.speed` or `morale[1, routs]`.
   std::string label;
   /// The setting, choice, field or card.
   std::string name;

@@ -16,7 +16,7 @@ size_t find_equals_sign(std::string_view option);
 /// The text without the quotation marks or apostrophes round it, if it has any.
 std::string_view unquoted(std::string_view text);
 
-/// What a name such as `Meade.stage` or `stage_roll[1, nearer]` stands for, among declarations
+/// What a name such as `Guards.speed` or `morale[1, routs]` stands for, among declarations
 /// that have had their edits applied. It gives nothing for a plain name that the rules lack, and
 /// otherwise throws `Mistake`.
 std::optional<Part> find_part(const Sources& sources, Span name,

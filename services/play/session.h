@@ -76,7 +76,7 @@ class Session final : private Host {
     std::optional<size_t> policy_option;
     /// Whether a roll's total is not enough.
     bool needs_faces = false;
-    /// The author's own words for a choice, if there are any.
+    /// The author's own words for a choice, or those that name the die that it is about.
     std::string words;
     /// The side of whomever a chance is about, or `ir::kNone`.
     int32_t side = ir::kNone;

@@ -62,7 +62,7 @@ class Question:
     options: tuple[str, ...]
     #: For a choice, what the policy would take.
     suggestion: str | None
-    #: The author's own words for a choice.
+    #: The author's own words for a choice, or those that name the die that it is about.
     words: str | None = None
 
 

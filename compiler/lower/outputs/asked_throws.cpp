@@ -85,8 +85,8 @@ bool is_for_each_member(const Expr& whole, const Expr& part) {
   return false;
 }
 
-/// Whether the part is only an earlier stage of the throw that the whole is.
-bool is_stage_of(const Model& model, const Expr& whole, const Expr& part) {
+/// Whether the part is only an earlier step of the throw that the whole is.
+bool is_step_of(const Model& model, const Expr& whole, const Expr& part) {
   const Expr dice = dice_under(whole);
   return (dice && dice.span == part.span && is_asked_throw(model, part)) ||
          (whole.is<form::Few>() && is_asked_throw(model, whole) && whole.name.text != "random");
@@ -97,23 +97,23 @@ class ThrowFinder {
   explicit ThrowFinder(const Model& model) : model_(&model) {}
 
   /// `place` has what a throw here would take from its surroundings.
-  void search(const Expr& expr, const AskedThrow& place, bool is_stage = false) {
-    const bool is_whole = !is_stage && is_asked_throw(*model_, expr);
+  void search(const Expr& expr, const AskedThrow& place, bool is_step = false) {
+    const bool is_whole = !is_step && is_asked_throw(*model_, expr);
     AskedThrow own = place;
     AskedThrow inside = place;
     if (is_whole) {
       own.expr = expr;
       own.key = key_of_throw(*model_, expr);
       for (Expr dice = dice_under(expr); dice; dice = dice_under(dice))
-        own.stages.push_back(key_of_throw(*model_, dice));
+        own.steps.push_back(key_of_throw(*model_, dice));
       inside.within.push_back(own.key);
     }
     with_each_part(expr, [&](const Expr& part) {
-      const bool is_part_a_stage = is_stage_of(*model_, expr, part);
-      if (is_part_a_stage && expr.is<form::Few>()) return part;
+      const bool is_part_a_step = is_step_of(*model_, expr, part);
+      if (is_part_a_step && expr.is<form::Few>()) return part;
       if (expr.is<form::And, form::Or>()) inside.clause = ++clauses_;
       inside.is_repeated = place.is_repeated || is_for_each_member(expr, part);
-      search(part, inside, is_part_a_stage);
+      search(part, inside, is_part_a_step);
       return part;
     });
     if (is_whole) found.push_back(std::move(own));
@@ -141,9 +141,9 @@ Expr with_throws_named(const Model& model, const Expr& question,
       return syntax::word({named->second, question.span});
   }
   return with_each_part(question, [&](const Expr& part) {
-    const bool is_stage = is_stage_of(model, question, part);
-    if (is_for_each_member(question, part) || (is_stage && question.is<form::Few>())) return part;
-    return with_throws_named(model, part, names, is_stage);
+    const bool is_step = is_step_of(model, question, part);
+    if (is_for_each_member(question, part) || (is_step && question.is<form::Few>())) return part;
+    return with_throws_named(model, part, names, is_step);
   });
 }
 

@@ -15,7 +15,7 @@ struct AskedThrow {
   /// The same for throws that mean the same, such as `d6` and `1D6`.
   std::string key;
   /// The keys of its dice before each re-roll, explosion or exception.
-  std::vector<std::string> stages;
+  std::vector<std::string> steps;
   /// Throws that no `and` or `or` parts have the same number.
   int32_t clause = 0;
   /// Whether it is made afresh for each member of a list.

@@ -39,7 +39,7 @@ bool has_throw(const Sources& sources, const DiceText& ask, const AskedThrow& wa
   const Span place = wanted.expr.span;
   int32_t count = 0;
   for (const AskedThrow& own : ask.throws) {
-    if (!shared.contains(own.key) && std::ranges::count(own.stages, wanted.key) > 0) {
+    if (!shared.contains(own.key) && std::ranges::count(own.steps, wanted.key) > 0) {
       throw Mistake(Code::Ambiguous, place,
                     "A question has '{}', so this could be the dice as they first fall or as they "
                     "end up. Spell the whole throw the same way in both.",
