@@ -94,3 +94,13 @@ target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURC
 # The yardsticks get every advantage that a tool writer would give them.
 set_source_files_properties(benchmarks/by_hand.cpp benchmarks/by_hand_staged.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(sets_lanes 16 8 4)
+  set(sets_processors native haswell nehalem)
+  foreach(lanes processor IN ZIP_LISTS sets_lanes sets_processors)
+    add_library(muster_sets_${lanes} OBJECT benchmarks/sets/sets.cpp)
+    target_link_libraries(muster_sets_${lanes} PRIVATE muster_settings)
+    target_compile_options(muster_sets_${lanes} PRIVATE -O3 -march=${processor} -DMUSTER_LANES=${lanes})
+    target_link_libraries(muster_benchmark PRIVATE muster_sets_${lanes})
+  endforeach()
+endif()

@@ -110,4 +110,21 @@ TurnCounts arnhem_by_hand(int64_t games) {
   return counts;
 }
 
+TurnCounts bucket_by_hand(int64_t games) {
+  constexpr int kDice = 60;
+  TurnCounts counts(1, std::vector<uint64_t>(kDice + 1));
+  RandomStream stream = RandomStream::of({}, ir::Stream::Rules);
+  const auto reaching = [&](int dice, uint32_t face) {
+    int successes = 0;
+    for (int die = 0; die < dice; ++die)
+      successes += static_cast<int>(stream.next_word() >= (face - 1) * kWordsPerFace);
+    return successes;
+  };
+  for (int64_t game = 0; game < games; ++game) {
+    const int wounds = reaching(reaching(kDice, 3), 4);
+    ++counts[0][wounds - reaching(wounds, 5)];
+  }
+  return counts;
+}
+
 }  // namespace muster::benchmarks

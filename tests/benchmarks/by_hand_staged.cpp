@@ -5,6 +5,8 @@
 
 #include "runtime/game/stream.h"
 #include "tests/benchmarks/by_hand.h"
+#include "tests/benchmarks/sets/sets.h"
+#include "tests/support/vector_widths.h"
 
 #ifdef __AVX512F__
 #include <immintrin.h>
@@ -45,22 +47,49 @@ void count_game(const Staging& staging, TurnCounts& counts, const Arrival& arriv
   }
 }
 
+int stage_after(int stage, uint32_t word, const Thresholds& nearer) {
+  // Arithmetic in place of branches, which the processor could not predict.
+  const int further =
+      static_cast<int>(word < kWordsPerThrow) & static_cast<int>(stage < kLastStage);
+  return stage + further - static_cast<int>(word >= nearer[stage]);
+}
+
 int roll_until_arrival(int stage, int turn, int last_turn, const Thresholds& nearer,
                        RandomStream& stream) {
-  while (stage > 0 && turn < last_turn) {
-    const uint32_t word = stream.next_word();
-    // Arithmetic in place of branches, which the processor could not predict.
-    const int further =
-        static_cast<int>(word < kWordsPerThrow) & static_cast<int>(stage < kLastStage);
-    stage += further - static_cast<int>(word >= nearer[stage]);
-    ++turn;
-  }
+  for (; stage > 0 && turn < last_turn; ++turn)
+    stage = stage_after(stage, stream.next_word(), nearer);
   return stage == 0 ? turn : 0;
 }
 
+/// One side's forces that are still on the road, in no order.
+struct Road {
+  std::array<int, kMostOnASide> forces{};
+  std::array<int, kMostOnASide> stages{};
+  int size = 0;
+
+  void arrive(int at, int turn, TurnCounts& counts) {
+    ++counts[forces[at]][turn];
+    --size;
+    forces[at] = forces[size];
+    stages[at] = stages[size];
+  }
+
+  /// Returns whether a leader is hit.
+  bool meet_event(RandomStream& stream, int next_turn, TurnCounts& counts) {
+    // The first of the 36 throws is the 2, and the next two fives stand for the 6 and the 8.
+    const uint32_t event = stream.next_word() / kWordsPerThrow;
+    if (event == 0 || event > 10 || size == 0) return event == 0;
+    const auto at = static_cast<int>((uint64_t{stream.next_word()} * size) >> 32U);
+    stages[at] = std::min(stages[at] + (event <= 5 ? 1 : -1), kLastStage);
+    if (stages[at] == 0) arrive(at, next_turn, counts);
+    return false;
+  }
+};
+
 }  // namespace
 
-TurnCounts staged_plain(const Staging& staging, int64_t games) {
+// Left as calls, the generator could be another file's copy, which is not built for this processor.
+[[gnu::flatten]] TurnCounts staged_plain(const Staging& staging, int64_t games) {
   TurnCounts counts = no_counts(staging);
   std::mt19937 generator(RandomStream::of({}, ir::Stream::Rules).next_word());
   std::uniform_int_distribution die(1, 6);
@@ -69,11 +98,14 @@ TurnCounts staged_plain(const Staging& staging, int64_t games) {
     stages = staging.stages;
     for (int next_turn = 2; next_turn <= staging.turns; ++next_turn) {
       for (size_t force = 0; force < stages.size(); ++force) {
-        if (stages[force] == 0) continue;
+        int& stage = stages[force];
+        if (stage == 0) continue;
         const int total = die(generator) + die(generator);
-        if (total == 2 && stages[force] < kLastStage) ++stages[force];
-        if (total >= staging.needs[stages[force]]) --stages[force];
-        if (stages[force] == 0) ++counts[force][next_turn];
+        if (total == 2) {
+          stage = std::min(stage + 1, kLastStage);
+        } else if (total >= staging.needs[stage] && --stage == 0) {
+          ++counts[force][next_turn];
+        }
       }
     }
     for (size_t force = 0; force < stages.size(); ++force) {
@@ -107,6 +139,97 @@ TurnCounts seven_pines_by_hand(const Staging& staging, int waiting_forces, int64
                                 stream);
     });
   }
+  return counts;
+}
+
+TurnCounts entry_capacity_by_hand(const Staging& staging, const std::vector<int>& set_turns,
+                                  int capacity, int64_t games) {
+  TurnCounts counts(staging.stages.size(), std::vector<uint64_t>(staging.turns + 1));
+  const Thresholds nearer = thresholds_of(staging);
+  RandomStream stream = RandomStream::of({}, ir::Stream::Rules);
+  std::vector<std::array<uint8_t, 2>> entered(staging.turns + 2);
+  for (int64_t game = 0; game < games; ++game) {
+    std::ranges::fill(entered, std::array<uint8_t, 2>{});
+    auto set_turn = set_turns.begin();
+    // Those first in the roster enter first, so each takes the first turn that they have left room
+    // in.
+    for (size_t force = 0; force < counts.size(); ++force) {
+      const int stage = staging.stages[force];
+      const int side = staging.sides[force];
+      int turn =
+          stage == 0 ? *set_turn++ : roll_until_arrival(stage, 1, staging.turns, nearer, stream);
+      while (turn != 0 && entered[turn][side] == capacity)
+        turn = turn < staging.turns ? turn + 1 : 0;
+      ++entered[turn][side];
+      ++counts[force][turn];
+    }
+  }
+  return counts;
+}
+
+TurnCounts random_events_by_hand(const Staging& staging, int64_t games) {
+  TurnCounts counts = no_counts(staging);
+  const size_t first_side = counts.size();
+  counts.resize(first_side + 2, std::vector<uint64_t>(staging.turns + 1));
+  std::array<Road, 2> starts;
+  for (int force = 0; force < std::ssize(staging.stages); ++force) {
+    if (staging.stages[force] == 0) continue;
+    Road& road = starts.at(staging.sides[force]);
+    road.forces.at(road.size) = force;
+    road.stages.at(road.size++) = staging.stages[force];
+  }
+  const Thresholds nearer = thresholds_of(staging);
+  RandomStream stream = RandomStream::of({}, ir::Stream::Rules);
+  for (int64_t game = 0; game < games; ++game) {
+    for (size_t side = 0; side < starts.size(); ++side) {
+      Road road = starts[side];
+      int leaders_hit = 0;
+      for (int turn = 1; turn <= staging.turns; ++turn) {
+        const int next_turn = turn < staging.turns ? turn + 1 : 0;
+        if (stream.next_word() < 6 * kWordsPerThrow && road.meet_event(stream, next_turn, counts))
+          ++leaders_hit;
+        for (int at = road.size - 1; at >= 0; --at) {
+          road.stages[at] = stage_after(road.stages[at], stream.next_word(), nearer);
+          if (road.stages[at] == 0) road.arrive(at, next_turn, counts);
+        }
+      }
+      while (road.size > 0) road.arrive(0, 0, counts);
+      ++counts[first_side + side][leaders_hit];
+    }
+  }
+  return counts;
+}
+
+TurnCounts staged_sets(const Staging& staging, int lanes, int64_t games) {
+  void (*play)(const SetsJob&) = nullptr;
+#ifdef __AVX512F__
+  if (lanes == 16) play = play_sets<16>;
+#endif
+#ifdef __x86_64__
+  if (lanes == 8 && testing::processor_has_width(8)) play = play_sets<8>;
+  if (lanes == 4 && __builtin_cpu_supports("popcnt")) play = play_sets<4>;
+#endif
+  if (play == nullptr) return {};
+
+  TurnCounts counts = no_counts(staging);
+  const Thresholds nearer = thresholds_of(staging);
+  std::array<uint32_t, kSeedWords> seeds{};
+  std::ranges::generate(seeds, std::mt19937(RandomStream::of({}, ir::Stream::Rules).next_word()));
+  std::array<std::vector<uint64_t*>, 2> tallies;
+  std::array<SetsJob::Side, 2> sides{};
+  for (size_t force = 0; force < counts.size(); ++force) {
+    const uint32_t stage = staging.stages[force];
+    if (stage == 0) continue;
+    std::vector<uint64_t*>& own = tallies.at(staging.sides[force]);
+    if (own.size() == kMostOnASide) return {};
+    SetsJob::Side& side = sides.at(staging.sides[force]);
+    side.waiting |= 1U << own.size();
+    side.low |= (stage - 1) % 2 << own.size();
+    side.high |= (stage - 1) / 2 << own.size();
+    own.push_back(counts[force].data());
+    side.tallies = own.data();
+  }
+  play({sides[0], sides[1], staging.turns, games, kWordsPerThrow, nearer.data(), seeds.data()});
   return counts;
 }
 

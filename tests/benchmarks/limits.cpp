@@ -130,6 +130,7 @@ void time_limits() {
     fmt::print("refusing {}: {:.0f} ms, {:.0f} MB\n", each.name, cost.milliseconds, cost.megabytes);
   }
   for (const bool of_forces : {true, false}) {
+    std::vector<double> to_machine_code;
     for (const int times : {1, 10, 100}) {
       const std::string text =
           of_forces ? testing::gettysburg_army(50 * times) : gettysburg_with_copies(times - 1);
@@ -142,7 +143,11 @@ void time_limits() {
           "code\n",
           times, of_forces ? "forces" : "rolling rules", checking.milliseconds, checking.megabytes,
           all.milliseconds, all.megabytes);
+      to_machine_code.push_back(all.milliseconds);
     }
+    fmt::print("100 times the {} over once, to machine code: {:.3g}\n",
+               of_forces ? "forces" : "rolling rules",
+               to_machine_code.back() / to_machine_code.front());
   }
 }
 

@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
 #include "compiler/compilation.h"
@@ -46,10 +47,11 @@ std::map<std::string, double> race(const Contestants& contestants) {
   return medians.nanoseconds;
 }
 
-ir::Program compile_text(const std::string& text) {
+ir::Program compile_text(const std::string& text, Request request) {
   Library library(std::make_shared<native::Disk>(), {MUSTER_ROOT "/rulesets", MUSTER_ROOT});
-  library.provide("benchmark.rules", text);
-  Compilation compilation = compile({.ruleset = "benchmark.rules"}, library);
+  request.ruleset = "benchmark.rules";
+  library.provide(request.ruleset, text);
+  Compilation compilation = compile(request, library);
   if (!compilation.program) {
     throw std::runtime_error(render(library.sources(), compilation.diagnostics.front()));
   }
@@ -70,10 +72,16 @@ int main(int count, char** arguments) {
     return option_count == 1 ||
            std::ranges::count(std::span(options).first(option_count), part) > 0;
   };
+  // One such as `simulating=Epic` names some workloads of that part.
+  std::optional<std::string> workloads;
+  if (wants("simulating")) workloads = "";
+  for (const std::string_view option : std::span(options).first(option_count)) {
+    if (option.starts_with("simulating=")) workloads = option.substr(option.find('=') + 1);
+  }
   try {
     if (wants("limits")) muster::benchmarks::time_limits();
     if (wants("starting")) muster::benchmarks::time_starting();
-    const bool agrees = !wants("simulating") || muster::benchmarks::time_simulating();
+    const bool agrees = !workloads || muster::benchmarks::time_simulating(*workloads);
     if (wants("scaling")) muster::benchmarks::time_scaling();
     if (wants("solving")) muster::benchmarks::time_solving();
     if (wants("hosting")) muster::benchmarks::time_hosting();

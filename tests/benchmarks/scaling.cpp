@@ -12,7 +12,6 @@
 namespace muster::benchmarks {
 namespace {
 
-constexpr const char* kGettysburg = "import \"cwb/gettysburg\"";
 constexpr uint64_t kGames = 25'600;
 
 double play(Simulator& simulator, uint64_t games, int32_t threads = 1) {

@@ -3,102 +3,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
+#include <deque>
+#include <ranges>
 
 #include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
-#include "tests/benchmarks/by_hand.h"
 #include "tests/benchmarks/timing.h"
-#include "tests/support/armies.h"
+#include "tests/benchmarks/workloads.h"
+#include "tests/support/vector_widths.h"
 
 namespace muster::benchmarks {
 namespace {
 
 constexpr int64_t kCheckedGames = 32'000;
-/// In standard errors. Some 40,000 counts are compared, and luck alone would hardly take one so
+/// In standard errors. Some 100,000 counts are compared, and luck alone would hardly take one so
 /// far.
 constexpr double kMostDifference = 6;
-
-using Yardstick = std::function<TurnCounts(int64_t games)>;
-
-struct Workload {
-  std::string name;
-  ir::Program program;
-  /// Enough for some milliseconds on the JIT.
-  int64_t games;
-  /// Speeds are given against "tuned".
-  std::map<std::string, Yardstick> yardsticks;
-};
-
-Workload staged(std::string name, const std::string& text,
-                std::array<int, 5> needs = Staging().needs) {
-  Workload workload{std::move(name), compile_text(text), 12'800};
-  Staging staging{workload.program.turns, {}, needs};
-  const auto stages =
-      std::ranges::find(workload.program.variables, "Force.stage", &ir::Variable::name);
-  for (const int32_t stage : stages->initial) staging.stages.push_back(std::max(stage, 0));
-  for (const auto& [title, play] : {std::pair("plain", &staged_plain),
-                                    {"tuned", &staged_tuned},
-                                    {"skipping", &staged_skipping},
-                                    {"lanes", &staged_lanes}}) {
-    if (!play(staging, 0).empty()) workload.yardsticks[title] = std::bind_front(play, staging);
-  }
-  return workload;
-}
-
-Workload changed_gettysburg() {
-  const ir::Program usual = compile_text("import \"cwb/gettysburg\"");
-  std::vector<int32_t> stages =
-      std::ranges::find(usual.variables, "Force.stage", &ir::Variable::name)->initial;
-  std::erase(stages, ir::kNone);
-  std::ranges::shuffle(stages, std::mt19937(stages.size()));
-  std::string text =
-      "import \"cwb/gettysburg\"\nchange stage_roll\n| stage | no_change | nearer |\n"
-      "| 1 | 3-8 | 9-12 |\n| 3 | 3-9 | 10-12 |\nchange roster Force\n| name | side | stage |\n";
-  for (size_t at = 0; at < stages.size(); ++at) {
-    text += fmt::format("| Force {} | {} | {} |\n", at, at % 3 == 0 ? "Union" : "Confederate",
-                        stages[at]);
-  }
-  Workload workload = staged("Gettysburg, changed and shuffled", text, {0, 9, 9, 10, 12});
-  std::erase_if(workload.yardsticks, [](const auto& each) { return each.first != "tuned"; });
-  return workload;
-}
-
-Workload seven_pines() {
-  ir::Program program = compile_text(
-      "import \"cwb/seven_pines\"\n"
-      "assume fired on (side = Union, range = 3 hexes), each turn, with chance 1 in 10");
-  const Staging staging{program.turns, {1, 1, 1, 2, 2, 4, 4, 4, 4, 1, 4}};
-  return {"Seven Pines",
-          std::move(program),
-          64'000,
-          {{"tuned", std::bind_front(seven_pines_by_hand, staging, 9)}}};
-}
-
-constexpr const char* kFlankMarches = R"(import "meg/flank_marches"
-sides Attacker, Defender
-play 10 turns
-General King { side = Attacker, rank = army_commander }
-General Ally { side = Attacker, rank = ally_general }
-General Consul { side = Defender, rank = army_commander }
-General Legate { side = Defender }
-March Hook { general = Ally, card = left }
-March Sweep { general = Legate, card = right }
-Group Foot { general = Ally, troops = infantry, march = Hook }
-Group Horse { general = Legate, troops = cavalry, march = Sweep })";
-
-std::vector<Workload> workloads() {
-  return {
-      staged("Gettysburg", "import \"cwb/gettysburg\""),
-      changed_gettysburg(),
-      seven_pines(),
-      {"Epic", compile_text(testing::epic_army(18)), 128'000, {{"tuned", epic_by_hand}}},
-      {"Flank marches", compile_text(kFlankMarches), 64'000, {{"tuned", flank_marches_by_hand}}},
-      {"Arnhem",
-       compile_text("import \"examples/arnhem_reserves\""),
-       128'000,
-       {{"tuned", arnhem_by_hand}}}};
-}
 
 /// The yardstick has the first of the ruleset's results, in their order.
 bool agree(const Simulation& simulation, const TurnCounts& by_hand) {
@@ -106,12 +26,12 @@ bool agree(const Simulation& simulation, const TurnCounts& by_hand) {
   for (const auto& measure : simulation.measures)
     results.insert(results.end(), measure.begin(), measure.end());
   for (size_t subject = 0; subject < by_hand.size(); ++subject) {
-    double ours = 0;
+    auto ours = static_cast<double>(results.at(subject)[ir::kNone]);
     double theirs = 0;
     // Running totals show a small shift that single counts would hide.
-    for (int32_t turn = 0; turn < std::ssize(by_hand[subject]); ++turn) {
-      ours += static_cast<double>(results.at(subject)[turn == 0 ? ir::kNone : turn]);
-      theirs += static_cast<double>(by_hand[subject][turn]);
+    for (int32_t value = 0; value < std::ssize(by_hand[subject]); ++value) {
+      ours += static_cast<double>(results.at(subject)[value]);
+      theirs += static_cast<double>(by_hand[subject][value]);
       const double variance = (ours + theirs) * (1 - ((ours + theirs) / (2 * kCheckedGames)));
       if (std::abs(ours - theirs) > kMostDifference * std::sqrt(variance)) return false;
     }
@@ -119,51 +39,108 @@ bool agree(const Simulation& simulation, const TurnCounts& by_hand) {
   return true;
 }
 
-bool time_workload(const Workload& workload) {
-  Simulator widest(workload.program, native::accelerators());
-  Simulator narrow(workload.program, native::accelerators({8}));
-  const Simulation reference = widest.simulate({{.seed = 2}, kCheckedGames, Engine::Jit});
-  narrow.machine_code();
-
-  Contestants contestants;
-  std::map<std::string, int64_t> games;
-  const auto enter = [&](const std::string& name, Simulator& simulator, Engine engine,
-                         int64_t count) {
-    games[name] = count;
-    contestants[name] = [&simulator, engine, count] {
-      return static_cast<double>(
-          simulator.simulate({{}, static_cast<uint64_t>(count), engine}).games);
-    };
-  };
-  enter("JIT", widest, Engine::Jit, workload.games * 4);
-  enter("JIT, 8 lanes", narrow, Engine::Jit, workload.games * 2);
-  enter("interpreter", widest, Engine::Interpreter, workload.games / 32);
-  bool all_agree = true;
-  for (const auto& [name, play] : workload.yardsticks) {
-    if (!agree(reference, play(kCheckedGames))) {
-      fmt::print("{}: {} DOES NOT GIVE THE SAME ODDS\n", workload.name, name);
-      all_agree = false;
+/// One race between every way of playing the workloads of a heat.
+class HeatRace {
+ public:
+  /// Returns whether its yardsticks give the same odds as the JIT.
+  bool enter(const Workload& workload) {
+    const std::vector<int32_t> widths = testing::widths_of_processor();
+    for (const int32_t lanes : widths) {
+      if (lanes == 4 && lanes != widths.back() &&
+          !workload.yardsticks.contains(in_lanes("sets", 4)))
+        continue;
+      simulators_.emplace_back(workload.program, native::accelerators({lanes})).machine_code();
+      enter_engine(workload, in_lanes("JIT", lanes), Engine::Jit, workload.games * lanes / 4);
     }
-    games[name] = name == "plain" ? workload.games / 8 : workload.games;
-    contestants[name] = [play, count = games[name]] {
-      return static_cast<double>(play(count).size());
+    enter_engine(workload, "interpreter", Engine::Interpreter, workload.games / 4);
+
+    const Simulation reference =
+        simulators_.back().simulate({{.seed = 2}, kCheckedGames, Engine::Jit});
+    bool all_agree = true;
+    for (const auto& [name, play] : workload.yardsticks) {
+      if (!agree(reference, play(kCheckedGames))) {
+        fmt::print("{}: {} DOES NOT GIVE THE SAME ODDS\n", workload.name, name);
+        all_agree = false;
+      }
+      const int64_t games = name == "plain" ? workload.games / 8 : workload.games;
+      games_[workload.name][name] = games;
+      contestants_[key(workload.name, name)] = [play, games] {
+        return static_cast<double>(play(games).size());
+      };
+    }
+    return all_agree;
+  }
+
+  /// Nanoseconds a game, by contestant.
+  using Times = std::map<std::string, double>;
+
+  std::map<std::string, Times> times_by_workload() const {
+    const std::map<std::string, double> totals = race(contestants_);
+    std::map<std::string, Times> times;
+    for (const auto& [workload, entries] : games_) {
+      for (const auto& [name, games] : entries) {
+        const auto total = totals.find(key(workload, name));
+        // `--benchmark_filter` leaves some out.
+        if (total != totals.end())
+          times[workload][name] = total->second / static_cast<double>(games);
+      }
+    }
+    return times;
+  }
+
+ private:
+  static std::string key(const std::string& workload, const std::string& name) {
+    return workload + ": " + name;
+  }
+
+  void enter_engine(const Workload& workload, const std::string& name, Engine engine,
+                    int64_t games) {
+    games_[workload.name][name] = games;
+    contestants_[key(workload.name, name)] = [&simulator = simulators_.back(), engine, games] {
+      return static_cast<double>(
+          simulator.simulate({{}, static_cast<uint64_t>(games), engine}).games);
     };
   }
-  std::map<std::string, double> times = race(contestants);
-  for (auto& [name, time] : times) time /= static_cast<double>(games[name]);
-  fmt::print("{}\n", workload.name);
+
+  std::deque<Simulator> simulators_;
+  Contestants contestants_;
+  std::map<std::string, std::map<std::string, int64_t>> games_;
+};
+
+/// `usual` has the times of the workload that this is a variant of, if it is one.
+void print_times(const HeatRace::Times& times, const HeatRace::Times& usual) {
   for (const auto& [name, time] : times) {
-    fmt::print("  {:<13} {:>8.0f} ns a game, {:.3g} times tuned\n", name, time,
-               times.at("tuned") / time);
+    fmt::print("  {:<14} {:>8.0f} ns a game", name, time);
+    if (times.contains("tuned")) fmt::print(", {:.3g} times tuned", times.at("tuned") / time);
+    for (const int32_t lanes : testing::kVectorWidths) {
+      const auto sets = times.find(in_lanes("sets", lanes));
+      if (name == in_lanes("JIT", lanes) && sets != times.end())
+        fmt::print(", {:.3g} times sets", sets->second / time);
+    }
+    if (name == "interpreter" && times.contains("plain"))
+      fmt::print(", {:.3g} of plain's time", time / times.at("plain"));
+    if (usual.contains(name)) fmt::print(", {:.3g} of its time without", time / usual.at(name));
+    fmt::print("\n");
   }
-  return all_agree;
 }
 
 }  // namespace
 
-bool time_simulating() {
+bool time_simulating(const std::string& only) {
   bool all_agree = true;
-  for (const Workload& workload : workloads()) all_agree &= time_workload(workload);
+  for (const Heat& heat : heats()) {
+    auto wanted = std::views::filter(
+        heat, [&](const Workload& each) { return each.name.find(only) != std::string::npos; });
+    if (wanted.empty()) continue;
+    HeatRace heat_race;
+    for (const Workload& workload : wanted) all_agree &= heat_race.enter(workload);
+    std::map<std::string, HeatRace::Times> times = heat_race.times_by_workload();
+    for (const Workload& workload : wanted) {
+      fmt::print("{}\n", workload.name);
+      print_times(times[workload.name],
+                  &workload == heat.data() ? HeatRace::Times() : times[heat.front().name]);
+    }
+  }
   return all_agree;
 }
 
