@@ -3,13 +3,11 @@
 #include <vector>
 
 #include "runtime/ir/instruction.h"
+#include "runtime/passes/varying.h"
 
 namespace muster::jit {
 
-/// For each value, whether it can differ between games that run side by side. The others, such as
-/// the counter of a loop, are computed once for all lanes. For the `End` of a block, it is
-/// whether lanes can differ on running the block.
-std::vector<bool> find_varying(const ir::Function& function);
+using ir::find_varying;
 
 /// An index as the sum of what all lanes share and what is each lane's own. Either can be missing.
 struct IndexParts {
