@@ -25,10 +25,10 @@ struct Cost {
   double megabytes;
 };
 
-/// The quickest of three runs.
-Cost cost_of(const std::function<bool()>& succeeds) {
+/// The quickest of the runs.
+Cost cost_of(const std::function<bool()>& succeeds, int runs = 3) {
   Cost least{1e9, 0};
-  for (int run = 0; run < 3; ++run) {
+  for (int run = 0; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
     const pid_t child = fork();
     if (child == 0) std::_Exit(succeeds() ? 0 : 1);
@@ -116,6 +116,17 @@ std::vector<Growth> growths() {
 }
 
 }  // namespace
+
+void measure_memory() {
+  constexpr uint64_t kMany = 100'000'000;
+  const auto plays_them_all = [] {
+    Simulator simulator(compile_text(kGettysburg), native::accelerators());
+    return simulator.simulate({{}, kMany, Engine::Jit}).games == kMany;
+  };
+  const Cost cost = cost_of(plays_them_all, 1);
+  fmt::print("peak memory: {:.0f} MB for {} games, in {:.0f} s\n", cost.megabytes, kMany,
+             cost.milliseconds / 1000);
+}
 
 void time_limits() {
   for (const Growth& each : growths()) {

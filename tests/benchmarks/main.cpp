@@ -13,25 +13,33 @@ namespace {
 
 constexpr int kRepetitions = 9;
 
-/// Keeps the median time of each benchmark.
-class Medians final : public benchmark::BenchmarkReporter {
+class Timekeeper final : public benchmark::BenchmarkReporter {
  public:
+  explicit Timekeeper(Timing timing) : timing_(timing) {}
+
   bool ReportContext(const Context& /*context*/) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
-      if (run.aggregate_name == "median") {
-        nanoseconds[run.run_name.function_name] = run.GetAdjustedRealTime();
+      const std::string& name = run.run_name.function_name;
+      if (timing_ == Timing::MedianByTheClock && run.aggregate_name == "median") {
+        nanoseconds[name] = run.GetAdjustedRealTime();
+      } else if (timing_ == Timing::QuickestOnTheThread && run.run_type == Run::RT_Iteration) {
+        double& least = nanoseconds.try_emplace(name, run.GetAdjustedCPUTime()).first->second;
+        least = std::min(least, run.GetAdjustedCPUTime());
       }
     }
   }
 
   std::map<std::string, double> nanoseconds;
+
+ private:
+  Timing timing_;
 };
 
 }  // namespace
 
-std::map<std::string, double> race(const Contestants& contestants) {
+std::map<std::string, double> race(const Contestants& contestants, Timing timing) {
   benchmark::ClearRegisteredBenchmarks();
   for (const auto& contestant : contestants) {
     const auto timed = [work = contestant.second](benchmark::State& state) {
@@ -42,9 +50,9 @@ std::map<std::string, double> race(const Contestants& contestants) {
         ->MinTime(0.03)
         ->Repetitions(kRepetitions);
   }
-  Medians medians;
-  benchmark::RunSpecifiedBenchmarks(&medians);
-  return medians.nanoseconds;
+  Timekeeper timekeeper(timing);
+  benchmark::RunSpecifiedBenchmarks(&timekeeper);
+  return timekeeper.nanoseconds;
 }
 
 ir::Program compile_text(const std::string& text, Request request) {
@@ -68,10 +76,10 @@ int main(int count, char** arguments) {
   int option_count = count + 1;
   benchmark::Initialize(&option_count, options.data());
   // Any arguments that are left name the parts to run.
-  const auto wants = [&](std::string_view part) {
-    return option_count == 1 ||
-           std::ranges::count(std::span(options).first(option_count), part) > 0;
+  const auto names = [&](std::string_view part) {
+    return std::ranges::count(std::span(options).first(option_count), part) > 0;
   };
+  const auto wants = [&](std::string_view part) { return option_count == 1 || names(part); };
   // One such as `simulating=Epic` names some workloads of that part.
   std::optional<std::string> workloads;
   if (wants("simulating")) workloads = "";
@@ -79,6 +87,8 @@ int main(int count, char** arguments) {
     if (option.starts_with("simulating=")) workloads = option.substr(option.find('=') + 1);
   }
   try {
+    // This one takes minutes.
+    if (names("memory")) muster::benchmarks::measure_memory();
     if (wants("limits")) muster::benchmarks::time_limits();
     if (wants("starting")) muster::benchmarks::time_starting();
     const bool agrees = !workloads || muster::benchmarks::time_simulating(*workloads);

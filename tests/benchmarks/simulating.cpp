@@ -75,7 +75,7 @@ class HeatRace {
   using Times = std::map<std::string, double>;
 
   std::map<std::string, Times> times_by_workload() const {
-    const std::map<std::string, double> totals = race(contestants_);
+    const std::map<std::string, double> totals = race(contestants_, Timing::QuickestOnTheThread);
     std::map<std::string, Times> times;
     for (const auto& [workload, entries] : games_) {
       for (const auto& [name, games] : entries) {
