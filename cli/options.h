@@ -34,6 +34,7 @@ struct Options {
   GameId game;
   uint64_t games = 1'000'000;
   int32_t threads = 0;
+  Drawn drawn = Drawn::Rolls;
   Engine engine = Engine::Auto;
   int32_t widest_vector = jit::Options{}.widest_vector;
 

@@ -31,7 +31,8 @@ constexpr const char* kDiceRulesPath = "(dice).rules";
 constexpr const char* kDiceRules = "muster 1\nruleset \"Dice\"\nplay 1 turn\n";
 
 Questions questions_of(const Request& request, Sources& sources) {
-  Questions questions{.roll_dice = request.ruleset == kDiceRulesPath};
+  Questions questions{.roll_dice = request.ruleset == kDiceRulesPath,
+                      .keep_own_measures = request.keeps_own_measures};
   std::set<std::string> asked;
   for (const std::string& ask : request.asks) {
     if (asked.insert(ask).second) questions.asks.push_back(sources.add("--ask", ask));

@@ -31,6 +31,8 @@ struct Request {
   bool keeps_references = false;
   /// Whether a leak is only warned of, as it has to be in a game that an earlier release began.
   bool bears_leaks = false;
+  /// Whether the asks follow the ruleset's own measures, and do not take their place.
+  bool keeps_own_measures = false;
 };
 
 }  // namespace muster

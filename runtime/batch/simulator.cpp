@@ -154,11 +154,9 @@ bool play_on(Simulation& simulation, uint64_t games, const Batch& batch, Team& t
 }
 
 void play_for_rows(Simulation& simulation, const Batch& batch, Team& team,
-                   const ir::Program& program) {
+                   std::span<const ir::Variable> measured) {
   size_t columns = 0;
-  for (const ir::Measure& measure : program.measures) {
-    columns += program.variables[measure.variable].size();
-  }
+  for (const ir::Variable& variable : measured) columns += variable.size();
   GameRows rows;
   rows.stride = std::clamp<uint64_t>(kValuesInRows / std::max<size_t>(columns, 1), 1, batch.games);
   rows.values.resize(rows.stride * columns);
@@ -174,15 +172,68 @@ void play_for_rows(Simulation& simulation, const Batch& batch, Team& team,
   }
 }
 
+std::vector<ir::Variable> variables_of_measures(const ir::Program& program) {
+  std::vector<ir::Variable> measured;
+  measured.reserve(program.measures.size());
+  for (const ir::Measure& measure : program.measures) {
+    measured.push_back(program.variables[measure.variable]);
+  }
+  return measured;
+}
+
+std::vector<Tally> empty_tallies(std::span<const ir::Variable> measured) {
+  std::vector<Tally> tallies;
+  tallies.reserve(measured.size());
+  for (const ir::Variable& variable : measured) tallies.emplace_back(variable, measured.size());
+  return tallies;
+}
+
+int32_t threads_for(const Batch& batch, const Accelerators& accelerators) {
+  if (!accelerators.start_thread) return 1;
+  return batch.threads == 0 ? accelerators.cores : batch.threads;
+}
+
 }  // namespace
+
+Simulation run_batch(const Batch& batch, const Accelerators& accelerators,
+                     std::span<const ir::Variable> measured, uint64_t games_at_once,
+                     const std::function<std::unique_ptr<Player>()>& make_player) {
+  const int32_t threads = threads_for(batch, accelerators);
+  Team team{{}, &accelerators};
+  std::vector<Worker>& workers = team.workers;
+  workers.reserve(threads);
+  for (int32_t thread = 0; thread < threads; ++thread) {
+    workers.push_back({make_player(), empty_tallies(measured), games_at_once});
+  }
+  Simulation simulation{batch.first, 0, Engine::Auto, {}, {}};
+  if (batch.take_rows) {
+    play_for_rows(simulation, batch, team, measured);
+  } else {
+    play_on(simulation, batch.games, batch, team, nullptr);
+  }
+  if (simulation.fault) return simulation;
+
+  for (size_t measure = 0; measure < measured.size(); ++measure) {
+    Tally& total = workers.front().tallies[measure];
+    for (Worker& other : std::span(workers).subspan(1)) {
+      total.add(std::move(other.tallies[measure]));
+    }
+    simulation.measures.push_back(std::move(total).counts());
+  }
+  return simulation;
+}
 
 Simulator::Simulator(ir::Program program, Accelerators accelerators)
     : program_(specialised(ir::prepare_for_batches(std::move(program)))),
       accelerators_(std::move(accelerators)),
-      bytecode_(program_) {}
+      bytecode_(program_),
+      measured_(variables_of_measures(program_)) {}
 
 Simulator::Simulator(const ir::OpenProgram& open, Accelerators accelerators)
-    : program_(open.program()), accelerators_(std::move(accelerators)), bytecode_(program_) {}
+    : program_(open.program()),
+      accelerators_(std::move(accelerators)),
+      bytecode_(program_),
+      measured_(variables_of_measures(program_)) {}
 
 const jit::MachineCode& Simulator::machine_code() {
   const std::scoped_lock lock(compiling_);
@@ -196,21 +247,12 @@ bool Simulator::has_machine_code() {
   return machine_code_ != nullptr;
 }
 
-std::vector<Tally> Simulator::empty_tallies() const {
-  std::vector<Tally> tallies;
-  tallies.reserve(program_.measures.size());
-  for (const ir::Measure& measure : program_.measures) {
-    tallies.emplace_back(program_.variables[measure.variable], program_.measures.size());
-  }
-  return tallies;
-}
-
 /// Times the interpreter on a few games, and sets the whole batch against the cost of compiling.
-Engine Simulator::quicker_engine(const Batch& batch, int32_t threads, const ir::Start* from) {
+Engine Simulator::quicker_engine(const Batch& batch, const ir::Start* from) {
   if (!accelerators_.load_jit) return Engine::Interpreter;
   if (has_machine_code()) return Engine::Jit;
   const auto player = make_interpreter_player(bytecode_, from);
-  std::vector<Tally> tallies = empty_tallies();
+  std::vector<Tally> tallies = empty_tallies(measured_);
   const auto start = Clock::now();
   uint64_t played = 0;
   for (; played < batch.games && (played == 0 || Clock::now() - start < kProbeTime); ++played) {
@@ -220,7 +262,7 @@ Engine Simulator::quicker_engine(const Batch& batch, int32_t threads, const ir::
   }
   if (played == batch.games && from == nullptr) return Engine::Interpreter;
   const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
-  double seconds = (each * batch.games / threads).count();
+  double seconds = (each * batch.games / threads_for(batch, accelerators_)).count();
   if (from != nullptr) seconds += seconds_from_positions_.fetch_add(seconds);
 
   int32_t instructions = 0;
@@ -238,35 +280,14 @@ Engine Simulator::quicker_engine(const Batch& batch, int32_t threads, const ir::
 }
 
 Simulation Simulator::simulate(const Batch& batch, const ir::Start* start) {
-  int32_t threads = batch.threads == 0 ? accelerators_.cores : batch.threads;
-  if (!accelerators_.start_thread) threads = 1;
-  const Engine engine =
-      batch.engine == Engine::Auto ? quicker_engine(batch, threads, start) : batch.engine;
+  const Engine engine = batch.engine == Engine::Auto ? quicker_engine(batch, start) : batch.engine;
   const jit::MachineCode* code = engine == Engine::Jit ? &machine_code() : nullptr;
-
-  Team team{{}, &accelerators_};
-  std::vector<Worker>& workers = team.workers;
-  workers.reserve(threads);
-  for (int32_t thread = 0; thread < threads; ++thread) {
-    workers.push_back({code == nullptr ? make_interpreter_player(bytecode_, start)
-                                       : make_lane_player(bytecode_, *code, start),
-                       empty_tallies(), code == nullptr ? 1 : static_cast<uint64_t>(code->lanes)});
-  }
-  Simulation simulation{batch.first, 0, engine, {}, {}};
-  if (batch.take_rows) {
-    play_for_rows(simulation, batch, team, program_);
-  } else {
-    play_on(simulation, batch.games, batch, team, nullptr);
-  }
-  if (simulation.fault) return simulation;
-
-  for (size_t measure = 0; measure < program_.measures.size(); ++measure) {
-    Tally& total = workers.front().tallies[measure];
-    for (Worker& other : std::span(workers).subspan(1)) {
-      total.add(std::move(other.tallies[measure]));
-    }
-    simulation.measures.push_back(std::move(total).counts());
-  }
+  Simulation simulation =
+      run_batch(batch, accelerators_, measured_, code == nullptr ? 1 : code->lanes, [&] {
+        return code == nullptr ? make_interpreter_player(bytecode_, start)
+                               : make_lane_player(bytecode_, *code, start);
+      });
+  simulation.engine = engine;
   return simulation;
 }
 

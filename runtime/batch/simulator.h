@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "runtime/batch/accelerators.h"
@@ -16,6 +17,14 @@ class OpenProgram;
 }  // namespace muster::ir
 
 namespace muster {
+
+/// What chance decides in a simulation. A seed gives other games for each.
+enum class Drawn : uint8_t {
+  /// Each die and card, as the rules are played.
+  Rolls,
+  /// Only the results, from their exact odds.
+  Outcomes,
+};
 
 struct Batch {
   GameId first;
@@ -29,6 +38,8 @@ struct Batch {
   /// If it is set, it is called on the caller's thread with every game's results, in order and a
   /// bounded number at a time. Returning false stops the batch early.
   std::function<bool(const GameRows&)> take_rows;
+  /// For the job that chooses what is to run the batch. A `Simulator` always rolls.
+  Drawn drawn = Drawn::Rolls;
 };
 
 struct Simulation {
@@ -41,7 +52,14 @@ struct Simulation {
   std::vector<std::vector<Counts>> measures;
   /// The fault of the lowest game that has one.
   std::optional<Fault> fault;
+  Drawn drawn = Drawn::Rolls;
 };
+
+/// Shares a batch out among players, one for each thread, who fill in the variables of the measures.
+/// Each is given a multiple of `games_at_once` at a time, while there are that many.
+Simulation run_batch(const Batch& batch, const Accelerators& accelerators,
+                     std::span<const ir::Variable> measured, uint64_t games_at_once,
+                     const std::function<std::unique_ptr<Player>()>& make_player);
 
 /// Plays batches of one program. It compiles machine code when first needed, and keeps it. Any
 /// number of threads can use it at once.
@@ -63,13 +81,13 @@ class Simulator {
   Simulation simulate(const Batch& batch, const ir::Start* start = nullptr);
 
  private:
-  Engine quicker_engine(const Batch& batch, int32_t threads, const ir::Start* from);
-  std::vector<Tally> empty_tallies() const;
+  Engine quicker_engine(const Batch& batch, const ir::Start* from);
   bool has_machine_code();
 
   ir::Program program_;
   Accelerators accelerators_;
   Bytecode bytecode_;
+  std::vector<ir::Variable> measured_;
   /// Batches from positions are small and many, so together they can be worth compiling for.
   std::atomic<double> seconds_from_positions_ = 0;
   std::mutex compiling_;

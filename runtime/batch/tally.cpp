@@ -50,6 +50,20 @@ void Tally::add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t coun
   }
 }
 
+void Tally::add_games(size_t slot, std::span<const int32_t> values) {
+  if (counters_ == 0) {
+    for (const int32_t value : values) {
+      if (!add_firstcomer(slot, {value, 1})) add_sparse(slot, value);
+    }
+    return;
+  }
+  uint64_t* const own = &dense_[slot * counters_];
+  const int32_t below_lowest = below_lowest_;
+  for (const int32_t value : values) {
+    ++own[static_cast<uint32_t>(std::max(value, below_lowest) - below_lowest)];
+  }
+}
+
 bool Tally::add_firstcomer(size_t slot, Firstcomer more) {
   Firstcomer& held =
       firstcomers_[(slot * kFirstcomers) + (static_cast<uint32_t>(more.value) % kFirstcomers)];

@@ -17,6 +17,8 @@ class Tally {
 
   /// Takes a row of `lanes` values for each slot, and counts those lanes that have their bit set.
   void add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted);
+  /// Takes one slot's values in any number of games.
+  void add_games(size_t slot, std::span<const int32_t> values);
   void add(Tally other);
 
   /// For machine code to add to. A value counts in its slot's counter number

@@ -135,7 +135,8 @@ Results::Results(ir::Program measured, std::vector<Premise> assumed, Simulation 
       first(simulation.first),
       games(simulation.games),
       counted(simulation.games),
-      engine(simulation.engine) {
+      engine(simulation.engine),
+      drawn(simulation.drawn) {
   if (program->has_given) {
     counted = 0;
     for (const auto& [value, count] : simulation.measures.back().front()) counted += count;

@@ -133,6 +133,7 @@ struct Results {
   uint64_t counted = 0;
   /// `Auto` for merged shards, which may each have had another.
   Engine engine = Engine::Auto;
+  Drawn drawn = Drawn::Rolls;
   bool interrupted = false;
   Origin origin;
   /// The games between the first and the last that no shard had.

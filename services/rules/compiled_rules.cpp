@@ -82,4 +82,17 @@ Outlook& CompiledRules::outlook() const {
   return *shared_->outlook;
 }
 
+std::shared_ptr<const OutcomeTables> CompiledRules::outcome_tables(
+    const std::function<std::shared_ptr<const OutcomeTables>()>& make) const {
+  demand_playable();
+  if (resumption_.standing) return make();
+  std::unique_lock lock(shared_->preparing);
+  if (shared_->outcome_tables) return shared_->outcome_tables;
+  // Making them reports progress to the host, which may then use these same rules.
+  lock.unlock();
+  std::shared_ptr<const OutcomeTables> made = make();
+  lock.lock();
+  return shared_->outcome_tables = std::move(made);
+}
+
 }  // namespace muster

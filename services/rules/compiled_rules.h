@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -14,6 +15,7 @@
 
 namespace muster {
 
+class OutcomeTables;
 class Outlook;
 
 /// How rules that go on from a game's position differ from those that start at the beginning.
@@ -78,6 +80,9 @@ class CompiledRules {
   Simulator& simulator() const;
   const Attended& attended() const;
   Outlook& outlook() const;
+  /// Keeps what `make` gives, unless the rules go on from a position.
+  std::shared_ptr<const OutcomeTables> outcome_tables(
+      const std::function<std::shared_ptr<const OutcomeTables>()>& make) const;
 
  private:
   struct Shared {
@@ -90,6 +95,7 @@ class CompiledRules {
     std::unique_ptr<Simulator> simulator;
     std::unique_ptr<Attended> attended;
     std::shared_ptr<Outlook> outlook;
+    std::shared_ptr<const OutcomeTables> outcome_tables;
   };
 
   std::shared_ptr<Shared> shared_;

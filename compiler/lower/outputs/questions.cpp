@@ -148,7 +148,7 @@ std::vector<Deadline> lower_questions(Model& model, Steps& steps, const Question
   if (questions.asks.empty() && !has_given) return {};
   std::vector<Deadline> deadlines;
   const OwnMeasures own{model.program.measures, model.outline.measures};
-  if (!questions.asks.empty()) {
+  if (!questions.asks.empty() && !questions.keep_own_measures) {
     model.program.measures.clear();
     model.outline.measures.clear();
   }

@@ -14,6 +14,7 @@ struct Questions {
   Span given;
   /// With no ruleset to ask about, the questions roll their own dice.
   bool roll_dice = false;
+  bool keep_own_measures = false;
 };
 
 /// This follows the ruleset's own measures, and reports its own mistakes. The condition becomes the
