@@ -47,6 +47,12 @@ class Assembler {
   /// A measure of each turn also counts, for turn 0, the turn on which the game ended.
   void conclude();
 
+  // These do nothing unless the question is joint.
+  void note_courses(size_t place);
+  void note_change(size_t observer, size_t place);
+  void judge_jointly(Timing timing);
+  void conclude_jointly();
+
   /// Gives the cell of its result.
   int32_t add_function(const ir::Function& function);
   int32_t operand(const ir::Instruction& instruction, size_t number);
@@ -77,6 +83,9 @@ class Assembler {
   const Question* question_;
   Effort* effort_;
   std::vector<Observing> observers_;
+  std::vector<Observing> joint_;
+  /// The jumps of games that have nothing more to show.
+  std::vector<int32_t> to_conclusion_;
   bool can_fault_ = false;
   std::map<int32_t, int32_t> constants_;
   std::set<int32_t> constant_cells_;

@@ -184,6 +184,13 @@ ir::Function Grounder::ground(const ir::Function& function, std::span<const int3
   return unroller.unroll();
 }
 
+std::vector<ir::Function> Grounder::ground_sequence() {
+  std::vector<ir::Function> grounded;
+  grounded.reserve(program_->steps.size() + 2);
+  for (const ir::Function* function : program_->sequence()) grounded.push_back(ground(*function));
+  return grounded;
+}
+
 ir::Function Grounder::unroll_cards(const ir::Function& function, const MergedCards& merged) {
   Unroller unroller(*this, function);
   unroller.merged = &merged;

@@ -42,6 +42,8 @@ class Grounder {
   /// `only`, if it is given, limits the loop that `only_in` opens to one entity.
   ir::Function ground(const ir::Function& function, std::span<const int32_t> arguments = {},
                       int32_t only_in = ir::kNoId, int32_t only = 0);
+  /// Each function of `Program::sequence`.
+  std::vector<ir::Function> ground_sequence();
   /// For a function that is grounded in all else. It leaves out the types that are no more.
   ir::Function unroll_cards(const ir::Function& function, const MergedCards& merged);
 

@@ -13,6 +13,16 @@ namespace muster::solver {
 
 using ir::Op;
 
+std::vector<ir::Function*> Question::functions() {
+  std::vector<ir::Function*> all;
+  all.reserve(parts.size() + joint.size() + 2);
+  for (ir::Function& part : parts) all.push_back(&part);
+  for (Observer& observer : joint) all.push_back(&observer.function);
+  if (given) all.push_back(&given->function);
+  if (measure) all.push_back(&measure->function);
+  return all;
+}
+
 Assembler::Assembler(Machine& machine, const ir::Program& program, const ir::SlotLayout& layout,
                      const Question& question, Effort& effort)
     : machine_(&machine),
@@ -22,6 +32,9 @@ Assembler::Assembler(Machine& machine, const ir::Program& program, const ir::Slo
       effort_(&effort) {
   for (const auto* observer : {&question.measure, &question.given}) {
     if (*observer) observers_.push_back({&**observer, new_cell(ir::kNone)});
+  }
+  for (const Question::Observer& observer : question.joint) {
+    joint_.push_back({&observer, new_cell(ir::kNone)});
   }
   for (const ir::Function& part : question.parts) {
     can_fault_ |= std::ranges::count(part.code, Op::Check, &ir::Instruction::op) > 0;
@@ -132,6 +145,7 @@ bool Assembler::is_swappable(int32_t variable) const {
 
 void Assembler::add_part(size_t place) {
   add_function(question_->parts[place]);
+  note_courses(place);
   if (std::ranges::count(question_->noting_places, place) == 0) return;
   Code note{.action = Action::Note, .result = Machine::kHistory, .a = Machine::kHistory};
   for (const int32_t slot : question_->shared_slots) {
@@ -142,6 +156,7 @@ void Assembler::add_part(size_t place) {
 }
 
 void Assembler::judge(Timing timing) {
+  judge_jointly(timing);
   const bool counts_at_once = !question_->given;
   for (const auto& [observer, cell] : observers_) {
     if (observer->timing != timing) continue;
@@ -174,6 +189,7 @@ void Assembler::judge(Timing timing) {
 }
 
 void Assembler::conclude() {
+  conclude_jointly();
   std::optional<int32_t> skip;
   if (question_->measure) {
     int32_t value = observers_.front().cell;

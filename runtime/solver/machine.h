@@ -19,6 +19,8 @@ struct Question {
   struct Observer {
     ir::Measure::Timing timing;
     ir::Function function;
+    /// Only in `joint`: its value is noted after every function that changes it.
+    bool is_course = false;
   };
 
   /// The slice's part of each function of the sequence.
@@ -26,6 +28,10 @@ struct Question {
   /// With no measure, the question is only whether a check can fail.
   std::optional<Observer> measure;
   std::optional<Observer> given;
+  /// In place of those two, several that are observed together, as the notes of a history. A note
+  /// of a change has the observer's number, the turn, the place and the value. The last note has
+  /// `ir::kNoId`, the last turn, and the value of each observer that has only one.
+  std::vector<Observer> joint;
   /// With a `given`, a measure of each turn is asked about one turn at a time.
   int32_t turn = 0;
   Symmetry symmetry;
@@ -36,6 +42,9 @@ struct Question {
   /// Whether only the odds are wanted, and not each position that a game goes through. That allows
   /// a `Crowd`, `settled` cells and code `for_each_turn`.
   bool wants_only_odds = false;
+
+  /// The parts, and then the observers' functions, with the measure's last.
+  std::vector<ir::Function*> functions();
 };
 
 /// A whole game as one list of instructions over numbered cells, which stand for slots and values.

@@ -206,12 +206,7 @@ class CardTracer {
 }  // namespace
 
 void merge_cards(const ir::Program& program, Question& question, Effort& effort) {
-  std::vector<ir::Function*> functions;
-  functions.reserve(question.parts.size() + 2);
-  for (ir::Function& part : question.parts) functions.push_back(&part);
-  if (question.given) functions.push_back(&question.given->function);
-  if (question.measure) functions.push_back(&question.measure->function);
-
+  const std::vector<ir::Function*> functions = question.functions();
   std::map<int32_t, int32_t> decks;
   std::vector<Structure> structures;
   structures.reserve(functions.size());

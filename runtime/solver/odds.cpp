@@ -114,11 +114,7 @@ class Solver {
       std::vector<bool>& visited = grounder_.visited.emplace_back(equals_.back().size());
       for (const int32_t first : equals_.back()) visited[first] = true;
     }
-    std::vector<ir::Function> grounded;
-    for (const ir::Function* function : program_->sequence()) {
-      grounded.push_back(grounder_.ground(*function));
-    }
-    return grounded;
+    return grounder_.ground_sequence();
   }
 
   /// Nothing that happens in the turns can reach back to the set-up.
@@ -235,23 +231,15 @@ class Solver {
     return observations;
   }
 
-  static std::vector<const ir::Function*> functions_of(const Question& question,
-                                                       bool with_measure) {
-    std::vector<const ir::Function*> functions;
-    functions.reserve(question.parts.size() + 2);
-    for (const ir::Function& part : question.parts) functions.push_back(&part);
-    if (question.given) functions.push_back(&question.given->function);
-    if (question.measure && with_measure) functions.push_back(&question.measure->function);
-    return functions;
-  }
-
   /// The other subjects that could be swapped with this one, and so have its odds.
   void find_twins(const ir::Measure& measure, int32_t subject, const Slice& slice,
                   Question question) {
     if (measure.kind == ir::kNoId || !question.measure) return;
     effort_.spend(slice.sites.size() * kStepsToPrepareSite);
     question.parts = slicer_->extract(slice);
-    const Symmetry symmetry = find_symmetry(*program_, functions_of(question, false));
+    std::vector<ir::Function*> all_but_measure = question.functions();
+    all_but_measure.pop_back();
+    const Symmetry symmetry = find_symmetry(*program_, all_but_measure);
     if (symmetry.kind != measure.kind) return;
     const auto signature = [&](const ir::Function& function, int32_t entity) {
       return signature_of(*program_, function, 0, function.size(), measure.kind, entity);
@@ -290,14 +278,8 @@ class Solver {
     }
   }
 
-  const ir::Variable& variable_at(int32_t slot) const {
-    return program_->variables[variable_of(slicer_->layout(), slot)];
-  }
-
   bool has_cards(const Slice& slice) const {
-    return grounder_.leaves_cards && std::ranges::any_of(slice.slots, [&](int32_t slot) {
-             return variable_at(slot).deck != ir::kNoId;
-           });
+    return grounder_.leaves_cards && slicer_->has_cards(slice);
   }
 
   /// Gives the question its parts, and says which slots they still hold.
@@ -324,7 +306,7 @@ class Solver {
   const Observations<Number>& answer(const Slice& slice, Question question) {
     const std::vector<int32_t> held = cut_out(slice, question);
     if (question.shared_slots.empty()) {
-      question.symmetry = find_symmetry(*program_, functions_of(question, true));
+      question.symmetry = find_symmetry(*program_, question.functions());
     }
     question.wants_only_odds = true;
     const Machine machine(*program_, slicer_->layout(), question, effort_);

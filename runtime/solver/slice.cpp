@@ -83,7 +83,8 @@ std::vector<int32_t> Slicer::slots_read_by(const ir::Function& function) const {
   return slots;
 }
 
-Slice Slicer::slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites) {
+Slice Slicer::slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites,
+                    const std::function<bool(int32_t)>& is_given) {
   ++slices_;
   if (program_->over != ir::kNoId) slots.push_back(layout_.first_slot[program_->over]);
   Slice found;
@@ -93,6 +94,7 @@ Slice Slicer::slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site
       slots.pop_back();
       if (std::exchange(slot_marks_[slot], slices_) == slices_) continue;
       found.slots.push_back(slot);
+      if (is_given && is_given(slot)) continue;
       effort.spend(stores_[slot].size());
       sites.insert(sites.end(), stores_[slot].begin(), stores_[slot].end());
       continue;
@@ -129,6 +131,15 @@ std::vector<ir::Function> Slicer::extract(const Slice& slice) const {
     }
   }
   return parts;
+}
+
+const ir::Variable& Slicer::variable_at(int32_t slot) const {
+  return program_->variables[variable_of(layout_, slot)];
+}
+
+bool Slicer::has_cards(const Slice& slice) const {
+  return std::ranges::any_of(slice.slots,
+                             [&](int32_t slot) { return variable_at(slot).deck != ir::kNoId; });
 }
 
 ir::Span Slicer::find_tie(const Slice& slice) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -29,12 +30,16 @@ class Slicer {
   /// Throws `TooManyStates`.
   Slicer(const ir::Program& program, std::vector<ir::Function> grounded);
 
-  /// All that can affect the slots, the sites, or when the game ends.
-  Slice slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites = {});
+  /// All that can affect the slots, the sites, or when the game ends. It takes in a slot that
+  /// `is_given` picks, but not what stores to it.
+  Slice slice(Effort& effort, std::vector<int32_t> slots, std::vector<Site> sites = {},
+              const std::function<bool(int32_t)>& is_given = {});
   /// The slots that a grounded measure reads.
   std::vector<int32_t> slots_read_by(const ir::Function& function) const;
   /// The functions of the sequence, with only the slice's instructions.
   std::vector<ir::Function> extract(const Slice& slice) const;
+  bool has_cards(const Slice& slice) const;
+  const ir::Variable& variable_at(int32_t slot) const;
   /// The first place where the slice lets one entity affect another.
   ir::Span find_tie(const Slice& slice) const;
 
@@ -44,6 +49,9 @@ class Slicer {
   }
   /// The slots that a load, a store, a draw or a choice can touch.
   std::vector<int32_t> slots_of(Site site);
+  /// In ascending order.
+  const std::vector<Site>& stores_of(int32_t slot) const { return stores_[slot]; }
+  const std::vector<ir::Function>& functions() const { return functions_; }
   const ir::SlotLayout& layout() const { return layout_; }
 
  private:
