@@ -14,6 +14,10 @@ add_library(muster_solver STATIC)
 muster_add_folders(muster_solver pools solver)
 target_link_libraries(muster_solver PUBLIC muster_ir ${GMPXX_LIBRARY} ${GMP_LIBRARY})
 
+add_library(muster_outcomes STATIC)
+muster_add_folders(muster_outcomes outcomes)
+target_link_libraries(muster_outcomes PUBLIC muster_batch muster_solver)
+
 add_library(muster_strategy STATIC)
 muster_add_folders(muster_strategy strategy)
 target_link_libraries(muster_strategy PUBLIC muster_solver)

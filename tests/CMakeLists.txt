@@ -41,7 +41,7 @@ if(MUSTER_SANITISE)
 endif()
 
 add_executable(muster_tests fuzz/findings_test.cpp)
-muster_add_folders(muster_tests cli compiler engines runtime services)
+muster_add_folders(muster_tests cli compiler engines outcomes runtime services)
 target_link_libraries(muster_tests PRIVATE muster_test_support GTest::gmock_main)
 add_dependencies(muster_tests muster)
 gtest_discover_tests(muster_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

@@ -55,8 +55,8 @@ struct Simulation {
   Drawn drawn = Drawn::Rolls;
 };
 
-/// Shares a batch out among players, one for each thread, who fill in the variables of the measures.
-/// Each is given a multiple of `games_at_once` at a time, while there are that many.
+/// Shares a batch out among players, one for each thread, who fill in the variables of the
+/// measures. Each is given a multiple of `games_at_once` at a time, while there are that many.
 Simulation run_batch(const Batch& batch, const Accelerators& accelerators,
                      std::span<const ir::Variable> measured, uint64_t games_at_once,
                      const std::function<std::unique_ptr<Player>()>& make_player);

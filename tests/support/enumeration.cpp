@@ -69,6 +69,10 @@ std::vector<int32_t> position_of(const ir::Program& program, const Game& game) {
 
 void count(const ir::Program& program, const Game& game, const mpq_class& chance,
            Enumeration& all) {
+  std::vector<int32_t> results;
+  for (const ir::Measure& measure : program.measures)
+    std::ranges::copy(game.slots(measure.variable), std::back_inserter(results));
+  all.games[results] += chance;
   if (program.has_given && !ir::meets_given(game.slots(program.measures.back().variable).front()))
     return;
   all.counted += chance;

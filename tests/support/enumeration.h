@@ -16,6 +16,8 @@ using Fractions = std::map<int32_t, mpq_class>;
 struct Enumeration {
   /// For each measure and each slot of its variable, among the games that meet the `given`.
   std::vector<std::vector<Fractions>> measures;
+  /// The chance of all the slots of every measure together, with the `given` as one more.
+  std::map<std::vector<int32_t>, mpq_class> games;
   /// The chance that a game is played to its end and meets the `given`, if there is one.
   mpq_class counted;
   /// Where games fault.
