@@ -419,8 +419,13 @@ void add_commands(CLI::App& app, Options& options) {
       app, options, "simulate", "Play many games, and give the odds",
       "  muster simulate cwb/gettysburg\n"
       "  muster simulate cwb/seven_pines --event 'fired on: turn=5, side=Union, range=3'\n"
-      "  muster simulate examples/flank_march.rules --set troops=cavalry --format csv");
+      "  muster simulate examples/flank_march.rules --set troops=cavalry --format csv\n"
+      "  muster simulate cwb/gettysburg --method outcomes --each-game --games 1000");
   add_format(simulate, options, true);
+  add_word_option<Drawn>(simulate, "--method", options.drawn,
+                         {{"rolls", Drawn::Rolls}, {"outcomes", Drawn::Outcomes}},
+                         "Roll every die (the default), or draw only the results from their exact "
+                         "odds, which is quicker where the rules split into independent parts");
   add_seed(simulate, options);
   add_number(simulate, "--games", options.games, 1, kMostGames,
              "How many to play (default: 1,000,000)");

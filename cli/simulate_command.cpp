@@ -19,7 +19,12 @@ Sweep simulate(const Options& options, const SharedRules& rules,
                const std::function<bool(const GameRows&)>& take_rows) {
   defer_interrupt();
   ProgressBar bar;
-  const Batch batch{options.game, options.games, options.engine, options.threads, {}, take_rows};
+  const Batch batch{.first = options.game,
+                    .games = options.games,
+                    .engine = options.engine,
+                    .threads = options.threads,
+                    .take_rows = take_rows,
+                    .drawn = options.drawn};
   return sweep_rules(rules, options.sweeps, batch, [&](uint64_t done, uint64_t total) {
     bar.update(done, total);
     return !was_interrupted();
@@ -48,6 +53,11 @@ Status write_each_game(const Options& options, const SharedRules& rules) {
     return true;
   });
   output.finish();
+  if (options.drawn == Drawn::Outcomes) {
+    print_message(
+        "These games were drawn as outcomes. They have no rolls to show, and 'muster run --game' "
+        "plays other games.\n");
+  }
   print_games_left(options, sweep);
   return sweep.was_stopped ? kInterrupted : kDone;
 }

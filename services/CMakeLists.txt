@@ -9,4 +9,4 @@ target_link_libraries(muster_results
 add_library(muster_services STATIC)
 muster_add_folders(muster_services analysis+report+umpire authoring+editor+rule_tests tuning strategy)
 target_compile_options(muster_services PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(muster_services PUBLIC muster_results muster_strategy)
+target_link_libraries(muster_services PUBLIC muster_results muster_outcomes muster_strategy)

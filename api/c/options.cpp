@@ -66,8 +66,13 @@ Progress progress_of(muster_progress progress, void* user) {
 Batch batch_of(const muster_simulate_options& options) {
   demand(options.games >= 1 && options.games <= kMostGames, "games", "is not from 1 to 10^15");
   demand(options.threads <= kMostThreads, "threads", "is over 1,024");
-  return {game_after(options.seed, options.skip), options.games, engine_of(options.engine),
-          static_cast<int32_t>(options.threads)};
+  demand(options.method == MUSTER_ROLLS || options.method == MUSTER_OUTCOMES, "method",
+         "is not a method");
+  return {.first = game_after(options.seed, options.skip),
+          .games = options.games,
+          .engine = engine_of(options.engine),
+          .threads = static_cast<int32_t>(options.threads),
+          .drawn = options.method == MUSTER_ROLLS ? Drawn::Rolls : Drawn::Outcomes};
 }
 
 SolverOptions solver_options_of(const muster_odds_options* options) {

@@ -35,6 +35,7 @@ TuningRequest tuning_request_of(const muster_tune_options& options) {
   if (options.simulate != nullptr) {
     const muster_simulate_options games = read_options(options.simulate, "simulate");
     demand(games.take_games == nullptr, "take_games", "does not go with tuning");
+    demand(games.method == MUSTER_ROLLS, "method", "has to be MUSTER_ROLLS for tuning");
     request.how.batch = batch_of(games);
   }
   return request;

@@ -183,6 +183,12 @@ typedef struct muster_column {
 typedef int32_t muster_engine;
 enum { MUSTER_AUTO = 0, MUSTER_JIT = 1, MUSTER_INTERPRETER = 2 };
 
+/* MUSTER_ROLLS plays each game. MUSTER_OUTCOMES solves each independent part of the rules once, and
+ * draws only the results. It uses no engine, and gives other games for a seed. Rules that do not
+ * split are MUSTER_BAD_INPUT, and those in which any game can fault are MUSTER_FAULT. */
+typedef int32_t muster_method;
+enum { MUSTER_ROLLS = 0, MUSTER_OUTCOMES = 1 };
+
 /* Called every few hundredths of a second. Returning 0 cancels the work. */
 typedef int32_t (*muster_progress)(void* user, uint64_t done, uint64_t total);
 
@@ -207,6 +213,7 @@ typedef struct muster_simulate_options {
   muster_progress progress;
   muster_take_games take_games;
   void* user;
+  muster_method method;
 } muster_simulate_options;
 
 /* After MUSTER_CANCELLED, *results has the unbroken range of games that finished, or is NULL. */
@@ -311,7 +318,8 @@ typedef struct muster_tune_options {
    */
   uint64_t top;
   /* For the runs that can be solved, and for the rest. Either can be NULL, which for the second is
-   * at most 1,000,000 games of seed 1. Their own callbacks are not used. */
+   * at most 1,000,000 games of seed 1. Their own callbacks are not used, and the games are rolled.
+   */
   const muster_odds_options* odds;
   const muster_simulate_options* simulate;
   muster_progress progress;

@@ -7,6 +7,7 @@
 #include "runtime/ir/describe.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/passes/resume.h"
+#include "services/analysis/drawing.h"
 #include "services/play/journal.h"
 #include "services/rules/outlook.h"
 
@@ -42,12 +43,8 @@ std::vector<Diagnostic> explain_unsolved(const CompiledRules& rules, const Odds&
       message += " cannot be solved";
     }
     message += fmt::format(" within {} positions.", with_commas(most_states));
-    for (const auto& [span, name] : rules.compilation().rules) {
-      const bool holds_cause =
-          span.file == cause.file && span.begin <= cause.begin && cause.end <= span.end;
-      if (holds_cause && measure != ir::kNoId) {
-        message += fmt::format(" Its parts are tied together here, in '{}'.", name);
-      }
+    if (const std::string rule = rule_at(rules, cause); !rule.empty() && measure != ir::kNoId) {
+      message += fmt::format(" Its parts are tied together here, in '{}'.", rule);
     }
     messages.push_back({.code = Code::Unsolved, .span = cause, .message = message});
   }
@@ -77,12 +74,6 @@ std::vector<Diagnostic> explain_fault(const ir::Program& compiled, const Fault& 
   return journal.refusals(fault);
 }
 
-/// A program that starts where the rules do.
-ir::Program program_to_play(const CompiledRules& rules) {
-  const auto& standing = rules.resumption().standing;
-  return standing ? ir::resumed(rules.program(), *standing) : rules.program();
-}
-
 template <class Figures>
 Results results_of(const CompiledRules& rules, Figures&& figures) {
   Results results(rules, std::forward<Figures>(figures));
@@ -90,7 +81,42 @@ Results results_of(const CompiledRules& rules, Figures&& figures) {
   return results;
 }
 
+/// Throws `GameStopped`.
+Simulation roll_games(const CompiledRules& rules, const Batch& batch) {
+  const auto& standing = rules.resumption().standing;
+  Simulation simulation = standing ? rules.outlook().batches().simulate(*standing, batch)
+                                   : rules.simulator().simulate(batch);
+  if (const auto& fault = simulation.fault) {
+    throw GameStopped(
+        rules.shared_sources(),
+        in_game(rules.program(), explain_fault(program_to_play(rules), *fault, batch.first.seed),
+                *fault, batch.first.seed ^ rules.resumption().seed_mask),
+        fault->game);
+  }
+  return simulation;
+}
+
 }  // namespace
+
+ir::Program program_to_play(const CompiledRules& rules) {
+  const auto& standing = rules.resumption().standing;
+  return standing ? ir::resumed(rules.program(), *standing) : rules.program();
+}
+
+std::string rule_at(const CompiledRules& rules, Span place) {
+  for (const auto& [span, name] : rules.compilation().rules) {
+    if (span.file == place.file && span.begin <= place.begin && place.end <= span.end) return name;
+  }
+  return "";
+}
+
+Stopped in_some_games(const CompiledRules& rules, const Fault& fault) {
+  return {
+      rules.shared_sources(),
+      {{.span = fault.span,
+        .message = fmt::format("In some games, in {}: {}",
+                               ir::describe_turn(rules.program(), fault.turn), fault.message)}}};
+}
 
 std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnostic> reasons,
                                 const Fault& fault, uint64_t seed) {
@@ -103,20 +129,11 @@ std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnost
 }
 
 std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch) {
-  const uint64_t seed =
-      std::exchange(batch.first.seed, batch.first.seed ^ rules.resumption().seed_mask);
-  const auto& standing = rules.resumption().standing;
-  Simulation simulation = standing ? rules.outlook().batches().simulate(*standing, batch)
-                                   : rules.simulator().simulate(batch);
-  if (const auto& fault = simulation.fault) {
-    throw GameStopped(
-        rules.shared_sources(),
-        in_game(rules.program(), explain_fault(program_to_play(rules), *fault, batch.first.seed),
-                *fault, seed),
-        fault->game);
-  }
-  if (simulation.games == 0) return std::nullopt;
-  Results results = results_of(rules, std::move(simulation));
+  batch.first.seed ^= rules.resumption().seed_mask;
+  std::optional<Simulation> simulation =
+      batch.drawn == Drawn::Outcomes ? draw_outcomes(rules, batch) : roll_games(rules, batch);
+  if (!simulation || simulation->games == 0) return std::nullopt;
+  Results results = results_of(rules, std::move(*simulation));
   results.interrupted = results.games < batch.games;
   return results;
 }
@@ -132,15 +149,8 @@ Results simulate_to_the_end(const CompiledRules& rules, Batch batch, const Progr
 
 Solution solve_rules(const CompiledRules& rules, const SolverOptions& options) {
   rules.demand_playable();
-  const ir::Program& program = rules.program();
   const Odds odds = solve(program_to_play(rules), options);
-  if (odds.fault) {
-    throw Stopped(rules.shared_sources(),
-                  {{.span = odds.fault->span,
-                    .message = fmt::format("In some games, in {}: {}",
-                                           ir::describe_turn(program, odds.fault->turn),
-                                           odds.fault->message)}});
-  }
+  if (odds.fault) throw in_some_games(rules, *odds.fault);
   if (odds.given && (odds.given->fraction ? *odds.given->fraction == 0 : odds.given->value == 0)) {
     throw Stopped(rules.shared_sources(),
                   {{.code = Code::BadOption,

@@ -10,6 +10,15 @@ inline constexpr uint64_t kLastFirstGame = UINT64_MAX - kMostGames;
 inline constexpr uint64_t kMostThreads = 1024;
 inline constexpr uint64_t kMostStates = 1'000'000'000;
 
+/// A program that starts where the rules do.
+ir::Program program_to_play(const CompiledRules& rules);
+
+/// Such as "rule mud", or empty if the place is in none.
+std::string rule_at(const CompiledRules& rules, Span place);
+
+/// For a fault that the solver has found.
+Stopped in_some_games(const CompiledRules& rules, const Fault& fault);
+
 /// Says in which game and turn each of the reasons arose.
 std::vector<Diagnostic> in_game(const ir::Program& program, std::vector<Diagnostic> reasons,
                                 const Fault& fault, uint64_t seed);
@@ -23,7 +32,8 @@ class GameStopped : public Stopped {
   uint64_t game;
 };
 
-/// Throws `Stopped`. A batch that was stopped before any game had ended gives nothing.
+/// Throws `Stopped`, or `JobFailure` if outcomes are to be drawn and the rules do not split. A
+/// batch that was stopped before any game had ended gives nothing.
 std::optional<Results> simulate_rules(const CompiledRules& rules, Batch batch);
 
 /// For a job that has no use for part of a batch. Stopping it throws `Cancelled`.

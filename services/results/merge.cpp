@@ -75,6 +75,15 @@ void demand_alike(const File& first_file, const File& file, size_t run) {
     throw Mistake(Code::BadShard, file.at("options"), "This was run with {}, but {} with {}.",
                   spelt(shard.origin.options), other, spelt(first.origin.options));
   }
+  if (shard.simulation.drawn != first.simulation.drawn) {
+    const auto method = [](const Shard& of) {
+      return kDrawnNames.at(static_cast<size_t>(of.simulation.drawn));
+    };
+    throw Mistake(Code::BadShard, file.at("drawn"),
+                  "This was run with --method {}, but {} with --method {}. The two methods give "
+                  "other games for a seed, so their shards do not merge.",
+                  method(shard), other, method(first));
+  }
   if (shard.simulation.first.seed != first.simulation.first.seed) {
     throw Mistake(Code::BadShard, file.at("seed"),
                   "This is of seed {}, but {} is of seed {}. Shards share a seed, and differ in "

@@ -24,6 +24,8 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
 /// What one game has left in its measures.
 Json measures_as_json(const ir::Program& program, const Game& game);
 
+/// The names of `Drawn`.
+inline constexpr std::array kDrawnNames{"rolls", "outcomes"};
 /// The names of `ir::Measure::Timing`.
 inline constexpr std::array kMeasureTimings{"at_end", "first_turn_when", "each_turn"};
 

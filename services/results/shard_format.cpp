@@ -22,12 +22,16 @@ class ShardReader {
 
   Shard read() {
     const Json& shard = document_.at("shard");
-    if (shard.at("version") != kShardVersion) {
+    const Drawn drawn =
+        shard.at("version") == shard_version(Drawn::Rolls) ? Drawn::Rolls : Drawn::Outcomes;
+    if (shard.at("version") != shard_version(drawn)) {
       throw Mistake(Code::BadShard, where_,
                     "This result is from a newer Muster, which is needed to merge it.");
     }
     read_origin(shard);
     read_ranges();
+    shard_.simulation.drawn = drawn;
+    demand(named<Drawn>(kDrawnNames, document_.value("drawn", Json(kDrawnNames.front()))) == drawn);
     read_calendar(shard);
     for (const Json& premise : document_.at("rests_on")) {
       const std::string option = premise.value("option", "");
@@ -212,7 +216,7 @@ class ShardReader {
 
 Json shard_as_json(const Results& results) {
   const ir::Program& program = *results.program;
-  Json shard{{"version", kShardVersion},
+  Json shard{{"version", shard_version(results.drawn)},
              {"rules", results.origin.digest},
              {"settings", Json::object()},
              {"options", results.origin.options},

@@ -5,8 +5,9 @@
 
 namespace muster {
 
-/// Every later release reads this version.
-inline constexpr int kShardVersion = 1;
+/// Every later release reads these. Drawn outcomes have a version of their own, so that a release
+/// which does not know of them cannot add them to rolled games.
+constexpr int shard_version(Drawn drawn) { return drawn == Drawn::Rolls ? 1 : 2; }
 
 Json shard_as_json(const Results& results);
 

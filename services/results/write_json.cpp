@@ -30,6 +30,7 @@ Json document_of(const Results& results) {
     document["unsolved"] = names_of(results, results.unsolved);
   }
   if (!results.is_exact) {
+    document["drawn"] = kDrawnNames.at(static_cast<size_t>(results.drawn));
     document["games"] = results.games;
     document.update(seed_as_json(results.first.seed));
     document.update(game_number_as_json("first_game", results.first.number));

@@ -401,6 +401,7 @@ std::string results_heading(const Results& results) {
     text += fmt::format(", numbers {} to {}", first, last);
   }
   if (!gaps.empty()) text += " without " + listed(gaps, "and");
+  if (results.drawn == Drawn::Outcomes) return text + ", drawn as outcomes\n";
   if (results.engine == Engine::Auto || results.is_completed) return text + "\n";
   return text + (results.engine == Engine::Jit ? ", on the JIT\n" : ", on the interpreter\n");
 }

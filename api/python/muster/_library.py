@@ -20,6 +20,7 @@ from . import _structs
 from .errors import ERRORS, Diagnostic, MusterError
 
 Engine = Literal["auto", "jit", "interpreter"]
+Method = Literal["rolls", "outcomes"]
 #: A value of the rules: a number, True or False, None, or text as it is spelt in a roster.
 Value = str | int | float | bool | None
 
@@ -29,6 +30,7 @@ GoesOn = bool | np.bool_ | None
 Progress = Callable[[int, int], GoesOn]
 
 ENGINES = ("auto", "jit", "interpreter")
+METHODS = ("rolls", "outcomes")
 NATIVE = Path(__file__).parent / "_native"
 
 

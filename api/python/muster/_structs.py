@@ -87,6 +87,7 @@ class SimulateOptions(Structure):
         ("progress", Progress),
         ("take_games", TakeGames),
         ("user", c_void_p),
+        ("method", c_int32),
     )
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ._library import Value, whole
+from ._library import Method, Value, whole
 from .results import Results, merge
 from .ruleset import Ruleset, unpack
 
@@ -27,8 +27,10 @@ def _compiled(packed: str) -> Ruleset:
     return unpack(packed)
 
 
-def _play_shard(packed: str, games: int, seed: int, first_game: int) -> str:
-    return _compiled(packed).simulate(games, seed=seed, first_game=first_game, threads=1).to_json()
+def _play_shard(packed: str, games: int, seed: int, first_game: int, method: Method) -> str:
+    rules = _compiled(packed)
+    shard = rules.simulate(games, seed=seed, first_game=first_game, threads=1, method=method)
+    return shard.to_json()
 
 
 def _play_all(
@@ -37,13 +39,16 @@ def _play_all(
     games: range,
     seed: int,
     shard_size: int | None,
+    method: Method,
 ) -> list[Results]:
     if shard_size is None:
         shards = max(sum(client.nthreads().values()), 1) * SHARDS_PER_THREAD // len(rulesets)
         shard_size = -(-len(games) // max(shards, 1))
     runs: list[list[Future]] = [
         [
-            client.submit(_play_shard, packed, min(shard_size, games.stop - first), seed, first)
+            client.submit(
+                _play_shard, packed, min(shard_size, games.stop - first), seed, first, method
+            )
             for first in games[:: whole("shard_size", shard_size, 1)]
         ]
         for packed in map(Ruleset.pack, rulesets)
@@ -67,9 +72,10 @@ def simulate(
     seed: int = 1,
     first_game: int = 1,
     shard_size: int | None = None,
+    method: Method = "rolls",
 ) -> Results:
     """Gives what `Ruleset.simulate` would."""
-    return _play_all(client, [ruleset], _numbers(games, first_game), seed, shard_size)[0]
+    return _play_all(client, [ruleset], _numbers(games, first_game), seed, shard_size, method)[0]
 
 
 def sweep(
@@ -81,11 +87,12 @@ def sweep(
     seed: int = 1,
     first_game: int = 1,
     shard_size: int | None = None,
+    method: Method = "rolls",
 ) -> list[tuple[dict[str, Value], Results]]:
     """Simulates each combination of the values of settings, and of the policies of choices."""
     runs = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
     if not runs:
         return []
     rulesets = [ruleset.with_values(run) for run in runs]
-    results = _play_all(client, rulesets, _numbers(games, first_game), seed, shard_size)
+    results = _play_all(client, rulesets, _numbers(games, first_game), seed, shard_size, method)
     return list(zip(runs, results, strict=True))

@@ -13,9 +13,11 @@ from typing import Any, Literal
 from . import _structs
 from ._library import (
     ENGINES,
+    METHODS,
     Callbacks,
     Engine,
     Handle,
+    Method,
     Progress,
     Value,
     c,
@@ -93,7 +95,13 @@ def _as_value(value: Any) -> Value:
 
 
 def simulate_options(
-    progress: Any, games: int, seed: int, first_game: int, threads: int | None, engine: Engine
+    progress: Any,
+    games: int,
+    seed: int,
+    first_game: int,
+    threads: int | None,
+    engine: Engine,
+    method: Method = "rolls",
 ) -> _structs.SimulateOptions:
     return _structs.SimulateOptions(
         sizeof(_structs.SimulateOptions),
@@ -103,6 +111,7 @@ def simulate_options(
         whole("threads", threads or 0, most=1024),
         place_in(ENGINES, "engine", engine),
         progress,
+        method=place_in(METHODS, "method", method),
     )
 
 
@@ -282,6 +291,7 @@ class Game:
         first_game: int = 1,
         threads: int | None = None,
         engine: Engine = "auto",
+        method: Method = "rolls",
         progress: Progress | None = None,
         events: Iterable[str] = (),
         facts: Iterable[str] = (),
@@ -298,7 +308,7 @@ class Game:
         start = _look_ahead_options(viewer, events, facts, choices, given, asks)
         callbacks = Callbacks()
         options = simulate_options(
-            callbacks.progress(progress), games, seed, first_game, threads, engine
+            callbacks.progress(progress), games, seed, first_game, threads, engine, method
         )
         handle = Handle(c.muster_results_free)
         with callbacks.running():

@@ -19,6 +19,7 @@ from ._library import (
     Format,
     GoesOn,
     Handle,
+    Method,
     Progress,
     Value,
     c,
@@ -160,16 +161,19 @@ class Ruleset:
         first_game: int = 1,
         threads: int | None = None,
         engine: Engine = "auto",
+        method: Method = "rolls",
         progress: Progress | None = None,
         each_block: Callable[[Table], GoesOn] | None = None,
     ) -> Results:
         """Plays many games. If a callback returns False, the results are of those that finished.
 
         `each_block` is given every game's own results, in order and a few megabytes at a time.
+        The method "outcomes" draws only the results, from their exact odds. It raises `BadInput`
+        if the rules do not split into independent parts.
         """
         callbacks = Callbacks()
         report = callbacks.progress(progress)
-        options = simulate_options(report, games, seed, first_game, threads, engine)
+        options = simulate_options(report, games, seed, first_game, threads, engine, method)
         if each_block is not None:
             options.take_games = _structs.TakeGames(callbacks.wrap(self._taker(each_block)))
         handle = Handle(c.muster_results_free)
@@ -203,6 +207,7 @@ class Ruleset:
         first_game: int = 1,
         threads: int | None = None,
         engine: Engine = "auto",
+        method: Method = "rolls",
     ) -> Table:
         """A row for each game, with its number and a column for each measure and subject."""
         blocks: list[Table] = []
@@ -212,6 +217,7 @@ class Ruleset:
             first_game=first_game,
             threads=threads,
             engine=engine,
+            method=method,
             each_block=blocks.append,
         )
         arrays = [
@@ -252,6 +258,7 @@ class Ruleset:
         first_game: int = 1,
         threads: int | None = None,
         engine: Engine = "auto",
+        method: Method = "rolls",
         fractions: bool = False,
         max_states: int = 500_000,
         or_sample: bool = False,
@@ -264,6 +271,10 @@ class Ruleset:
         """
         if not values:
             raise ValueError("A sweep needs a setting or a choice to vary.")
+        if method != "rolls" and (games is None or or_sample):
+            raise ValueError(
+                "A method is for a sweep that simulates: give games, and no or_sample."
+            )
         callbacks = Callbacks()
         report = callbacks.progress(progress)
         ranges = text_list([_range(name, each) for name, each in values.items()])
@@ -273,7 +284,7 @@ class Ruleset:
             solving = odds_options(report, fractions, max_states, or_sample, sample, seed)
             options.odds = pointer(solving)
         else:
-            batch = simulate_options(report, games, seed, first_game, threads, engine)
+            batch = simulate_options(report, games, seed, first_game, threads, engine, method)
             options.simulate = pointer(batch)
         return Sweep(run_job(callbacks, c.muster_sweep, self._handle, byref(options)))
 
