@@ -92,7 +92,7 @@ target_link_libraries(muster_benchmark
   PRIVATE muster_native Muster::muster benchmark::benchmark)
 target_compile_definitions(muster_benchmark PRIVATE MUSTER_ROOT="${PROJECT_SOURCE_DIR}")
 # The yardsticks get every advantage that a tool writer would give them.
-set_source_files_properties(benchmarks/by_hand.cpp benchmarks/by_hand_staged.cpp
+set_source_files_properties(benchmarks/by_hand.cpp benchmarks/by_hand_staged.cpp benchmarks/drawing_outcomes.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(sets_lanes 16 8 4)
