@@ -3,7 +3,7 @@ muster_add_folders(muster_ir ir+rows passes)
 target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 
 add_library(muster_interpreter STATIC)
-muster_add_folders(muster_interpreter game+interpreter)
+muster_add_folders(muster_interpreter game+interpreter lockstep)
 target_link_libraries(muster_interpreter PUBLIC muster_ir)
 
 add_library(muster_batch STATIC)

@@ -7,6 +7,7 @@
 
 #include "runtime/interpreter/game.h"
 #include "runtime/ir/verify.h"
+#include "runtime/lockstep/group.h"
 #include "runtime/passes/batch_functions.h"
 #include "runtime/passes/open_program.h"
 #include "runtime/passes/prepare.h"
@@ -22,11 +23,14 @@ using Seconds = std::chrono::duration<double>;
 
 /// A thread asks for about this much work at a time, which bounds how long stopping takes.
 constexpr auto kShareTime = 4ms;
+/// The interpreter's games cost far less in a full group, so a share may take this long to fill
+/// one.
+constexpr auto kGroupTime = 200ms;
 
 /// Each game's results are handed over in blocks of about this many values, which is 4 MB.
 constexpr size_t kValuesInRows = size_t{1} << 20U;
-/// How long `Engine::Auto` tries the interpreter for.
-constexpr auto kProbeTime = 1ms;
+/// `Engine::Auto` gives a trial of the interpreter no more time than this.
+constexpr auto kProbeTime = 20ms;
 /// It leaves a longer program to the interpreter, since LLVM would take over half a gigabyte.
 constexpr int32_t kMostInstructionsCompiled = 20'000;
 
@@ -47,6 +51,13 @@ ir::Program specialised(ir::Program program) {
   ir::remove_unused_data(program, true);
   ir::verify(program);
   return program;
+}
+
+/// On the way from one game to a full group: as many as would fit the time, at the rate so far.
+uint64_t toward_a_group(uint64_t games, Seconds taken, Seconds allowed) {
+  const uint64_t most = std::min<uint64_t>(games * lockstep::kFewestGames, lockstep::kMostLanes);
+  if (taken * most <= allowed * games) return most;
+  return std::max(games, static_cast<uint64_t>(allowed * games / taken));
 }
 
 /// Hands out games in order. Each share that is handed out is finished, so the games played are
@@ -94,6 +105,16 @@ struct Worker {
   std::unique_ptr<Player> player;
   std::vector<Tally> tallies;
   uint64_t share_size;
+  /// The interpreter takes any number, but prefers a group.
+  bool takes_any_number = share_size == 1;
+
+  void enlarge_share(Seconds taken) {
+    if (takes_any_number && share_size < lockstep::kMostLanes) {
+      share_size = toward_a_group(share_size, taken, kGroupTime);
+    } else if (taken < kShareTime / 2) {
+      share_size *= 2;
+    }
+  }
 
   void play_shares(Dealer& dealer, GameId first, GameRows* rows,
                    const std::function<void()>& between_shares) try {
@@ -104,7 +125,7 @@ struct Worker {
         dealer.stop(fault);
         return;
       }
-      if (share.games == share_size && Clock::now() - start < kShareTime / 2) share_size *= 2;
+      if (share.games == share_size) enlarge_share(Clock::now() - start);
       share = dealer.take(share_size, share.games);
       between_shares();
     }
@@ -251,26 +272,25 @@ bool Simulator::has_machine_code() {
 Engine Simulator::quicker_engine(const Batch& batch, const ir::Start* from) {
   if (!accelerators_.load_jit) return Engine::Interpreter;
   if (has_machine_code()) return Engine::Jit;
-  const auto player = make_interpreter_player(bytecode_, from);
-  std::vector<Tally> tallies = empty_tallies(measured_);
-  const auto start = Clock::now();
-  uint64_t played = 0;
-  for (; played < batch.games && (played == 0 || Clock::now() - start < kProbeTime); ++played) {
-    if (player->play({batch.first.seed, batch.first.number + played}, 1, tallies, nullptr)) {
-      return Engine::Interpreter;
-    }
-  }
-  if (played == batch.games && from == nullptr) return Engine::Interpreter;
-  const Seconds each = Seconds(Clock::now() - start) / std::max<uint64_t>(played, 1);
-  double seconds = (each * batch.games / threads_for(batch, accelerators_)).count();
-  if (from != nullptr) seconds += seconds_from_positions_.fetch_add(seconds);
-
   int32_t instructions = 0;
   for (const ir::Function* function : ir::batch_functions(program_))
     instructions += function->size();
-  if (instructions > kMostInstructionsCompiled || seconds < seconds_to_compile(instructions)) {
-    return Engine::Interpreter;
+  if (instructions > kMostInstructionsCompiled) return Engine::Interpreter;
+
+  const auto player = make_interpreter_player(bytecode_, from);
+  std::vector<Tally> tallies = empty_tallies(measured_);
+  double seconds = 0;
+  // More games together only cost less each, so a trial that is quick enough settles it.
+  for (uint64_t games = 1, before = 0; games > before;) {
+    const auto start = Clock::now();
+    if (player->play(batch.first, games, tallies, nullptr)) return Engine::Interpreter;
+    const Seconds taken = Clock::now() - start;
+    seconds = (taken * batch.games / games / threads_for(batch, accelerators_)).count();
+    if (seconds < seconds_to_compile(instructions)) break;
+    before = std::exchange(games, std::min(toward_a_group(games, taken, kProbeTime), batch.games));
   }
+  if (from != nullptr) seconds += seconds_from_positions_.fetch_add(seconds);
+  if (seconds < seconds_to_compile(instructions)) return Engine::Interpreter;
   try {
     machine_code();
     return Engine::Jit;

@@ -1,6 +1,10 @@
 #include "runtime/interpreter/bytecode.h"
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
+
+#include "runtime/lockstep/code.h"
 
 namespace muster {
 namespace {
@@ -256,8 +260,21 @@ class Translator {
   std::vector<int32_t> registers_;
 };
 
+struct Bytecode::ForGroups {
+  std::mutex making;
+  std::optional<lockstep::GroupCode> code;
+};
+
+const lockstep::GroupCode& Bytecode::for_groups() const {
+  const std::scoped_lock lock(for_groups_->making);
+  return for_groups_->code ? *for_groups_->code : for_groups_->code.emplace(*program_);
+}
+
 Bytecode::Bytecode(const ir::Program& program)
-    : program_(&program), layout_(program), registers_{0, 0} {
+    : program_(&program),
+      layout_(program),
+      registers_{0, 0},
+      for_groups_(std::make_shared<ForGroups>()) {
   Translator translator(*this);
   for (const ir::Function* function : program.sequence())
     sequence_.push_back(translator.translate(*function));

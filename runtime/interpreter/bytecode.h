@@ -2,10 +2,15 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "runtime/ir/layout.h"
 #include "runtime/ir/program.h"
+
+namespace muster::lockstep {
+struct GroupCode;
+}  // namespace muster::lockstep
 
 namespace muster {
 
@@ -96,9 +101,13 @@ class Bytecode {
   const Entry& entry(const ir::Function& function) const { return entries_.at(&function); }
   /// Where each function of `Program::sequence` starts.
   const std::vector<int32_t>& sequence() const { return sequence_; }
+  /// A program that has been prepared for batches, laid out for groups of games. That is done when
+  /// it is first asked for.
+  const lockstep::GroupCode& for_groups() const;
 
  private:
   friend class Translator;
+  struct ForGroups;
 
   const ir::Program* program_;
   ir::SlotLayout layout_;
@@ -107,6 +116,7 @@ class Bytecode {
   std::vector<int32_t> registers_;
   std::map<const ir::Function*, Entry> entries_;
   std::vector<int32_t> sequence_;
+  std::shared_ptr<ForGroups> for_groups_;
 };
 
 }  // namespace muster
