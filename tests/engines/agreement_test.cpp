@@ -28,6 +28,8 @@ TEST_P(Engines, CountTheSameGames) {
           << (engine == Engine::Jit ? "JIT" : "interpreter") << ", threads: " << threads;
     }
   }
+  EXPECT_TRUE(agrees_one_by_one(simulator, expected));
+  EXPECT_TRUE(agrees_in_groups(simulator, expected));
   for (const int32_t width : widths_of_processor()) {
     EXPECT_TRUE(play_batch(*simulator_of_width(rules.program(), width), Engine::Jit) == expected)
         << "vector width: " << width;

@@ -46,6 +46,8 @@ void expect_same_draws(const RandomPools& pools) {
   const Played expected = watch_games(rules.program());
   Simulator simulator(rules.program(), native::accelerators());
   EXPECT_TRUE(play_batch(simulator, Engine::Interpreter) == expected);
+  EXPECT_TRUE(agrees_one_by_one(simulator, expected));
+  EXPECT_TRUE(agrees_in_groups(simulator, expected));
   EXPECT_TRUE(play_batch(simulator, Engine::Jit) == expected);
 }
 

@@ -35,8 +35,11 @@ Names dissenters(const ir::Program& program, const ir::Program& tried,
   const Played expected = watch_games(program);
   for (const int32_t width : widths_of_processor()) {
     const auto simulator = simulator_of_width(tried, width);
-    if (width == kVectorWidths.front() && play_batch(*simulator, Engine::Interpreter) != expected)
-      names.insert("interpreter");
+    if (width == kVectorWidths.front()) {
+      if (play_batch(*simulator, Engine::Interpreter) != expected) names.insert("interpreter");
+      if (!agrees_one_by_one(*simulator, expected)) names.insert("one by one");
+      if (!agrees_in_groups(*simulator, expected)) names.insert("groups");
+    }
     if (play_batch(*simulator, Engine::Jit) != expected) names.insert(fmt::format("JIT {}", width));
   }
   if (enumeration && !solver_agrees(tried, *enumeration)) names.insert("solver");
@@ -123,7 +126,7 @@ TEST(TheRandomRulesets, ReachEveryOperationAndMostlyPlayToTheEnd) {
 }
 
 TEST(TheRandomRulesets, ShowUpAnEngineThatComparesTheWrongWayRound) {
-  Names all{"interpreter", "solver"};
+  Names all{"interpreter", "one by one", "groups", "solver"};
   for (const int32_t width : widths_of_processor()) all.insert(fmt::format("JIT {}", width));
   Names caught;
   for (uint32_t seed = 1; seed < 20 && caught != all; ++seed) {

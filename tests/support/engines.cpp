@@ -1,9 +1,11 @@
 #include "tests/support/engines.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "native/accelerators.h"
 #include "runtime/interpreter/game.h"
+#include "runtime/lockstep/group.h"
 #include "runtime/passes/prepare.h"
 #include "runtime/solver/odds.h"
 
@@ -13,10 +15,7 @@ namespace {
 /// The games' numbers cross from 32 bits into 64.
 constexpr GameId kFirst{77, UINT32_MAX - 100};
 
-}  // namespace
-
-Played watch_games(const ir::Program& compiled) {
-  const ir::Program program = ir::prepare_for_watching(compiled);
+Played play_one_by_one(const ir::Program& program) {
   const Bytecode bytecode(program);
   Played played;
   while (played.games.size() < kGamesCompared) {
@@ -36,6 +35,39 @@ Played watch_games(const ir::Program& compiled) {
     }
   }
   return played;
+}
+
+}  // namespace
+
+Played watch_games(const ir::Program& compiled) {
+  return play_one_by_one(ir::prepare_for_watching(compiled));
+}
+
+bool agrees_one_by_one(const Simulator& simulator, const Played& expected) {
+  return play_one_by_one(simulator.program()) == expected;
+}
+
+bool agrees_in_groups(const Simulator& simulator, const Played& expected) {
+  const lockstep::GroupCode code(simulator.program());
+  lockstep::Group group(code, nullptr);
+  if (group.capacity() == 0) return false;
+  std::vector<std::vector<int32_t>> games;
+  while (games.size() < expected.games.size()) {
+    const size_t first = games.size();
+    games.resize(std::min(first + group.capacity(), expected.games.size()));
+    if (!group.play({kFirst.seed, kFirst.number + first}, games.size() - first)) return false;
+    for (const ir::Measure& measure : simulator.program().measures) {
+      const std::span<const int32_t> values = group.values_of(measure.variable);
+      for (size_t game = first; game < games.size(); ++game) {
+        for (size_t at = game - first; at < values.size(); at += group.lanes())
+          games[game].push_back(values[at]);
+      }
+    }
+  }
+  if (games != expected.games) return false;
+  if (!expected.fault) return true;
+  const size_t to_fault = std::min(games.size() + 1, group.capacity());
+  return !group.play({kFirst.seed, expected.fault->game + 1 - to_fault}, to_fault);
 }
 
 Played play_batch(Simulator& simulator, Engine engine, int32_t threads) {

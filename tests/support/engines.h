@@ -25,6 +25,10 @@ struct Played {
 /// As `muster run` plays them.
 Played watch_games(const ir::Program& compiled);
 Played play_batch(Simulator& simulator, Engine engine, int32_t threads = 1);
+/// A batch chooses between these two ways of interpreting, and the first makes up for a false alarm
+/// of the second. So each is also tried alone.
+bool agrees_one_by_one(const Simulator& simulator, const Played& expected);
+bool agrees_in_groups(const Simulator& simulator, const Played& expected);
 /// The counts of a batch. It throws unless every game is played to its end, on that engine, since
 /// two faults would give equal counts of nothing.
 std::vector<std::vector<Counts>> count_games(Simulator& simulator, uint64_t games, Engine engine);
