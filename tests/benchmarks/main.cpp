@@ -6,6 +6,7 @@
 
 #include "compiler/compilation.h"
 #include "native/disk.h"
+#include "tests/benchmarks/drawing_outcomes.h"
 #include "tests/benchmarks/timing.h"
 
 namespace muster::benchmarks {
@@ -91,7 +92,8 @@ int main(int count, char** arguments) {
     if (names("memory")) muster::benchmarks::measure_memory();
     if (wants("limits")) muster::benchmarks::time_limits();
     if (wants("starting")) muster::benchmarks::time_starting();
-    const bool agrees = !workloads || muster::benchmarks::time_simulating(*workloads);
+    bool agrees = !workloads || muster::benchmarks::time_simulating(*workloads);
+    if (wants("outcomes")) agrees &= muster::benchmarks::time_drawing_outcomes();
     if (wants("scaling")) muster::benchmarks::time_scaling();
     if (wants("solving")) muster::benchmarks::time_solving();
     if (wants("hosting")) muster::benchmarks::time_hosting();

@@ -8,6 +8,7 @@
 
 #include "native/accelerators.h"
 #include "runtime/batch/simulator.h"
+#include "runtime/interpreter/game.h"
 #include "tests/benchmarks/timing.h"
 #include "tests/benchmarks/workloads.h"
 #include "tests/support/vector_widths.h"
@@ -53,6 +54,7 @@ class HeatRace {
       enter_engine(workload, in_lanes("JIT", lanes), Engine::Jit, workload.games * lanes / 4);
     }
     enter_engine(workload, "interpreter", Engine::Interpreter, workload.games / 4);
+    enter_one_by_one(workload);
 
     const Simulation reference =
         simulators_.back().simulate({{.seed = 2}, kCheckedGames, Engine::Jit});
@@ -102,7 +104,23 @@ class HeatRace {
     };
   }
 
+  /// What the interpreter falls back on. Its games are not even counted.
+  void enter_one_by_one(const Workload& workload) {
+    const int64_t games = workload.games / 64;
+    games_[workload.name]["one by one"] = games;
+    contestants_[key(workload.name, "one by one")] =
+        [&bytecode = bytecodes_.emplace_back(simulators_.back().program()), games] {
+          Game game(bytecode, {});
+          for (int64_t number = 0; number < games; ++number) {
+            game.restart({.number = static_cast<uint64_t>(number)});
+            game.play();
+          }
+          return game.turn();
+        };
+  }
+
   std::deque<Simulator> simulators_;
+  std::deque<Bytecode> bytecodes_;
   Contestants contestants_;
   std::map<std::string, std::map<std::string, int64_t>> games_;
 };
@@ -119,6 +137,8 @@ void print_times(const HeatRace::Times& times, const HeatRace::Times& usual) {
     }
     if (name == "interpreter" && times.contains("plain"))
       fmt::print(", {:.3g} of plain's time", time / times.at("plain"));
+    if (name == "interpreter" && times.contains("one by one"))
+      fmt::print(", {:.3g} times one by one", times.at("one by one") / time);
     if (usual.contains(name)) fmt::print(", {:.3g} of its time without", time / usual.at(name));
     fmt::print("\n");
   }
