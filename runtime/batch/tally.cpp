@@ -64,6 +64,14 @@ void Tally::add_games(size_t slot, std::span<const int32_t> values) {
   }
 }
 
+void Tally::add_games(size_t slot, int32_t value, uint64_t games) {
+  if (counters_ == 0) {
+    sparse_[slot][value] += games;
+  } else {
+    dense_[(slot * counters_) + std::max(value, below_lowest_) - below_lowest_] += games;
+  }
+}
+
 bool Tally::add_firstcomer(size_t slot, Firstcomer more) {
   Firstcomer& held =
       firstcomers_[(slot * kFirstcomers) + (static_cast<uint32_t>(more.value) % kFirstcomers)];

@@ -19,6 +19,7 @@ class Tally {
   void add_lanes(std::span<const int32_t> rows, size_t lanes, uint64_t counted);
   /// Takes one slot's values in any number of games.
   void add_games(size_t slot, std::span<const int32_t> values);
+  void add_games(size_t slot, int32_t value, uint64_t games);
   void add(Tally other);
 
   /// For machine code to add to. A value counts in its slot's counter number

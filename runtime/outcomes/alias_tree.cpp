@@ -113,40 +113,57 @@ void AliasTree::add_table(std::vector<Branch> branches) {
   }
 }
 
-[[gnu::always_inline]] inline size_t AliasTree::exit_for(Place place, uint32_t word, size_t game,
-                                                         const MoreWordsOf& more) const {
-  const Table table = tables_[place];
-  const size_t entry = table.first + ((uint64_t{word} * table.entries) >> kWordBits);
-  if (word == thresholds_[entry]) [[unlikely]] {
-    return (2 * entry) + (is_below(remainders_[entry], totals_[place], more(game)) ? 0 : 1);
-  }
-  return (2 * entry) + static_cast<size_t>(word > thresholds_[entry]);
+[[gnu::noinline]] size_t AliasTree::exit_on_threshold(Place place, size_t entry, size_t game,
+                                                      const MoreWordsOf& more) const {
+  return (2 * entry) + (is_below(remainders_[entry], totals_[place], more(game)) ? 0 : 1);
 }
 
 void AliasTree::draw(std::span<const uint32_t> words, std::span<Place> places,
                      std::span<int32_t> values, const MoreWordsOf& more) const {
   for (size_t game = 0; game < values.size(); ++game) {
-    const size_t exit = exit_for(places[game], words[game], game, more);
+    const uint32_t word = words[game];
+    const Table table = tables_[places[game]];
+    const size_t entry = table.first + ((uint64_t{word} * table.entries) >> kWordBits);
+    const size_t exit = word == thresholds_[entry]
+                            ? exit_on_threshold(places[game], entry, game, more)
+                            : (2 * entry) + static_cast<size_t>(word > thresholds_[entry]);
     values[game] = values_[exit];
     places[game] = nexts_[exit];
   }
 }
 
-void AliasTree::draw_only(std::span<const uint32_t> words, std::span<int32_t> values,
-                          const MoreWordsOf& more) const {
+template <class Take>
+void AliasTree::take_exits(std::span<const uint32_t> words, const MoreWordsOf& more,
+                           Take take) const {
   const uint64_t entries = tables_.front().entries;
   const uint32_t* const thresholds = thresholds_.data();
-  const int32_t* const exits = values_.data();
-  for (size_t game = 0; game < values.size(); ++game) {
+  const size_t games = words.size();
+#pragma GCC unroll 4
+  for (size_t game = 0; game < games; ++game) {
     const uint32_t word = words[game];
     const size_t entry = (word * entries) >> kWordBits;
     const uint32_t threshold = thresholds[entry];
     if (word == threshold) [[unlikely]] {
-      values[game] = exits[exit_for(0, word, game, more)];
+      take(game, exit_on_threshold(0, entry, game, more));
     } else {
-      values[game] = exits[(2 * entry) + static_cast<size_t>(word > threshold)];
+      take(game, (2 * entry) + static_cast<size_t>(word > threshold));
     }
   }
+}
+
+void AliasTree::draw_only(std::span<const uint32_t> words, std::span<int32_t> values,
+                          const MoreWordsOf& more) const {
+  const std::span<const int32_t> exits = values_;
+  take_exits(words, more, [=](size_t game, size_t exit) { values[game] = exits[exit]; });
+}
+
+void AliasTree::count_exits(std::span<const uint32_t> words, std::span<uint32_t> counts,
+                            const MoreWordsOf& more) const {
+  if (tables_.front().entries == 1) {
+    counts.back() += words.size();
+    return;
+  }
+  take_exits(words, more, [=](size_t /*game*/, size_t exit) { ++counts[exit]; });
 }
 
 std::map<std::pair<int32_t, AliasTree::Place>, mpq_class> AliasTree::odds_at(Place place) const {

@@ -37,6 +37,12 @@ class AliasTree {
                  const MoreWordsOf& more) const;
   bool is_one_table() const { return tables_.size() == 1; }
 
+  /// An entry of a table has two exits: its own outcome, and then its alias. These are their values.
+  std::span<const int32_t> exits() const { return values_; }
+  /// Quicker still than `draw_only`, it adds each game to the count of the exit that it takes.
+  void count_exits(std::span<const uint32_t> words, std::span<uint32_t> counts,
+                   const MoreWordsOf& more) const;
+
   /// The exact chance that `draw` gives each value and next place, read back from the thresholds.
   std::map<std::pair<int32_t, Place>, mpq_class> odds_at(Place place) const;
 
@@ -54,8 +60,9 @@ class AliasTree {
   };
 
   void add_table(std::vector<Branch> branches);
-  /// An entry has two exits: its own outcome, and then its alias.
-  size_t exit_for(Place place, uint32_t word, size_t game, const MoreWordsOf& more) const;
+  size_t exit_on_threshold(Place place, size_t entry, size_t game, const MoreWordsOf& more) const;
+  template <class Take>
+  void take_exits(std::span<const uint32_t> words, const MoreWordsOf& more, Take take) const;
 
   size_t starts_ = 0;
   std::vector<Table> tables_;

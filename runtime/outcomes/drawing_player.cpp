@@ -1,7 +1,7 @@
 // Draws a block of games a value at a time, so that each table is used while it is in the cache.
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <utility>
 
 #include "runtime/game/philox.h"
 #include "runtime/outcomes/plan.h"
@@ -9,9 +9,15 @@
 namespace muster::outcomes {
 namespace {
 
-constexpr size_t kMostInBlock = 256;
+constexpr size_t kMostInBlock = 512;
 /// A block's values take up to 16 MB, so one has fewer games if a game has very many.
 constexpr size_t kValuesInBlock = size_t{1} << 22U;
+/// 4 MB. Results whose exits do not fit are counted by their values.
+constexpr size_t kMostExitCounts = size_t{1} << 20U;
+/// A larger table would take longer to tally than counting saves.
+constexpr size_t kMostExitsCounted = 2048;
+/// No count of an exit can overflow in so many games.
+constexpr uint64_t kGamesBetweenTallies = uint64_t{1} << 30U;
 
 /// Branch 0 gives each value of a game its first word. Branch k + 1 has the further words for the
 /// value that took word k.
@@ -72,21 +78,56 @@ class DrawingPlayer final : public Player {
         stride_(std::clamp<size_t>(kValuesInBlock / std::max(plan.values, 1), 1, kMostInBlock)),
         values_(plan.values * stride_, ir::kNone),
         places_(plan.parts.size() * stride_),
-        drawn_(plan.replay_inputs.size()) {}
+        drawn_(plan.replay_inputs.size()),
+        exit_counts_(plan.values) {
+    for (const ir::Variable& variable : plan.measured) columns_ += variable.size();
+    if (!plan.program.has_given) make_exit_counts();
+  }
 
   std::optional<Fault> play(GameId first, uint64_t count, std::vector<Tally>& tallies,
                             GameRows* rows) override {
-    for (uint64_t done = 0; done < count; done += games_) {
+    counts_exits_ = rows == nullptr;
+    for (uint64_t done = 0, tallied = 0; done < count;) {
       first_ = {first.seed, first.number + done};
       games_ = static_cast<size_t>(std::min<uint64_t>(count - done, stride_));
       draw_parts();
       if (auto fault = work_out_the_rest()) return fault;
       count_results(tallies, rows);
+      done += games_;
+      if (counts_exits_ && (done == count || done - tallied > kGamesBetweenTallies)) {
+        tally_exits(tallies);
+        tallied = done;
+      }
     }
     return std::nullopt;
   }
 
  private:
+  /// A result that has a table to itself, and that nothing else reads, needs only a count.
+  struct ExitCounts {
+    std::span<const int32_t> values;
+    std::vector<uint32_t> games;
+  };
+
+  static bool stands_alone(const Plan::Part& part) {
+    return part.tree->is_one_table() && !part.is_shared;
+  }
+
+  void make_exit_counts() {
+    size_t room = kMostExitCounts;
+    for (const Plan::Draw& draw : plan_->draws) {
+      const Plan::Part& part = plan_->parts[draw.part];
+      const std::span<const int32_t> exits = part.tree->exits();
+      if (!stands_alone(part) || std::cmp_greater_equal(draw.value, columns_) || exits.size() > std::min(room, kMostExitsCounted)) continue;
+      exit_counts_[draw.value] = {exits, std::vector<uint32_t>(exits.size())};
+      room -= exits.size();
+    }
+  }
+
+  bool is_counted_by_exits(size_t value) const {
+    return counts_exits_ && !exit_counts_[value].games.empty();
+  }
+
   std::span<int32_t> values_of(size_t value) {
     return std::span(values_).subspan(value * stride_, games_);
   }
@@ -109,12 +150,14 @@ class DrawingPlayer final : public Player {
       in_hand = &draw;
       const Plan::Part& part = plan_->parts[draw.part];
       const std::span<const uint32_t> words = streams_.words(draw.word);
-      if (part.tree->is_one_table() && !part.is_shared) {
+      if (is_counted_by_exits(draw.value)) {
+        part.tree->count_exits(words, exit_counts_[draw.value].games, more);
+      } else if (stands_alone(part)) {
         part.tree->draw_only(words, values_of(draw.value), more);
-        continue;
+      } else {
+        if (draw.is_first) find_starts(part, places_of(draw.part));
+        part.tree->draw(words, places_of(draw.part), values_of(draw.value), more);
       }
-      if (draw.is_first) find_starts(part, places_of(draw.part));
-      part.tree->draw(words, places_of(draw.part), values_of(draw.value), more);
     }
   }
 
@@ -152,6 +195,7 @@ class DrawingPlayer final : public Player {
     size_t column = 0;
     for (size_t measure = 0; measure < tallies.size(); ++measure) {
       for (int32_t slot = 0; slot < plan_->measured[measure].size(); ++slot, ++column) {
+        if (is_counted_by_exits(column)) continue;
         std::span<const int32_t> values = values_of(column);
         if (rows != nullptr) std::ranges::copy(values, rows->from(column, first_.number).begin());
         if (has_given) {
@@ -164,10 +208,20 @@ class DrawingPlayer final : public Player {
     }
   }
 
+  void tally_exits(std::vector<Tally>& tallies) {
+    auto counts = exit_counts_.begin();
+    for (size_t measure = 0; measure < tallies.size(); ++measure) {
+      for (int32_t slot = 0; slot < plan_->measured[measure].size(); ++slot, ++counts) {
+        for (size_t exit = 0; exit < counts->games.size(); ++exit) {
+          if (const uint32_t games = std::exchange(counts->games[exit], 0); games > 0)
+            tallies[measure].add_games(slot, counts->values[exit], games);
+        }
+      }
+    }
+  }
+
   void find_games_that_count() {
-    size_t columns = 0;
-    for (const ir::Variable& variable : plan_->measured) columns += variable.size();
-    const std::span<const int32_t> given = values_of(columns - 1);
+    const std::span<const int32_t> given = values_of(columns_ - 1);
     counted_.clear();
     for (size_t game = 0; game < games_; ++game) {
       if (ir::meets_given(given[game])) counted_.push_back(game);
@@ -185,6 +239,10 @@ class DrawingPlayer final : public Player {
   std::vector<int32_t> values_;
   std::vector<AliasTree::Place> places_;
   std::vector<int32_t> drawn_;
+  /// The values that are results, and their counts if no game's own are wanted.
+  size_t columns_ = 0;
+  std::vector<ExitCounts> exit_counts_;
+  bool counts_exits_ = false;
   std::vector<size_t> counted_;
   std::array<int32_t, kMostInBlock> kept_{};
 };

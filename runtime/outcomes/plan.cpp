@@ -40,15 +40,16 @@ std::set<ir::Span> open_checks(const ir::Program& program) {
   return spans;
 }
 
-/// A drawn game is never played, so it could not be seen to fault.
-void rule_out_faults(ir::Program program, uint64_t most_states,
+/// A drawn game is never played, so it could not be seen to fault. Throws `Undrawable` if one can,
+/// and gives the place of a check that it is too much to settle.
+std::optional<ir::Span> look_for_faults(ir::Program program, uint64_t most_states,
                      const std::function<void()>& pulse) {
   program.measures.clear();
   program.has_given = false;
   ir::Program proved = program;
   ir::prove_checks(proved);
   const std::set<ir::Span> open = open_checks(proved);
-  if (open.empty()) return;
+  if (open.empty()) return std::nullopt;
   const auto progress = [&](uint64_t, uint64_t) {
     pulse();
     return true;
@@ -56,8 +57,9 @@ void rule_out_faults(ir::Program program, uint64_t most_states,
   const Odds odds = solve(program, {.most_states = most_states, .progress = progress});
   if (odds.fault) throw refusal_for(*odds.fault);
   for (const Odds::Unsolved& doubt : odds.unsolved) {
-    if (open.contains(doubt.cause)) throw Undrawable(Reason::MayFault, doubt.cause);
+    if (open.contains(doubt.cause)) return doubt.cause;
   }
+  return std::nullopt;
 }
 
 ir::Variable variable_for(const ir::Program& program, int32_t number) {
@@ -344,29 +346,36 @@ class Planner {
   int32_t unwanted_ = ir::kNoId;
 };
 
+void fill_in(Plan& plan, const ir::Program& compiled, const OutcomeTables::Measures& measures,
+             uint64_t most_states, const std::function<void()>& pulse) {
+  // Holding values hides pools and picks from the solver, so it is kept only if it splits.
+  if (std::optional<ir::Program> held = with_shared_values_held(compiled)) {
+    plan.program = std::move(*held);
+    Planner planner(plan, measures, most_states, pulse);
+    if (planner.shares_any_from(compiled.variables.size())) {
+      planner.run();
+      return;
+    }
+  }
+  plan.program = ir::prepare_unattended(compiled);
+  Planner(plan, measures, most_states, pulse).run();
+}
+
 }  // namespace
 
 Plan::Plan(const ir::Program& compiled, const OutcomeTables::Measures& measures,
            uint64_t most_states, const std::function<void()>& pulse) {
-  ir::Program unattended = ir::prepare_unattended(compiled);
-  rule_out_faults(unattended, most_states, pulse);
+  const std::optional<ir::Span> doubt =
+      look_for_faults(ir::prepare_unattended(compiled), most_states, pulse);
   try {
-    // Holding values hides pools and picks from the solver, so it is kept only if it splits.
-    if (std::optional<ir::Program> held = with_shared_values_held(compiled)) {
-      program = std::move(*held);
-      Planner planner(*this, measures, most_states, pulse);
-      if (planner.shares_any_from(compiled.variables.size())) {
-        planner.run();
-        return;
-      }
-    }
-    program = std::move(unattended);
-    Planner(*this, measures, most_states, pulse).run();
+    fill_in(*this, compiled, measures, most_states, pulse);
   } catch (const solver::TooManyStates&) {
     throw Undrawable(Reason::TooLong);
   } catch (const solver::ReachesFault& reached) {
     throw refusal_for(reached.fault);
   }
+  // A doubt mostly comes of a part that is too large, and that is the better reason to give.
+  if (doubt) throw Undrawable(Reason::MayFault, *doubt);
 }
 
 }  // namespace muster::outcomes

@@ -52,8 +52,8 @@ struct JointOdds {
 /// The values that a gauge has in a row.
 int32_t width_of(const ir::Program& program, const Gauge& gauge);
 
-/// For an unattended program in which no rule can fault. Anything here can throw `TooManyStates`,
-/// `ReachesFault` for a fault in a measure, and whatever `pulse` does.
+/// For an unattended program. Anything here can throw `TooManyStates`, `ReachesFault` for a fault
+/// in the code that a gauge rests on, and whatever `pulse` does.
 class JointSolver {
  public:
   JointSolver(const ir::Program& program, uint64_t most_states, std::function<void()> pulse);

@@ -72,6 +72,8 @@ JointFractions odds_of_tables(const Plan& plan) {
 
 std::vector<GameResults> draw_games(const OutcomeTables& tables, Batch batch) {
   std::vector<GameResults> games;
+  const Simulation counted = tables.simulate(batch, native::accelerators());
+  if (counted.fault) throw std::logic_error(counted.fault->message);
   batch.take_rows = [&](const GameRows& rows) {
     for (size_t game = 0; game < rows.games; ++game) {
       GameResults& results = games.emplace_back();
@@ -80,8 +82,8 @@ std::vector<GameResults> draw_games(const OutcomeTables& tables, Batch batch) {
     }
     return true;
   };
-  if (const auto fault = tables.simulate(batch, native::accelerators()).fault)
-    throw std::logic_error(fault->message);
+  if (tables.simulate(batch, native::accelerators()).measures != counted.measures)
+    throw std::logic_error("the counts are not those of the rows");
   return games;
 }
 

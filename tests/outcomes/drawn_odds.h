@@ -20,7 +20,7 @@ std::unique_ptr<OutcomeTables> tables_of(const ir::Program& program, size_t own 
 /// Goes through every way in which the tables can be drawn. Throws `ReachesFault`.
 JointFractions odds_of_tables(const outcomes::Plan& plan);
 
-/// Throws if one of them faults.
+/// Throws if one of them faults, or if a batch that wants no rows counts other games.
 std::vector<GameResults> draw_games(const OutcomeTables& tables, Batch batch);
 
 /// Whether all the games are possible, and each comes about as often as it should.
