@@ -119,7 +119,10 @@ std::vector<Dependence::Input> Dependence::inputs_of_slot(int32_t slot) {
     const ir::Instruction& instruction = slicer_[site];
     if (ir::is_chance(instruction.op)) {
       const auto [entry, is_new] = chance_nodes_.try_emplace(site, nodes.size());
-      if (is_new) nodes.push_back({.sort = Node::Sort::Chance, .is_random = true});
+      if (is_new) {
+        nodes.push_back(
+            {.sort = Node::Sort::Chance, .is_draw = instruction.op == Op::Draw, .is_random = true});
+      }
       inputs[entry->second].span = instruction.span;
     }
     if (instruction.op == Op::Store) continue;

@@ -34,6 +34,8 @@ class Dependence {
     int32_t kind = ir::kNoId;
     int32_t entity = 0;
     bool is_pile = false;
+    /// Whether the chance is that of a pick or a card.
+    bool is_draw = false;
     /// Whether a store to it can go to another slot instead.
     bool shares_stores = false;
     /// Whether one of the ruleset's own measures rests on it, and not only a question.

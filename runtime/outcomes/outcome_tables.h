@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -34,18 +35,39 @@ struct Undrawable : std::exception {
     MuchShared,
     /// Some game has the fault.
     Faults,
-    /// It was too much to rule out a fault at the cause.
+    /// It was too much to rule out the fault.
     MayFault,
   };
 
-  explicit Undrawable(Reason why, ir::Span where = {}) : reason(why), cause(where) {}
+  /// Code by which several entities of a kind come to be in one part.
+  struct Tie {
+    /// The likeliest to be at fault comes first.
+    enum class Sort : uint8_t {
+      /// A pick or a deck serves several.
+      Draw,
+      /// One reads another.
+      Dependence,
+      /// Something reads several.
+      Summary,
+      /// Several read one slot.
+      Value,
+      /// A roll serves several.
+      Roll,
+    };
+
+    Sort sort;
+    ir::Span span;
+    int32_t kind;
+  };
+
+  explicit Undrawable(Reason why, Fault found = {}) : reason(why), fault(std::move(found)) {}
 
   Reason reason;
-  /// For a part, the code that ties its entities together, if any does.
-  ir::Span cause;
-  /// The measures and subjects that rest on the part.
-  std::vector<std::pair<int32_t, int32_t>> results;
+  /// One that is only in doubt has just its place.
   Fault fault;
+  /// These are for a part. The results are the measures and subjects that rest on it.
+  std::optional<Tie> tie;
+  std::vector<std::pair<int32_t, int32_t>> results;
 };
 
 /// Any number of threads can use it at once.

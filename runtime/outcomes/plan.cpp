@@ -5,6 +5,8 @@
 #include <ranges>
 #include <tuple>
 
+#include "runtime/outcomes/blame.h"
+#include "runtime/outcomes/separate_scratch.h"
 #include "runtime/outcomes/shared_values.h"
 #include "runtime/outcomes/split.h"
 #include "runtime/passes/prepare.h"
@@ -20,12 +22,6 @@ using Source = Plan::Source;
 
 /// An entry of an alias table takes under 100 bytes, besides its remainder.
 constexpr uint64_t kEntriesPerState = 4;
-
-Undrawable refusal_for(const Fault& fault) {
-  Undrawable refusal(Reason::Faults, fault.span);
-  refusal.fault = fault;
-  return refusal;
-}
 
 /// The places of the checks that are not marked as proven.
 std::set<ir::Span> open_checks(const ir::Program& program) {
@@ -55,7 +51,7 @@ std::optional<ir::Span> look_for_faults(ir::Program program, uint64_t most_state
     return true;
   };
   const Odds odds = solve(program, {.most_states = most_states, .progress = progress});
-  if (odds.fault) throw refusal_for(*odds.fault);
+  if (odds.fault) throw Undrawable(Reason::Faults, *odds.fault);
   for (const Odds::Unsolved& doubt : odds.unsolved) {
     if (open.contains(doubt.cause)) return doubt.cause;
   }
@@ -132,7 +128,7 @@ class Planner {
   bool has_few_courses(std::span<const int32_t> slots) try {
     return solver_.has_few_courses(slots, kMostCourses);
   } catch (const solver::TooManyStates&) {
-    throw too_large(slots);
+    throw blame_slots(dependence_, slots);
   }
 
   void list_results() {
@@ -287,42 +283,14 @@ class Planner {
                           std::move(slice.slots), std::move(inputs));
   }
 
-  /// Adds the results that rest on any of the marked nodes.
-  Undrawable with_results(Undrawable refusal, std::vector<bool> is_marked,
-                          const std::function<bool(int32_t)>& passes_on) const {
-    for (const std::vector<int32_t>& circle : dependence_.circles) {
-      const bool rests_on_one = std::ranges::any_of(circle, [&](int32_t member) {
-        return std::ranges::any_of(node(member).inputs,
-                                   [&](const auto& input) { return is_marked[input.node]; });
-      });
-      for (const int32_t member : circle) {
-        if (rests_on_one && passes_on(member)) is_marked[member] = true;
-      }
-    }
-    for (int32_t result = 0; result < std::ssize(dependence_.results); ++result) {
-      if (is_marked[result]) refusal.results.emplace_back(node(result).of, node(result).entity);
-    }
-    return refusal;
-  }
-
   Undrawable too_large(int32_t part) const {
     std::vector<bool> is_member(dependence_.nodes.size());
     for (int32_t at = 0; at < std::ssize(is_member); ++at)
       is_member[at] = split_.part_of(at) == part;
-    const Reason reason = split_.shares_too_much(part) ? Reason::MuchShared : Reason::LargePart;
-    return with_results(Undrawable(reason, split_.find_tie(part)), std::move(is_member),
-                        [&](int32_t reader) { return split_.is_worked_out(reader); });
-  }
-
-  /// This is for before the split is made.
-  Undrawable too_large(std::span<const int32_t> slots) {
-    std::vector<bool> is_one(dependence_.nodes.size());
-    for (int32_t at = 0; at < std::ssize(is_one); ++at) {
-      is_one[at] = node(at).sort == Node::Sort::Slot && std::ranges::count(slots, node(at).of) > 0;
-    }
-    const solver::Slice slice = dependence_.slice({slots.begin(), slots.end()}, {});
-    return with_results(Undrawable(Reason::LargePart, dependence_.slicer().find_tie(slice)),
-                        std::move(is_one), [](int32_t) { return true; });
+    Undrawable refusal = blame_part(dependence_, std::move(is_member),
+                                    [&](int32_t reader) { return split_.is_worked_out(reader); });
+    if (split_.shares_too_much(part)) refusal.reason = Reason::MuchShared;
+    return refusal;
   }
 
   Plan* plan_;
@@ -346,18 +314,18 @@ class Planner {
   int32_t unwanted_ = ir::kNoId;
 };
 
-void fill_in(Plan& plan, const ir::Program& compiled, const OutcomeTables::Measures& measures,
+void fill_in(Plan& plan, const ir::Program& separated, const OutcomeTables::Measures& measures,
              uint64_t most_states, const std::function<void()>& pulse) {
   // Holding values hides pools and picks from the solver, so it is kept only if it splits.
-  if (std::optional<ir::Program> held = with_shared_values_held(compiled)) {
+  if (std::optional<ir::Program> held = with_shared_values_held(separated)) {
     plan.program = std::move(*held);
     Planner planner(plan, measures, most_states, pulse);
-    if (planner.shares_any_from(compiled.variables.size())) {
+    if (planner.shares_any_from(separated.variables.size())) {
       planner.run();
       return;
     }
   }
-  plan.program = ir::prepare_unattended(compiled);
+  plan.program = ir::prepare_unattended(separated);
   Planner(plan, measures, most_states, pulse).run();
 }
 
@@ -365,17 +333,21 @@ void fill_in(Plan& plan, const ir::Program& compiled, const OutcomeTables::Measu
 
 Plan::Plan(const ir::Program& compiled, const OutcomeTables::Measures& measures,
            uint64_t most_states, const std::function<void()>& pulse) {
+  ir::Program separated = compiled;
+  separated.entries.clear();
+  ir::remove_audience(separated);
+  separate_scratch(separated);
   const std::optional<ir::Span> doubt =
-      look_for_faults(ir::prepare_unattended(compiled), most_states, pulse);
+      look_for_faults(ir::prepare_unattended(separated), most_states, pulse);
   try {
-    fill_in(*this, compiled, measures, most_states, pulse);
+    fill_in(*this, separated, measures, most_states, pulse);
   } catch (const solver::TooManyStates&) {
     throw Undrawable(Reason::TooLong);
   } catch (const solver::ReachesFault& reached) {
-    throw refusal_for(reached.fault);
+    throw Undrawable(Reason::Faults, reached.fault);
   }
   // A doubt mostly comes of a part that is too large, and that is the better reason to give.
-  if (doubt) throw Undrawable(Reason::MayFault, *doubt);
+  if (doubt) throw Undrawable(Reason::MayFault, {.span = *doubt});
 }
 
 }  // namespace muster::outcomes

@@ -113,8 +113,6 @@ class Holder final : public ir::Copier {
 
 std::optional<ir::Program> with_shared_values_held(ir::Program program) {
   // State that nothing reads is removed afterwards, so that a question cannot alter what is held.
-  program.entries.clear();
-  ir::remove_audience(program);
   const size_t variables = program.variables.size();
   for (ir::Function* function : program.all_functions()) {
     ir::Builder builder(program, function->name);

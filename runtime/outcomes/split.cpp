@@ -192,26 +192,4 @@ bool Split::shares_too_much(int32_t part) const {
                              [&](int32_t node) { return part_of(node) == part; });
 }
 
-ir::Span Split::find_tie(int32_t part) const {
-  // Best is a pick or a roll that serves two entities, then one that reads another of its kind.
-  std::array<ir::Span, 3> ties;
-  std::map<int32_t, std::pair<int32_t, int32_t>> first_users;
-  for (int32_t node = 0; node < std::ssize(dependence_->nodes); ++node) {
-    if (part_of(node) != part) continue;
-    const Node& reader = (*this)[node];
-    const std::pair entity(reader.kind, reader.entity);
-    for (const Input& input : reader.inputs) {
-      const Node& source = (*this)[input.node];
-      const bool is_chance = source.sort == Node::Sort::Chance;
-      const std::pair other = is_chance ? first_users.try_emplace(input.node, entity).first->second
-                                        : std::pair(source.kind, source.entity);
-      if (!source.is_random || other == entity) continue;
-      ir::Span& tie = other.first == entity.first ? ties.at(is_chance ? 0 : 1) : ties.back();
-      if (tie.file < 0) tie = input.span;
-    }
-  }
-  const auto* best = std::ranges::find_if(ties, [](ir::Span span) { return span.file >= 0; });
-  return best == ties.end() ? ir::Span{} : *best;
-}
-
 }  // namespace muster::outcomes

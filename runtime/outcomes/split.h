@@ -42,8 +42,6 @@ class Split {
   const std::set<int32_t>& shared_by(int32_t part) const { return shared_by_[part]; }
   /// Whether the part is several that share something, which takes too many courses.
   bool shares_too_much(int32_t part) const;
-  /// Code by which one entity of the part affects another, if there is any.
-  ir::Span find_tie(int32_t part) const;
 
   /// Sets of slots that are independent of each other, and through which alone some parts are tied.
   /// Each ascends.

@@ -51,7 +51,7 @@ std::vector<int32_t> IndexValues::find(Value value) {
   const ir::Instruction& instruction = (*function_)[value];
   if (instruction.op == Op::Check || instruction.op == Op::Get) return of(instruction.operands[0]);
   if (ir::is_pure(instruction.op) && !instruction.operands.empty()) {
-    return combinations(instruction);
+    return combinations(value);
   }
   const bool is_pick = instruction.op == Op::Draw &&
                        program_->variables[instruction.subject].role == ir::Variable::Role::Scratch;
@@ -73,11 +73,34 @@ std::vector<int32_t> IndexValues::find(Value value) {
   return values;
 }
 
-std::vector<int32_t> IndexValues::combinations(const ir::Instruction& instruction) {
+/// Whether the use stands in a block that is skipped if the value is none.
+bool IndexValues::is_never_none_at(Value value, Value use) const {
+  const ir::Function& function = *function_;
+  for (int32_t at = use.index - 1; at > value.index; --at) {
+    const ir::Instruction& block = function.code[at];
+    if (block.op != Op::If || block.end < use.index) continue;
+    const ir::Instruction& condition = function[block.operands[0]];
+    if (condition.op != Op::Not) continue;
+    const ir::Instruction& test = function[condition.operands[0]];
+    if (test.op == Op::Equal && test.operands[0] == value &&
+        function[test.operands[1]].range.only_none()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::vector<int32_t> IndexValues::combinations(Value value) {
+  const ir::Instruction& instruction = (*function_)[value];
   std::vector<std::vector<int32_t>> options;
   int64_t count = 1;
   for (const Value operand : instruction.operands) {
     options.push_back(of(operand));
+    // A pick of none is made into the first entity, which would then seem to be a candidate.
+    if (instruction.op == Op::Maximum && (*function_)[operand].range.optional &&
+        is_never_none_at(operand, value)) {
+      std::erase(options.back(), ir::kNone);
+    }
     count *= std::ssize(options.back());
     if (count > kMostFollowedValues) return {};
   }

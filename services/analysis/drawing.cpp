@@ -1,6 +1,10 @@
 #include "services/analysis/drawing.h"
 
+#include <algorithm>
+#include <array>
 #include <chrono>
+#include <map>
+#include <ranges>
 
 #include "compiler/source/text.h"
 #include "runtime/outcomes/outcome_tables.h"
@@ -22,49 +26,85 @@ SharedRules rules_to_draw(const CompiledRules& rules) {
   return with_both;
 }
 
-/// Such as "arrival of Guards and 24 other results".
-std::string name_results(const ir::Program& program, const Undrawable& refusal, size_t own) {
+/// Such as "'arrival' of Guards", or "the 25 results of 'arrival'".
+std::string name_results(const ir::Program& program, const Undrawable& refusal) {
+  constexpr size_t kMostNamed = 4;
+  std::map<int32_t, std::vector<int32_t>> subjects;
+  for (const auto& [measure, subject] : refusal.results) subjects[measure].push_back(subject);
   std::vector<std::string> names;
-  for (const auto& [number, subject] : refusal.results) {
+  for (const auto& [number, some] : subjects) {
     const ir::Measure& measure = program.measures[number];
-    std::string name = std::cmp_less(number, own) ? measure.name : "'" + measure.name + "'";
-    if (measure.kind != ir::kNoId) name += " of " + program.kinds[measure.kind].entities[subject];
-    if (refusal.results.size() > 2) {
-      return fmt::format("{} and {} other results", name, with_commas(refusal.results.size() - 1));
+    std::string& name = names.emplace_back("'" + measure.name + "'");
+    if (some.size() > 1) {
+      name = fmt::format("{} results of {}", with_commas(some.size()), name);
+    } else if (measure.kind != ir::kNoId) {
+      name += " of " + program.kinds[measure.kind].entities[some.front()];
     }
-    names.push_back(std::move(name));
+  }
+  if (names.size() > kMostNamed) {
+    names.resize(kMostNamed);
+    names.back() = fmt::format("{} other measures", subjects.size() + 1 - kMostNamed);
   }
   return listed(names, "and");
 }
 
-std::string why_undrawable(const CompiledRules& rules, const Undrawable& refusal, size_t own,
-                           uint64_t most_states) {
-  using Reason = Undrawable::Reason;
-  const std::string limit = with_commas(most_states);
-  if (refusal.reason == Reason::TooLong) return "These rules are too long to be split into parts.";
-  if (refusal.reason == Reason::MayFault) {
-    return fmt::format(
-        "A fault here cannot be ruled out within {} positions, and a game that is not played would "
-        "not show it.",
-        limit);
+std::string describe_tie(const CompiledRules& rules, const Undrawable::Tie& tie) {
+  // In the order of `Tie::Sort`.
+  constexpr std::array kTies{"one pick or deck serves more than one {}",
+                             "what becomes of one {} depends on another",
+                             "one value depends on more than one {}",
+                             "more than one {} depends on the same value",
+                             "one roll serves more than one {}"};
+  const std::string rule = rule_at(rules, tie.span);
+  return fmt::format("Here{} {}.", rule.empty() ? "," : ", in '" + rule + "',",
+                     fmt::format(fmt::runtime(kTies.at(static_cast<size_t>(tie.sort))),
+                                 rules.program().kinds[tie.kind].name));
+}
+
+/// The measures before `first_wanted` are there only because questions are tied to them.
+Diagnostic explain_large_part(const CompiledRules& rules, const Undrawable& refusal,
+                              size_t first_wanted, uint64_t most_states) {
+  const ir::Program& program = rules.program();
+  const auto has_any = [&](const auto& test) {
+    return std::ranges::any_of(std::views::keys(refusal.results), test);
+  };
+  std::string message = "These rules do not split into parts that are small enough to solve. ";
+  if (refusal.tie) message += describe_tie(rules, *refusal.tie) + " ";
+  if (refusal.reason == Undrawable::Reason::MuchShared) {
+    message += fmt::format("What they share can go more than {} ways in a game. ",
+                           with_commas(outcomes::kMostCourses));
   }
-  const std::string results = name_results(rules.program(), refusal, own);
-  if (refusal.cause.file < 0) {
-    return fmt::format("There are too many outcomes of {} to be solved{} within {} positions.",
-                       results, refusal.results.size() > 1 ? " together" : "", limit);
+  message += fmt::format("{} {} takes more than {} positions.",
+                         refusal.tie ? "So one part holds" : "One part holds",
+                         name_results(program, refusal) + ", and solving it", with_commas(most_states));
+  if (has_any([&](int32_t measure) {
+        return program.measures[measure].timing == ir::Measure::Timing::EachTurn;
+      })) {
+    message += " With 'each turn', every run of values is an outcome, so a single turn takes far fewer.";
   }
-  const std::string rule = rule_at(rules, refusal.cause);
-  const std::string place = rule.empty() ? "here" : fmt::format("here, in '{}'", rule);
-  if (refusal.reason == Reason::MuchShared) {
-    return fmt::format(
-        "These rules do not split: what lies behind {} is shared {}, and can go more than {} ways "
-        "in a game.",
-        results, place, with_commas(outcomes::kMostCourses));
+  if (has_any([&](int32_t measure) { return std::cmp_less(measure, first_wanted); })) {
+    message += " A question is drawn with the measures that it is tied to.";
   }
-  return fmt::format(
-      "These rules do not split: what lies behind {} is tied together {}, and cannot be solved as "
-      "one part within {} positions.",
-      results, place, limit);
+  return {.span = refusal.tie ? refusal.tie->span : Span{}, .message = message};
+}
+
+Diagnostic explain_refusal(const CompiledRules& rules, const Undrawable& refusal,
+                           size_t first_wanted, uint64_t most_states) {
+  Diagnostic reason;
+  if (refusal.reason == Undrawable::Reason::TooLong) {
+    reason.message = "These rules are too long to be split into parts.";
+  } else if (refusal.reason == Undrawable::Reason::MayFault) {
+    reason.span = refusal.fault.span;
+    reason.message = fmt::format(
+        "A fault here cannot be ruled out within {} positions, and a game that is drawn but not "
+        "played would not show it.",
+        with_commas(most_states));
+  } else {
+    reason = explain_large_part(rules, refusal, first_wanted, most_states);
+  }
+  reason.code = Code::Unsolved;
+  reason.message += " Use the method 'rolls', which is the default and can play any rules.";
+  return reason;
 }
 
 std::shared_ptr<const OutcomeTables> make_tables(const CompiledRules& asked, const Batch& batch) {
@@ -87,12 +127,7 @@ std::shared_ptr<const OutcomeTables> make_tables(const CompiledRules& asked, con
     return std::make_shared<OutcomeTables>(program_to_play(*rules), measures, most_states, pulse);
   } catch (const Undrawable& refusal) {
     if (refusal.reason == Undrawable::Reason::Faults) throw in_some_games(*rules, refusal.fault);
-    const size_t named = asked.request().asks.empty() ? results : hidden;
-    throw JobFailure(rules->shared_sources(),
-                     {{.code = Code::Unsolved,
-                       .span = refusal.cause,
-                       .message = why_undrawable(*rules, refusal, named, most_states) +
-                                  " The method 'rolls' can simulate any rules."}});
+    throw JobFailure(rules->shared_sources(), {explain_refusal(*rules, refusal, hidden, most_states)});
   }
 }
 
