@@ -37,7 +37,8 @@ class AliasTree {
                  const MoreWordsOf& more) const;
   bool is_one_table() const { return tables_.size() == 1; }
 
-  /// An entry of a table has two exits: its own outcome, and then its alias. These are their values.
+  /// An entry of a table has two exits: its own outcome, and then its alias. These are their
+  /// values.
   std::span<const int32_t> exits() const { return values_; }
   /// Quicker still than `draw_only`, it adds each game to the count of the exit that it takes.
   void count_exits(std::span<const uint32_t> words, std::span<uint32_t> counts,

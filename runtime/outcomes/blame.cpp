@@ -26,7 +26,8 @@ class TieFinder {
     }
     const bool is_draw = source.is_pile || source.is_draw;
     if (reader.kind != ir::kNoId && meets_another(users_, input.node, reader)) {
-      note(is_draw ? Tie::Sort::Draw : (is_chance ? Tie::Sort::Roll : Tie::Sort::Value), input, reader);
+      note(is_draw ? Tie::Sort::Draw : (is_chance ? Tie::Sort::Roll : Tie::Sort::Value), input,
+           reader);
     }
     if (source.kind != ir::kNoId && meets_another(sources_, from, source)) {
       note(Tie::Sort::Summary, input, source);
@@ -60,7 +61,8 @@ std::optional<Tie> find_tie(const Dependence& dependence, const std::vector<bool
   TieFinder finder(dependence);
   for (int32_t node = 0; node < std::ssize(is_member); ++node) {
     if (!is_member[node]) continue;
-    for (const Dependence::Input& input : dependence.nodes[node].inputs) finder.note_link(node, input);
+    for (const Dependence::Input& input : dependence.nodes[node].inputs)
+      finder.note_link(node, input);
   }
   return finder.likeliest();
 }
@@ -99,14 +101,16 @@ Undrawable blame_slots(const Dependence& dependence, std::span<const int32_t> sl
   std::vector<bool> is_behind(dependence.nodes.size());
   for (size_t at = 0; at < is_behind.size(); ++at) {
     const Dependence::Node& node = dependence.nodes[at];
-    is_behind[at] = node.sort == Dependence::Node::Sort::Slot && std::ranges::count(slots, node.of) > 0;
+    is_behind[at] =
+        node.sort == Dependence::Node::Sort::Slot && std::ranges::count(slots, node.of) > 0;
   }
   Undrawable refusal(Undrawable::Reason::LargePart);
   refusal.results = results_resting_on(dependence, is_behind, [](int32_t) { return true; });
   for (const std::vector<int32_t>& circle : std::views::reverse(dependence.circles)) {
     if (std::ranges::none_of(circle, [&](int32_t member) { return is_behind[member]; })) continue;
     for (const int32_t member : circle) {
-      for (const Dependence::Input& input : dependence.nodes[member].inputs) is_behind[input.node] = true;
+      for (const Dependence::Input& input : dependence.nodes[member].inputs)
+        is_behind[input.node] = true;
     }
   }
   refusal.tie = find_tie(dependence, is_behind);

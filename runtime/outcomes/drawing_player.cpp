@@ -118,7 +118,9 @@ class DrawingPlayer final : public Player {
     for (const Plan::Draw& draw : plan_->draws) {
       const Plan::Part& part = plan_->parts[draw.part];
       const std::span<const int32_t> exits = part.tree->exits();
-      if (!stands_alone(part) || std::cmp_greater_equal(draw.value, columns_) || exits.size() > std::min(room, kMostExitsCounted)) continue;
+      if (!stands_alone(part) || std::cmp_greater_equal(draw.value, columns_) ||
+          exits.size() > std::min(room, kMostExitsCounted))
+        continue;
       exit_counts_[draw.value] = {exits, std::vector<uint32_t>(exits.size())};
       room -= exits.size();
     }

@@ -39,7 +39,7 @@ std::set<ir::Span> open_checks(const ir::Program& program) {
 /// A drawn game is never played, so it could not be seen to fault. Throws `Undrawable` if one can,
 /// and gives the place of a check that it is too much to settle.
 std::optional<ir::Span> look_for_faults(ir::Program program, uint64_t most_states,
-                     const std::function<void()>& pulse) {
+                                        const std::function<void()>& pulse) {
   program.measures.clear();
   program.has_given = false;
   ir::Program proved = program;

@@ -9,14 +9,16 @@
 
 namespace muster::outcomes {
 
-Unions::Unions(size_t size) : towards_(size) { std::iota(towards_.begin(), towards_.end(), 0); }
+DisjointSets::DisjointSets(size_t size) : towards_(size) {
+  std::iota(towards_.begin(), towards_.end(), 0);
+}
 
-int32_t Unions::first_of(int32_t number) const {
+int32_t DisjointSets::first_of(int32_t number) const {
   while (towards_[number] != number) number = towards_[number] = towards_[towards_[number]];
   return number;
 }
 
-void Unions::join(int32_t a, int32_t b) {
+void DisjointSets::join(int32_t a, int32_t b) {
   a = first_of(a);
   b = first_of(b);
   towards_[std::max(a, b)] = std::min(a, b);
@@ -56,8 +58,8 @@ bool Split::is_own_play(int32_t node) const {
 }
 
 /// An entity's slots go together, and with all that they cannot be parted from.
-Unions Split::group_by_entity() const {
-  Unions groups(dependence_->nodes.size());
+DisjointSets Split::group_by_entity() const {
+  DisjointSets groups(dependence_->nodes.size());
   std::map<std::pair<int32_t, int32_t>, int32_t> firsts;
   for (int32_t node = 0; node < std::ssize(dependence_->nodes); ++node) {
     if (!is_own_play(node)) continue;
@@ -77,7 +79,7 @@ Unions Split::group_by_entity() const {
 std::vector<bool> Split::find_common_causes() const {
   constexpr size_t kEnough = 3;
   const std::vector<std::vector<int32_t>>& circles = dependence_->circles;
-  const Unions groups = group_by_entity();
+  const DisjointSets groups = group_by_entity();
   std::vector<std::set<int32_t>> reached(circles.size());
   std::vector<bool> is_common(circles.size());
   for (auto circle = static_cast<int32_t>(circles.size()) - 1; circle >= 0; --circle) {
@@ -100,7 +102,7 @@ std::vector<bool> Split::find_common_causes() const {
 
 void Split::find_shared() {
   const auto size = static_cast<int32_t>(dependence_->nodes.size());
-  Unions connected(size);
+  DisjointSets connected(size);
   for (int32_t node = 0; node < size; ++node) {
     for (const Input& input : (*this)[node].inputs) {
       if (is_own_play(node) && is_own_play(input.node)) connected.join(node, input.node);

@@ -12,9 +12,9 @@
 namespace muster::outcomes {
 
 /// Sets of numbers, each of which is known by its lowest.
-class Unions {
+class DisjointSets {
  public:
-  explicit Unions(size_t size);
+  explicit DisjointSets(size_t size);
 
   int32_t first_of(int32_t number) const;
   void join(int32_t a, int32_t b);
@@ -53,7 +53,7 @@ class Split {
 
   const Node& operator[](int32_t node) const { return dependence_->nodes[node]; }
   bool is_own_play(int32_t node) const;
-  Unions group_by_entity() const;
+  DisjointSets group_by_entity() const;
   std::vector<bool> find_common_causes() const;
   void find_shared();
   void share(const std::vector<int32_t>& members, const std::vector<bool>& is_common);
@@ -62,7 +62,7 @@ class Split {
 
   const Dependence* dependence_;
   HasFewCourses has_few_courses_;
-  Unions parts_;
+  DisjointSets parts_;
   std::vector<bool> is_worked_out_;
   /// For a node that is one of the `shared`, the number of its set.
   std::vector<int32_t> shared_in_;
