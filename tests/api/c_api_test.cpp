@@ -255,6 +255,22 @@ TEST(Library, TakesTheShorterOptionsOfAnOlderHost) {
   EXPECT_EQ(json_of(results), simulate(ruleset.get(), {.games = 10}));
 }
 
+TEST(Library, DrawsOutcomesOnlyForAHostThatAsksForThem) {
+  const auto ruleset = compile({.text = kSmall});
+  EXPECT_THAT(simulate(ruleset.get(), {.games = 10, .method = MUSTER_OUTCOMES}),
+              HasSubstr("\"outcomes\",\n"));
+  muster_simulate_options options{
+      .size = offsetof(muster_simulate_options, method), .games = 10, .method = 2};
+  muster_results* results = nullptr;
+  ASSERT_EQ(muster_simulate(ruleset.get(), &options, &results, nullptr), MUSTER_OK);
+  EXPECT_EQ(json_of(results), simulate(ruleset.get(), {.games = 10, .method = MUSTER_ROLLS}));
+
+  options.size = sizeof options;
+  Error error;
+  EXPECT_EQ(muster_simulate(ruleset.get(), &options, &results, error), MUSTER_MISUSE);
+  EXPECT_THAT(error.text(), HasSubstr("is not a method"));
+}
+
 TEST(Library, GivesExactOddsAsData) {
   const muster_odds_options options{.size = sizeof options, .fractions = 1};
   muster_results* results = nullptr;

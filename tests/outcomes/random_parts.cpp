@@ -98,6 +98,8 @@ class PartsWriter {
          "for s in Side {\nlet luck = d2\nfor u in Unit of s where size >= luck {\n!\n}\n}",
          "for u in Unit where not done {\n!\nif u.done and u.size is 2 { wet = yes }\n}",
          "for u in Unit where not done {\n!\nif u.done { score += u.size }\n}",
+         "for s in Side {\nfor u in random Unit of s where not done {\n!\n}\n}",
+         "for s in Side {\nlet some = random 2 Unit of s\nif ? {\nfor u in some {\n!\n}\n}\n}",
          "for u in random Unit of Red where not done {\n!\n}\nfor u in Unit of Blue {\n!\n}"});
     return fmt::format("rule moving in {} {{\n{}\n}}\n", phase, body) +
            one_of({"", "", "", "start moving after alarm or on turn 2\n",

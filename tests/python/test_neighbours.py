@@ -52,6 +52,14 @@ def test_a_cluster_loses_a_worker_and_no_games(client):
     assert results.to_json() == rules.simulate(2_000_000).to_json()
 
 
+def test_a_cluster_draws_the_outcomes_that_one_machine_does(client):
+    rules = muster.compile("cwb/seven_pines")
+    alone = rules.simulate(5000, method="outcomes").data
+    assert cluster.simulate(client, rules, 5000, shard_size=999, method="outcomes").data == alone
+    [(_, swept)] = cluster.sweep(client, rules, {"hidden_staging": [True]}, 5000, method="outcomes")
+    assert swept.data["measures"] == alone["measures"]
+
+
 def test_a_cluster_sweeps_rules_that_only_the_client_has(client):
     text = "play 1 turn\nsetting most = 6\ntrack n: 0 to most = 0\nrule r { n = d6 }\nmeasure n = n"
     rules = muster.compile(text=text)

@@ -12,6 +12,7 @@ import muster
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/promises"
 SEEDED = json.loads((FIXTURES / "seeded.json").read_text())
+DRAWN = json.loads((FIXTURES / "drawn.json").read_text())
 
 
 def counts(result):
@@ -46,6 +47,17 @@ def test_a_seed_gives_the_games_that_it_gave(desk, case, engine):
     assert holds(digests(desk, case["arguments"], engine), case["digests"])
 
 
+def digest_of_drawn_games(desk, arguments):
+    options = ["--method", "outcomes", "--seed", "1863", "--games", "500", "--each-game"]
+    lines = desk("simulate", *arguments, *options, "--path", str(ROOT)).stdout.splitlines()
+    return hashlib.sha256("\n".join(lines[1:]).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize("case", DRAWN, ids=lambda case: case["arguments"][0])
+def test_a_seed_draws_the_outcomes_that_it_drew(desk, case):
+    assert digest_of_drawn_games(desk, case["arguments"]) == case["digest"]
+
+
 def test_every_shipped_ruleset_has_seeded_games():
     used = set()
     for case in SEEDED:
@@ -72,6 +84,17 @@ def test_a_stored_shard_merges_with_a_new_one(desk):
     Path("new.json").write_text(play_frozen(desk, "--first-game", "41", "--games", "60"))
     merged = desk("merge", FIXTURES / "shard.json", "new.json", "--format", "json").stdout
     assert counts(json.loads(merged)) == counts(json.loads(play_frozen(desk, "--games", "100")))
+
+
+def test_a_stored_shard_of_drawn_outcomes_merges_with_a_new_one(desk):
+    def draw(*options):
+        how = ["--method", "outcomes", "--seed", "7", "--format", "json"]
+        return desk("simulate", FIXTURES / "frozen/crossing.rules", *how, *options).stdout
+
+    stored = FIXTURES / "drawn_shard.json"
+    assert holds(json.loads(draw("--games", "40")), json.loads(stored.read_text()))
+    Path("new.json").write_text(draw("--first-game", "41", "--games", "60"))
+    assert desk("merge", stored, "new.json", "--format", "json").stdout == draw("--games", "100")
 
 
 def test_a_saved_game_opens_whole_and_goes_on_as_it_would_have():
