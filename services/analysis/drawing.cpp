@@ -50,11 +50,10 @@ std::string name_results(const ir::Program& program, const Undrawable& refusal) 
 
 std::string describe_tie(const CompiledRules& rules, const Undrawable::Tie& tie) {
   // In the order of `Tie::Sort`.
-  constexpr std::array kTies{"one pick or deck serves more than one {}",
-                             "what becomes of one {} depends on another",
-                             "one value depends on more than one {}",
-                             "more than one {} depends on the same value",
-                             "one roll serves more than one {}"};
+  constexpr std::array kTies{
+      "one pick or deck serves more than one {}", "what becomes of one {} depends on another",
+      "one value depends on more than one {}", "more than one {} depends on the same value",
+      "one roll serves more than one {}"};
   const std::string rule = rule_at(rules, tie.span);
   return fmt::format("Here{} {}.", rule.empty() ? "," : ", in '" + rule + "',",
                      fmt::format(fmt::runtime(kTies.at(static_cast<size_t>(tie.sort))),
@@ -74,13 +73,14 @@ Diagnostic explain_large_part(const CompiledRules& rules, const Undrawable& refu
     message += fmt::format("What they share can go more than {} ways in a game. ",
                            with_commas(outcomes::kMostCourses));
   }
-  message += fmt::format("{} {} takes more than {} positions.",
-                         refusal.tie ? "So one part holds" : "One part holds",
-                         name_results(program, refusal) + ", and solving it", with_commas(most_states));
+  message += fmt::format(
+      "{} {} takes more than {} positions.", refusal.tie ? "So one part holds" : "One part holds",
+      name_results(program, refusal) + ", and solving it", with_commas(most_states));
   if (has_any([&](int32_t measure) {
         return program.measures[measure].timing == ir::Measure::Timing::EachTurn;
       })) {
-    message += " With 'each turn', every run of values is an outcome, so a single turn takes far fewer.";
+    message +=
+        " With 'each turn', every run of values is an outcome, so a single turn takes far fewer.";
   }
   if (has_any([&](int32_t measure) { return std::cmp_less(measure, first_wanted); })) {
     message += " A question is drawn with the measures that it is tied to.";
@@ -127,7 +127,8 @@ std::shared_ptr<const OutcomeTables> make_tables(const CompiledRules& asked, con
     return std::make_shared<OutcomeTables>(program_to_play(*rules), measures, most_states, pulse);
   } catch (const Undrawable& refusal) {
     if (refusal.reason == Undrawable::Reason::Faults) throw in_some_games(*rules, refusal.fault);
-    throw JobFailure(rules->shared_sources(), {explain_refusal(*rules, refusal, hidden, most_states)});
+    throw JobFailure(rules->shared_sources(),
+                     {explain_refusal(*rules, refusal, hidden, most_states)});
   }
 }
 
