@@ -46,7 +46,8 @@ class InterpreterPlayer final : public Player {
 
  private:
   lockstep::Group& group() {
-    return group_ ? *group_ : group_.emplace(bytecode_->for_groups(), start_);
+    if (!group_) group_ = std::make_unique<lockstep::Group>(bytecode_->for_groups(), start_);
+    return *group_;
   }
 
   /// Only this can say which game is the first to fault, and why.
@@ -94,7 +95,7 @@ class InterpreterPlayer final : public Player {
   const ir::Program* program_;
   const ir::Start* start_;
   Game game_;
-  std::optional<lockstep::Group> group_;
+  std::unique_ptr<lockstep::Group> group_;
   /// How many games to play one by one before the next group.
   uint64_t owed_alone_ = 0;
 };

@@ -57,7 +57,9 @@ ir::Program specialised(ir::Program program) {
 uint64_t toward_a_group(uint64_t games, Seconds taken, Seconds allowed) {
   const uint64_t most = std::min<uint64_t>(games * lockstep::kFewestGames, lockstep::kMostLanes);
   if (taken * most <= allowed * games) return most;
-  return std::max(games, static_cast<uint64_t>(allowed * games / taken));
+  const auto fitting = static_cast<uint64_t>(allowed * games / taken);
+  const uint64_t spare = fitting > lockstep::kLaneBlock ? fitting % lockstep::kLaneBlock : 0;
+  return std::max(games, fitting - spare);
 }
 
 /// Hands out games in order. Each share that is handed out is finished, so the games played are
@@ -281,9 +283,10 @@ Engine Simulator::quicker_engine(const Batch& batch, const ir::Start* from) {
   std::vector<Tally> tallies = empty_tallies(measured_);
   double seconds = 0;
   // More games together only cost less each, so a trial that is quick enough settles it.
-  for (uint64_t games = 1, before = 0; games > before;) {
+  for (uint64_t games = 1, before = 0; games >= 2 * before;) {
     const auto start = Clock::now();
     if (player->play(batch.first, games, tallies, nullptr)) return Engine::Interpreter;
+    if (games == batch.games && from == nullptr) return Engine::Interpreter;
     const Seconds taken = Clock::now() - start;
     seconds = (taken * batch.games / games / threads_for(batch, accelerators_)).count();
     if (seconds < seconds_to_compile(instructions)) break;

@@ -219,7 +219,7 @@ class RowWork {
   /// The result is in words, and the weights are the entries.
   void draw_from_own() {
     with_row_read(code_.a, [&](const auto* firsts) {
-      int32_t* const out = row<int32_t>(code_.result);
+      auto* const out = row<int32_t>(code_.result);
       const size_t lanes = lanes_;
       const size_t count = code_.source->detail;
       const auto weights_of = [first = row(code_.b), firsts, lanes](size_t lane) {

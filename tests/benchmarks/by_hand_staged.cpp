@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <utility>
 
 #include "runtime/game/stream.h"
 #include "tests/benchmarks/by_hand.h"
@@ -103,8 +104,9 @@ struct Road {
         const int total = die(generator) + die(generator);
         if (total == 2) {
           stage = std::min(stage + 1, kLastStage);
-        } else if (total >= staging.needs[stage] && --stage == 0) {
-          ++counts[force][next_turn];
+        } else if (total >= staging.needs[stage]) {
+          --stage;
+          if (stage == 0) ++counts[force][next_turn];
         }
       }
     }
@@ -158,7 +160,7 @@ TurnCounts entry_capacity_by_hand(const Staging& staging, const std::vector<int>
       const int side = staging.sides[force];
       int turn =
           stage == 0 ? *set_turn++ : roll_until_arrival(stage, 1, staging.turns, nearer, stream);
-      while (turn != 0 && entered[turn][side] == capacity)
+      while (turn != 0 && std::cmp_equal(entered[turn][side], capacity))
         turn = turn < staging.turns ? turn + 1 : 0;
       ++entered[turn][side];
       ++counts[force][turn];

@@ -69,8 +69,9 @@ struct Rolls {
     const Words word = streams.next_word(left);
     left ^= force;
     const auto is_odd = (forces.low & force) == 0;
-    const Words needed = (forces.high & force) == 0 ? (is_odd ? from.first : from.second)
-                                                    : (is_odd ? from.third : from.fourth);
+    const Words if_near = is_odd ? from.first : from.second;
+    const Words if_far = is_odd ? from.third : from.fourth;
+    const Words needed = (forces.high & force) == 0 ? if_near : if_far;
     nearer = word >= needed ? nearer | force : nearer;
     further = word < from.further ? further | force : further;
   }
