@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <ranges>
 #include <utility>
 
@@ -24,10 +25,9 @@ class TieFinder {
       if (source.entity != reader.entity) note(Tie::Sort::Dependence, input, source);
       return;
     }
-    const bool is_draw = source.is_pile || source.is_draw;
     if (reader.kind != ir::kNoId && meets_another(users_, input.node, reader)) {
-      note(is_draw ? Tie::Sort::Draw : (is_chance ? Tie::Sort::Roll : Tie::Sort::Value), input,
-           reader);
+      const Tie::Sort otherwise = is_chance ? Tie::Sort::Roll : Tie::Sort::Value;
+      note(source.is_pile || source.is_draw ? Tie::Sort::Draw : otherwise, input, reader);
     }
     if (source.kind != ir::kNoId && meets_another(sources_, from, source)) {
       note(Tie::Sort::Summary, input, source);

@@ -73,16 +73,16 @@ std::vector<int32_t> IndexValues::find(Value value) {
   return values;
 }
 
-/// Whether the use stands in a block that is skipped if the value is none.
-bool IndexValues::is_never_none_at(Value value, Value use) const {
+/// Whether the use stands in a block that is skipped if its operand is none.
+bool IndexValues::is_never_none_at(Value operand, Value use) const {
   const ir::Function& function = *function_;
-  for (int32_t at = use.index - 1; at > value.index; --at) {
+  for (int32_t at = use.index - 1; at > operand.index; --at) {
     const ir::Instruction& block = function.code[at];
     if (block.op != Op::If || block.end < use.index) continue;
     const ir::Instruction& condition = function[block.operands[0]];
     if (condition.op != Op::Not) continue;
     const ir::Instruction& test = function[condition.operands[0]];
-    if (test.op == Op::Equal && test.operands[0] == value &&
+    if (test.op == Op::Equal && test.operands[0] == operand &&
         function[test.operands[1]].range.only_none()) {
       return true;
     }

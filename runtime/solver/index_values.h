@@ -19,7 +19,7 @@ class IndexValues {
  private:
   std::vector<int32_t> find(ir::Value value);
   std::vector<int32_t> combinations(ir::Value value);
-  bool is_never_none_at(ir::Value value, ir::Value use) const;
+  bool is_never_none_at(ir::Value operand, ir::Value use) const;
 
   const ir::Program* program_;
   const ir::Function* function_;

@@ -55,10 +55,12 @@ class PartsWriter {
   std::string one_of(std::initializer_list<std::string_view> phrases) {
     std::string text;
     for (const char sign : phrases.begin()[random_() % phrases.size()]) {
-      text += sign == '?'   ? condition()
-              : sign == '!' ? deed()
-              : sign == '%' ? one_of({"1", "2"})
-                            : std::string(1, sign);
+      switch (sign) {
+        case '?': text += condition(); break;
+        case '!': text += deed(); break;
+        case '%': text += one_of({"1", "2"}); break;
+        default: text += sign;
+      }
     }
     return text;
   }
