@@ -54,17 +54,19 @@ namespace {
 std::function<bool(const GameRows&)> game_taker(const ir::Program& program,
                                                 const muster_simulate_options& options) {
   if (options.take_games == nullptr) return {};
-  return [&program, &options, columns = game_columns(program)](const GameRows& rows) {
+  // The room for the values is kept, since fresh pages cost more than drawing outcomes does.
+  return [&program, &options, columns = game_columns(program),
+          values = std::vector<double>()](const GameRows& rows) mutable {
     const std::vector<size_t> places = games_that_count(program, rows);
     std::vector<uint64_t> numbers(places.size());
     std::ranges::transform(places, numbers.begin(),
                            [&](size_t place) { return rows.first_game + place; });
-    std::vector<double> values;
-    values.reserve(places.size() * columns.size());
+    values.resize(places.size() * columns.size());
+    auto next = values.begin();
     for (size_t column = 0; column < columns.size(); ++column) {
       const int32_t scale = program.formats[program.measures[columns[column].measure].format].scale;
       const auto cells = rows.column(column);
-      for (const size_t place : places) values.push_back(as_cell(cells[place], scale));
+      for (const size_t place : places) *next++ = as_cell(cells[place], scale);
     }
     return places.empty() ||
            options.take_games(options.user, places.size(), numbers.data(), values.data()) != 0;
