@@ -44,6 +44,8 @@ class RowWork {
   bool next_owner() {
     int32_t& owner = group_.registers_[code_.result];
     const Entry* const owners = row(code_.a);
+    constexpr size_t kListedForAPass = 32;
+    count_passes(selected_.count() / kListedForAPass);
     // One no greater than the last wraps round, and so is further on than any other.
     uint32_t gap = UINT32_MAX;
     for (const size_t lane : selected_.list())
