@@ -38,18 +38,23 @@ void Copier::write(int32_t at) {
     results = instruction.operands;
   } else if (!opens_block(instruction.op)) {
     copies[at] = builder->emit(std::move(instruction));
-  } else if (instruction.op == Op::If) {
-    builder->when(instruction.operands[0], [&] { body({}); });
-  } else if (instruction.op == Op::Repeat) {
-    builder->repeat(instruction.operands[0], body);
-  } else if (instruction.operands.empty()) {
-    builder->each(instruction.subject, body);
+  } else {
+    open_block(instruction, body);
+  }
+}
+
+void Copier::open_block(const Instruction& opener, const Builder::LoopBody& body) {
+  if (opener.op == Op::If) {
+    builder->when(opener.operands[0], [&] { body({}); });
+  } else if (opener.op == Op::Repeat) {
+    builder->repeat(opener.operands[0], body);
+  } else if (opener.operands.empty()) {
+    builder->each(opener.subject, body);
   } else {
     // A loop that has become empty offers entity 0, which its body may not be valid for.
-    builder->each_owned(instruction.subject, instruction.detail, instruction.operands[0],
-                        [&](Value entity) {
-                          if (instruction.range.contains(builder->range(entity))) body(entity);
-                        });
+    builder->each_owned(opener.subject, opener.detail, opener.operands[0], [&](Value entity) {
+      if (opener.range.contains(builder->range(entity))) body(entity);
+    });
   }
 }
 

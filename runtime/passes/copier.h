@@ -28,6 +28,9 @@ class Copier {
   /// Writes one instruction, or the whole block that it opens.
   virtual void write(int32_t at);
 
+  /// Takes an instruction that has been translated.
+  void open_block(const Instruction& opener, const Builder::LoopBody& body);
+
   /// A constant has one even if it has been passed over.
   Value copy_of(Value value) const;
   /// The instruction, with the copies of its operands.

@@ -9,6 +9,7 @@
 #include "runtime/passes/batch_functions.h"
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
+
 #include "runtime/passes/narrow_loops.h"
 #include "runtime/passes/observe_measures.h"
 #include "runtime/passes/prepare.h"
@@ -51,7 +52,7 @@ OpenProgram::OpenProgram(Program compiled, std::span<const Standing> examples)
   remove_audience(program_);
   fold_idle_state(examples);
   add_measures(results);
-  narrow_loops(program_);
+  shorten_for_batches(program_);
   for (Entry& entry : program_.entries) narrow_loops(program_, entry.function);
   specialise_for(first_values(examples));
 

@@ -5,9 +5,12 @@
 #include "runtime/ir/verify.h"
 #include "runtime/passes/copy.h"
 #include "runtime/passes/dead_code.h"
+#include "runtime/passes/fixed_values.h"
+#include "runtime/passes/listed_values.h"
 #include "runtime/passes/narrow_loops.h"
 #include "runtime/passes/observe_measures.h"
 #include "runtime/passes/prove_checks.h"
+#include "runtime/passes/twin_branches.h"
 #include "runtime/passes/unused_data.h"
 
 namespace muster::ir {
@@ -109,10 +112,17 @@ std::vector<int32_t> remove_idle_state(Program& program, const std::vector<bool>
   return constants;
 }
 
+void shorten_for_batches(Program& program) {
+  join_twin_branches(program);
+  store_listed_values(program);
+  tabulate_fixed_values(program);
+  narrow_loops(program);
+}
+
 Program prepare_for_batches(Program program) {
   program = prepare_unattended(std::move(program));
   observe_measures(program, Judging::WhereInputsChange);
-  narrow_loops(program);
+  shorten_for_batches(program);
   remove_unused_data(program, true);
   prove_checks(program);
   verify(program);

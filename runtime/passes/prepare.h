@@ -27,4 +27,7 @@ Program prepare_unattended(Program program);
 /// For many such games. Draws, faults and measures are unchanged.
 Program prepare_for_batches(Program program);
 
+/// The part of that which only saves work, once there is no audience.
+void shorten_for_batches(Program& program);
+
 }  // namespace muster::ir

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "runtime/ir/evaluate.h"
+#include "runtime/ir/compute.h"
 #include "runtime/ir/layout.h"
 #include "runtime/passes/batch_functions.h"
 
@@ -172,17 +172,13 @@ class Prover {
   }
 
   Known compute(const Instruction& instruction) const {
-    std::array<Range, 3> ranges;
+    std::array<int32_t, 3> operands{};
     for (size_t number = 0; number < instruction.operands.size(); ++number) {
       const Known value = operand(instruction, number);
       if (!value) return std::nullopt;
-      ranges.at(number) = Range::exactly(*value);
+      operands.at(number) = *value;
     }
-    if (instruction.op == Op::Band) {
-      return program_->bands[instruction.subject].result(ranges[0].low, ranges[1].low);
-    }
-    return range_of(*program_, instruction, std::span(ranges).first(instruction.operands.size()))
-        .low;
+    return ir::compute(*program_, instruction, operands);
   }
 
   void apply_store(const Instruction& store, Memory& memory) {
