@@ -5,19 +5,17 @@
 #include "runtime/ir/layout.h"
 
 namespace muster::ir {
-namespace {
 
 int64_t most_turns(const Program& program, const Function& function, const Instruction& opener) {
   if (opener.op == Op::If) return 1;
   if (opener.op == Op::Repeat || opener.operands.empty()) return opener.range.width();
   const Membership membership(program, function, opener);
   int32_t most = 0;
-  for (size_t owner = 1; owner < membership.starts.size(); ++owner)
-    most = std::max(most, membership.starts[owner] - membership.starts[owner - 1]);
+  for (size_t owner = std::max(function[opener.operands[0]].range.low, 0);
+       owner + 1 < membership.starts.size(); ++owner)
+    most = std::max(most, membership.starts[owner + 1] - membership.starts[owner]);
   return most;
 }
-
-}  // namespace
 
 std::vector<double> most_runs(const Program& program, const Function& function) {
   std::vector<double> runs;

@@ -7,6 +7,9 @@
 
 namespace muster::ir {
 
+/// The most times that the block is run, each time that it is reached.
+int64_t most_turns(const Program& program, const Function& function, const Instruction& opener);
+
 /// For each instruction, the most times that one call can run it.
 std::vector<double> most_runs(const Program& program, const Function& function);
 
