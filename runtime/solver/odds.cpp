@@ -235,6 +235,7 @@ class Solver {
   void find_twins(const ir::Measure& measure, int32_t subject, const Slice& slice,
                   Question question) {
     if (measure.kind == ir::kNoId || !question.measure) return;
+    const ir::Function& own = question.measure->function;
     effort_.spend(slice.sites.size() * kStepsToPrepareSite);
     question.parts = slicer_->extract(slice);
     std::vector<ir::Function*> all_but_measure = question.functions();
@@ -244,7 +245,7 @@ class Solver {
     const auto signature = [&](const ir::Function& function, int32_t entity) {
       return signature_of(*program_, function, 0, function.size(), measure.kind, entity);
     };
-    const ir::Function& own = question.measure->function;
+
     const auto is_about_another = [&](const ir::Instruction& instruction) {
       return instruction.op == ir::Op::Load &&
              program_->variables[instruction.subject].kind == measure.kind &&

@@ -126,7 +126,15 @@ std::shared_ptr<const OutcomeTables> make_tables(const CompiledRules& asked, con
   try {
     return std::make_shared<OutcomeTables>(program_to_play(*rules), measures, most_states, pulse);
   } catch (const Undrawable& refusal) {
-    if (refusal.reason == Undrawable::Reason::Faults) throw in_some_games(*rules, refusal.fault);
+    if (refusal.reason == Undrawable::Reason::Faults) {
+      std::vector<Diagnostic> reasons = in_some_games(*rules, refusal.fault).reasons;
+      if (hidden > 0) {
+        reasons.front().message +=
+            " The method 'outcomes' draws a question with the ruleset's own measures, so their "
+            "faults stop it too.";
+      }
+      throw Stopped(rules->shared_sources(), std::move(reasons));
+    }
     throw JobFailure(rules->shared_sources(),
                      {explain_refusal(*rules, refusal, hidden, most_states)});
   }
@@ -143,9 +151,12 @@ std::optional<Simulation> draw_outcomes(const CompiledRules& rules, const Batch&
   }
   Simulation simulation = tables->simulate(batch, rules.accelerators());
   if (const std::optional<Fault>& fault = simulation.fault) {
+    const std::string message = fault->message +
+                                " That game was drawn as outcomes. To find one that 'muster run' "
+                                "can show, use the method 'rolls'.";
     throw Stopped(rules_to_draw(rules)->shared_sources(),
-                  in_game(rules.program(), {{.span = fault->span, .message = fault->message}},
-                          *fault, batch.first.seed ^ rules.resumption().seed_mask));
+                  in_game(rules.program(), {{.span = fault->span, .message = message}}, *fault,
+                          batch.first.seed ^ rules.resumption().seed_mask));
   }
   return simulation;
 }

@@ -148,7 +148,8 @@ TEST(DrawnOutcomes, ReportTheLowestGameInWhichAMeasureOfSeveralPartsFaults) {
 rule coming { for unit in Unit { unit.here = d2 is 1 } }
 measure share = 6 / count(Unit where here) rounded down
 )"));
-  EXPECT_THAT(refusal_of(rules), AllOf(HasSubstr("In game "), HasSubstr("measure share")));
+  EXPECT_THAT(refusal_of(rules), AllOf(HasSubstr("In game "), HasSubstr("drawn as outcomes"),
+                                       HasSubstr("measure share")));
 }
 
 TEST(DrawnOutcomes, CanBeStoppedWhileSolvingAndWhileDrawing) {
