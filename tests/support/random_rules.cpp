@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <random>
@@ -394,6 +395,16 @@ class Generator {
 
 }  // namespace
 
-std::string random_rules(uint32_t seed) { return Generator(seed).write(); }
+std::string random_rules(uint32_t seed) {
+  // A longer line could pass the limit on a statement. A seed's last digit says how large it is.
+  constexpr size_t kLongestLine = 1200;
+  constexpr uint32_t kToAnotherSeed = 1'000'000'000;
+  std::string text = Generator(seed).write();
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    if (end - start > kLongestLine) return random_rules(seed + kToAnotherSeed);
+  }
+  return text;
+}
 
 }  // namespace muster::testing
