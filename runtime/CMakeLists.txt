@@ -1,5 +1,5 @@
 add_library(muster_ir STATIC)
-muster_add_folders(muster_ir ir+rows passes)
+muster_add_folders(muster_ir ir+rows planes passes)
 target_link_libraries(muster_ir PUBLIC muster_settings fmt::fmt)
 
 add_library(muster_interpreter STATIC)

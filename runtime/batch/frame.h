@@ -2,12 +2,15 @@
 // lane. Nothing here names LLVM, since the code that drives the kernels reads frames too.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "runtime/ir/instruction.h"
+#include "runtime/planes/packing.h"
 
 namespace muster::jit {
 
@@ -38,12 +41,25 @@ inline constexpr int32_t kStreams = 1;
 inline constexpr int32_t kSlots = kStreams + (4 * ir::kStreamCount);
 }  // namespace row
 
-/// Where a variable's slots are, one row to each.
+/// Where a variable's slots are: one row to each, unless they are packed into planes.
 struct Place {
+  bool has_bytes() const { return packing ? packing->words.bits == 8 : bias.has_value(); }
+
+  /// What its rows hold in a lane that has these slots.
+  std::vector<int32_t> rows_for(std::span<const int32_t> slots) const {
+    if (packing) return packing->pack(slots);
+    std::vector<int32_t> rows(slots.begin(), slots.end());
+    if (bias) {
+      for (int32_t& row : rows) row = std::max(row, *bias + kNoneByte) - *bias;
+    }
+    return rows;
+  }
+
   /// Counted from the start of the frame, in rows of its own sort.
   int32_t first_row = 0;
-  /// Only if the rows are of bytes.
+  /// Only if each slot is a byte.
   std::optional<int32_t> bias;
+  std::optional<planes::Packing> packing;
 };
 
 class Frame {

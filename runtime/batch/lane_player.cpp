@@ -18,6 +18,24 @@ constexpr size_t kFewValuesInBytes = 64;
 /// A bit for each lane.
 using LaneSet = uint64_t;
 
+/// Adds rows of bytes to a tally, lane by lane.
+void count_each_byte(std::span<const int8_t> rows, size_t lanes, LaneSet counted,
+                     Tally::Counters counters, int32_t bias) {
+  // A counter cannot take its next game until the last has been stored, so two slots take turns.
+  const auto below_lowest = static_cast<int8_t>(counters.below_lowest - bias);
+  const auto count = [&](size_t slot, size_t lane) {
+    const int8_t byte = std::max(rows[(slot * lanes) + lane], below_lowest);
+    ++counters.first[(slot * counters.each_slot) + (byte - below_lowest)];
+  };
+  const size_t slots = rows.size() / lanes;
+  for (size_t slot = 0; slot < slots; slot += 2) {
+    for (LaneSet left = counted; left != 0; left &= left - 1) {
+      count(slot, std::countr_zero(left));
+      if (slot + 1 < slots) count(slot + 1, std::countr_zero(left));
+    }
+  }
+}
+
 class LanePlayer final : public Player {
  public:
   LanePlayer(const Bytecode& bytecode, const jit::MachineCode& code, const ir::Start* start)
@@ -44,6 +62,7 @@ class LanePlayer final : public Player {
       if (play_group(group, all)) {
         std::memcpy(&set_aside, frame_.data() + jit::row::kSetAside, sizeof set_aside);
         set_aside &= all;
+        code_->unpack(frame_.data());
         count_group(all & ~set_aside, tallies);
         if (rows != nullptr) copy_results(group.number, games, *rows);
       }
@@ -56,17 +75,21 @@ class LanePlayer final : public Player {
   }
 
  private:
-  const int8_t* rows_of(int32_t variable) {
-    const jit::Place place = code_->places[variable];
+  int32_t slots_in(size_t measure) const {
+    return program_->variables[program_->measures[measure].variable].size();
+  }
+
+  const int8_t* rows_of(size_t measure) {
+    const jit::Place& place = code_->results[measure];
     return reinterpret_cast<const int8_t*>(frame_.data()) +
            (place.first_row * lanes_ * (place.bias ? 1 : sizeof(int32_t)));
   }
 
   /// A row for each slot. It lasts until the next call.
-  std::span<const int32_t> values_of(int32_t variable) {
-    const size_t count = program_->variables[variable].size() * lanes_;
-    const std::optional<int32_t> bias = code_->places[variable].bias;
-    const int8_t* rows = rows_of(variable);
+  std::span<const int32_t> values_of(size_t measure) {
+    const size_t count = slots_in(measure) * lanes_;
+    const std::optional<int32_t> bias = code_->results[measure].bias;
+    const int8_t* rows = rows_of(measure);
     if (!bias) return {reinterpret_cast<const int32_t*>(rows), count};
     widened_.resize(count);
     std::ranges::transform(std::span(rows, count), widened_.begin(), [bias = *bias](int8_t byte) {
@@ -77,29 +100,32 @@ class LanePlayer final : public Player {
 
   void count_group(LaneSet counted, std::vector<Tally>& tallies) {
     if (program_->has_given) {
-      const std::span<const int32_t> given = values_of(program_->measures.back().variable);
+      const std::span<const int32_t> given = values_of(program_->measures.size() - 1);
       for (size_t lane = 0; lane < lanes_; ++lane)
         counted &= ~(static_cast<LaneSet>(!ir::meets_given(given[lane])) << lane);
     }
     for (size_t measure = 0; measure < tallies.size(); ++measure) {
-      const int32_t variable = program_->measures[measure].variable;
-      const std::optional<int32_t> bias = code_->places[variable].bias;
+      const std::optional<int32_t> bias = code_->results[measure].bias;
       const auto [first, each_slot, below_lowest] = tallies[measure].counters();
+      if (bias && each_slot > kFewValuesInBytes) {
+        count_each_byte({rows_of(measure), slots_in(measure) * lanes_}, lanes_, counted,
+                        tallies[measure].counters(), *bias);
+        continue;
+      }
       if (each_slot == 0 || each_slot > (bias ? kFewValuesInBytes : kFewValuesInWords)) {
-        tallies[measure].add_lanes(values_of(variable), lanes_, counted);
+        tallies[measure].add_lanes(values_of(measure), lanes_, counted);
         continue;
       }
       const jit::Counter count = bias ? code_->count_bytes : code_->count_words;
-      count(rows_of(variable), program_->variables[variable].size(), first,
-            static_cast<int32_t>(each_slot), below_lowest - bias.value_or(0), counted);
+      count(rows_of(measure), slots_in(measure), first, static_cast<int32_t>(each_slot),
+            below_lowest - bias.value_or(0), counted);
     }
   }
 
   void copy_results(uint64_t first_game, size_t games, GameRows& rows) {
     size_t column = 0;
-    for (const ir::Measure& measure : program_->measures) {
-      for (auto values = values_of(measure.variable); !values.empty();
-           values = values.subspan(lanes_))
+    for (size_t measure = 0; measure < program_->measures.size(); ++measure) {
+      for (auto values = values_of(measure); !values.empty(); values = values.subspan(lanes_))
         std::ranges::copy(values.first(games), rows.from(column++, first_game).begin());
     }
   }

@@ -24,6 +24,7 @@ struct Options {
   /// The most games in one vector: 4, 8 or 16. The processor may allow fewer.
   int32_t widest_vector = 16;
   bool keep_assembly = false;
+  planes::Use planes = planes::Use::WhereQuicker;
 };
 
 /// Runs one function for the lanes whose bits are set, of which there is at least one. If no rule
@@ -46,6 +47,9 @@ class MachineCode {
   size_t frame_bytes = 0;
   /// One for each variable.
   std::vector<Place> places;
+  /// For each measure, where its slots are after `unpack`, each with a row of its own.
+  std::vector<Place> results;
+  void (*unpack)(int32_t* frame) = nullptr;
   /// Sets a frame up for the games from `first` on.
   void (*start)(int32_t* frame, uint64_t seed, uint64_t first) = nullptr;
   /// The same, but it leaves the slots as they are.

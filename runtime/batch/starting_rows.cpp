@@ -29,21 +29,20 @@ StartingRows::StartingRows(const ir::Program& program, const jit::MachineCode& c
   const std::vector<bool> is_stored = find_stored(program);
   std::map<size_t, std::span<const int8_t>> changing;
   for (size_t id = 0; id < program.variables.size(); ++id) {
-    const auto [first_row, bias] = code.places[id];
-    const size_t rows = program.variables[id].size();
-    for (size_t row = 0; row < rows; ++row) {
-      const size_t first = (first_row + row) * lanes;
-      if (bias) {
-        const int32_t byte = std::max(slots[row], *bias + jit::kNoneByte) - *bias;
-        std::fill_n(bytes_of(frame) + first, lanes, static_cast<int8_t>(byte));
+    const jit::Place& place = code.places[id];
+    const std::vector<int32_t> rows = place.rows_for(slots.first(program.variables[id].size()));
+    slots = slots.subspan(program.variables[id].size());
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const size_t first = (place.first_row + row) * lanes;
+      if (place.has_bytes()) {
+        std::fill_n(bytes_of(frame) + first, lanes, static_cast<int8_t>(rows[row]));
       } else {
-        std::fill_n(frame.data() + first, lanes, slots[row]);
+        std::fill_n(frame.data() + first, lanes, rows[row]);
       }
     }
-    slots = slots.subspan(rows);
-    const size_t row_size = lanes * (bias ? 1 : sizeof(int32_t));
-    const size_t offset = first_row * row_size;
-    if (is_stored[id]) changing[offset] = {bytes_of(frame) + offset, rows * row_size};
+    const size_t row_size = lanes * (place.has_bytes() ? 1 : sizeof(int32_t));
+    const size_t offset = place.first_row * row_size;
+    if (is_stored[id]) changing[offset] = {bytes_of(frame) + offset, rows.size() * row_size};
   }
   for (const auto& [offset, bytes] : changing) {
     if (runs_.empty() || runs_.back().offset + runs_.back().bytes.size() != offset)

@@ -122,7 +122,7 @@ Lanes band_of_value(LaneBuilder& lanes, const ir::Bands& bands, const Lanes& row
     steps = steps ? steps->joined(own) : own;
   }
   if (!steps || steps->low == ir::kNone + 1 || longest <= 2 ||
-      steps->width() * std::ssize(rows) > lanes.longest_permuted_table()) {
+      steps->width() * std::ssize(rows) > lanes.target().longest_permuted_table()) {
     return choose_band(lanes, aligned(rows), row, value, llvm::CmpInst::ICMP_SGE, mask);
   }
   std::vector<int32_t> table;

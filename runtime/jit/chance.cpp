@@ -14,6 +14,14 @@ constexpr int32_t kMostUnrolledWeights = 6;
 
 }  // namespace
 
+std::set<ir::Stream> streams_in(const ir::Function& function, int32_t opener) {
+  std::set<ir::Stream> streams;
+  for (int32_t at = opener; at < function.code[opener].end; ++at) {
+    if (ir::is_chance(function.code[at].op)) streams.insert(function.code[at].stream);
+  }
+  return streams;
+}
+
 Lanes Chance::roll(const ir::Dice& dice, ir::Stream stream, const Lanes& mask) {
   LaneBuilder& l = *lanes_;
   if (dice.throws() == 1) return l.spread(l.constant(0));
@@ -38,9 +46,43 @@ Lanes Chance::throw_of(const ir::Dice& dice, const Lanes& word) {
       lanes_->constant(dice.throws() - 1));
 }
 
-Lanes Chance::number_below(const Lanes& bound, uint32_t /*most*/, ir::Stream stream,
-                           const Lanes& mask) {
+Lanes Chance::reaches(const Lanes& word, const Lanes& first) {
   LaneBuilder& l = *lanes_;
+  const Lanes last_short = l.binary(Instruction::Sub, first, l.constant(1));
+  if (l.target().has_mask_registers()) return l.compare(CmpInst::ICMP_UGT, word, last_short);
+  // The other processors compare only with a sign. All of a word's thresholds share its flipping.
+  const auto flipped = [&](const Lanes& each) {
+    return l.binary(Instruction::Xor, each, l.constant(INT32_MIN));
+  };
+  return l.compare(CmpInst::ICMP_SGT, l.opaque(flipped(word)), flipped(last_short));
+}
+
+Lanes Chance::lies_between(const Lanes& word, const Lanes& first, const Lanes& end) {
+  LaneBuilder& l = *lanes_;
+  // The first word becomes the lowest number with a sign.
+  const Lanes shift = l.binary(Instruction::Sub, l.constant(INT32_MIN), first);
+  return l.compare(CmpInst::ICMP_SLT, l.opaque(l.binary(Instruction::Add, word, shift)),
+                   l.binary(Instruction::Add, end, shift));
+}
+
+Number Chance::number_below(const Number& bound, ir::Stream stream, const Lanes& mask,
+                            Drawers drawers) {
+  LaneBuilder& l = *lanes_;
+  Numbers n(l);
+  // With a bound of 1 the product's high half is 0 whatever the word, so none is needed.
+  const Lanes drawing = l.both(mask, n.compare(CmpInst::ICMP_SGT, bound, n.constant(1)));
+  if (drawers == Drawers::Some || l.target().has_mask_registers())
+    return {accepted_below(bound, stream, drawing), bound.range};
+  return {l.either_way(
+              l.ir().CreateNot(l.any(l.negate(drawing))),
+              [&] { return accepted_below(bound, stream, l.all()); },
+              [&] { return accepted_below(bound, stream, drawing); }),
+          bound.range};
+}
+
+Lanes Chance::accepted_below(const Number& limit, ir::Stream stream, const Lanes& mask) {
+  LaneBuilder& l = *lanes_;
+  const Lanes bound = Numbers(l).words(limit);
   auto& ir = l.ir();
   const Lanes word = accepted_word(stream, mask, [&](const Lanes& candidate, const Lanes& drawing) {
     const Lanes low = l.binary(Instruction::Mul, candidate, bound);
@@ -69,7 +111,7 @@ Lanes Chance::number_below(const Lanes& bound, uint32_t /*most*/, ir::Stream str
 }
 
 Number Chance::draw(llvm::function_ref<Number(llvm::Value* index)> weight_at, int32_t count,
-                    int32_t heaviest, ir::Stream stream, const Lanes& mask) {
+                    int32_t heaviest, ir::Stream stream, const Lanes& mask, Drawers drawers) {
   LaneBuilder& l = *lanes_;
   Numbers n(l);
   const auto plus = [&](const Number& cell, const Number& amount) {
@@ -91,15 +133,15 @@ Number Chance::draw(llvm::function_ref<Number(llvm::Value* index)> weight_at, in
   const Number total = n.read(sum);
   const Number index = n.cell(0, ir::Range::indices(count), true);
   const auto find_index = [&] {
-    // With a total of 1 the product's high half is 0 whatever the word, so none is needed.
-    const Lanes drawing = l.both(mask, n.compare(CmpInst::ICMP_SGT, total, n.constant(1)));
     const Number drawn = n.cell(0, sums, true);
-    n.write(drawn, {number_below(n.words(total), sums.high, stream, drawing), sums});
+    n.write(drawn, number_below(total, stream, mask, drawers));
     n.write(sum, zero);
     each_weight(count - 1, [&](const Number& weight) {
       n.write(sum, plus(sum, weight));
       const Lanes is_beyond = n.compare(CmpInst::ICMP_SLE, n.read(sum), n.read(drawn));
-      n.write(index, n.select(is_beyond, plus(index, n.constant(1)), n.read(index)));
+      n.write(index, l.target().has_mask_registers()
+                         ? n.select(is_beyond, plus(index, n.constant(1)), n.read(index))
+                         : plus(index, {is_beyond, ir::Range::yes_or_no()}));
     });
   };
   const Lanes is_empty = n.equals(total, zero);

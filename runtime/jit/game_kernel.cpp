@@ -1,14 +1,17 @@
 #include "runtime/jit/game_kernel.h"
 
 #include <algorithm>
-#include <array>
-#include <map>
+#include <iterator>
 #include <optional>
 
 #include "runtime/batch/machine_code.h"
 #include "runtime/ir/work.h"
+
+#include "runtime/jit/game_streams.h"
 #include "runtime/jit/kernel.h"
+#include "runtime/jit/sliced_loops.h"
 #include "runtime/passes/split.h"
+#include "runtime/planes/shapes.h"
 
 namespace muster::jit {
 namespace {
@@ -16,9 +19,12 @@ namespace {
 using llvm::CmpInst;
 using llvm::Instruction;
 
-/// The interpreter is some hundred times slower, and each such game takes three more with it. So
-/// this share of games costs a tenth of the time.
-constexpr double kMostSetAside = 2.5e-4;
+/// A game alone in the interpreter is some hundred times slower, so this share of games costs a
+/// tenth of the time.
+constexpr double kMostSetAside = 1e-3;
+
+/// With fewer rolls than this, each loop is worth code of its own.
+constexpr int64_t kFewestRollsToShare = 12;
 
 /// LLVM's time grows faster than a function's length, so a long step is compiled in pieces.
 constexpr int32_t kPieceLength = 400;
@@ -31,35 +37,28 @@ double doubtful_words(const ir::Program& program, const ir::Instruction& chance)
   return static_cast<double>((uint64_t{1} << 32U) % dice.throws());
 }
 
-/// The games' streams are the vector form of `RandomStream`, and a fault leaves the kernel.
+/// A fault leaves the kernel.
 class Games final : public KernelHost {
  public:
-  Games(LaneBuilder& builder, const ir::Function& function, const llvm::Function& kernel,
+  Games(LaneBuilder& builder, GameKernels& kernels, const llvm::Function& kernel,
         Rejections rejections)
       : KernelHost(builder),
+        kernels_(&kernels),
+        streams_(builder),
         frame_(kernel.getArg(0)),
         turn_(kernel.getArg(1)),
         rejections_(rejections) {
-    for (const ir::Instruction& instruction : function.code) {
-      if (!ir::is_chance(instruction.op) || streams_.contains(instruction.stream)) continue;
-      State& state = streams_[instruction.stream];
-      for (size_t word = 0; word < state.size(); ++word) {
-        state.at(word) = builder.cell(builder.load_row(row_of(instruction.stream, word)));
-      }
-    }
     highest_word_ = builder.cell({builder.spread(builder.constant(0)).front()});
   }
 
   void finish() {
     LaneBuilder& l = lanes();
-    for (const auto& [stream, state] : streams_) {
-      for (size_t word = 0; word < state.size(); ++word)
-        l.store_row(row_of(stream, word), l.read(state.at(word)));
+    if (lowest_limit_) {
+      const Lanes highest(l.target().vectors, l.read(highest_word_).front());
+      set_aside(
+          l.compare(CmpInst::ICMP_UGE, highest, l.constant(static_cast<int32_t>(*lowest_limit_))));
     }
-    if (!lowest_limit_) return;
-    const Lanes highest(l.target().vectors, l.read(highest_word_).front());
-    set_aside(
-        l.compare(CmpInst::ICMP_UGE, highest, l.constant(static_cast<int32_t>(*lowest_limit_))));
+    l.ir().CreateRet(l.ir().getInt32(1));
   }
 
   Lanes input(const ir::Instruction& instruction) override {
@@ -73,12 +72,26 @@ class Games final : public KernelHost {
     return false;
   }
 
- private:
-  using State = std::array<Lanes, 4>;
+  bool call_shared(const ir::Function& function, const planes::SlicedLoop& loop,
+                   const Lanes& mask) override {
+    llvm::Value* succeeded =
+        streams_.are_in_frame() ? kernels_->call_shared(function, loop, frame_, mask) : nullptr;
+    if (succeeded != nullptr) fail({lanes().ir().CreateIsNull(succeeded)});
+    return succeeded != nullptr;
+  }
 
-  Lanes row_of(ir::Stream stream, size_t word) {
-    return lanes().constant(row::kStreams + (4 * static_cast<int32_t>(stream)) +
-                            static_cast<int32_t>(word));
+  void hold(const std::set<ir::Stream>& streams, llvm::function_ref<void()> loop) override {
+    streams_.hold(streams, loop);
+  }
+
+  void roll_often(const std::set<ir::Stream>& streams, const Lanes& mask,
+                  llvm::function_ref<void()> loop) override {
+    streams_.roll_often(streams, mask, loop);
+  }
+
+ private:
+  Lanes next_word(ir::Stream stream, const Lanes& mask) override {
+    return streams_.next_word(stream, mask);
   }
 
   void set_aside(const Lanes& mask) {
@@ -86,30 +99,6 @@ class Games final : public KernelHost {
     auto& ir = lanes().ir();
     ir.CreateStore(ir.CreateOr(ir.CreateLoad(ir.getInt64Ty(), frame_), lanes().bits_of(mask)),
                    frame_);
-  }
-
-  Lanes next_word(ir::Stream stream, const Lanes& mask) override {
-    LaneBuilder& l = lanes();
-    const State& state = streams_.at(stream);
-    const State old{l.read(state[0]), l.read(state[1]), l.read(state[2]), l.read(state[3])};
-    const auto mix = [&](const Lanes& a, const Lanes& b) {
-      return l.binary(Instruction::Xor, a, b);
-    };
-    const Lanes word = l.binary(
-        Instruction::Add, l.rotate_left(l.binary(Instruction::Add, old[0], old[3]), 7), old[0]);
-    const Lanes s3 = mix(old[3], old[1]);
-    const Lanes carried = l.binary(Instruction::Shl, old[1], l.constant(9));
-    const auto change = [&](size_t at, const Lanes& a, const Lanes& b) {
-      // Without mask registers, clearing the change costs less than a blend.
-      l.write(state.at(at), l.target().has_mask_registers()
-                                ? l.select(mask, l.mix(old.at(at), a, b), old.at(at))
-                                : mix(old.at(at), l.only_where(mask, mix(a, b))));
-    };
-    change(0, old[3], old[1]);
-    change(1, old[2], old[0]);
-    change(2, old[0], carried);
-    l.write(state[3], l.select(mask, l.rotate_left(s3, 11), old[3]));
-    return word;
   }
 
   Lanes word_below(uint32_t limit, ir::Stream stream, const Lanes& mask) override {
@@ -130,14 +119,13 @@ class Games final : public KernelHost {
     l.write(highest_word_, l.intrinsic(llvm::Intrinsic::umax, l.read(highest_word_), highest));
   }
 
-  Lanes number_below(const Lanes& bound, uint32_t most, ir::Stream stream,
-                     const Lanes& mask) override {
-    if (rejections_ == Rejections::DrawAgain)
-      return Chance::number_below(bound, most, stream, mask);
+  Lanes accepted_below(const Number& limit, ir::Stream stream, const Lanes& mask) override {
+    if (rejections_ == Rejections::DrawAgain) return Chance::accepted_below(limit, stream, mask);
     LaneBuilder& l = lanes();
-    const auto [low, high] = l.wide_product(next_word(stream, mask), bound);
+    const auto [low, high] = l.wide_product(next_word(stream, mask), Numbers(l).words(limit));
     // Only a low half under the bound can be turned down. The complement makes that a high word.
-    note_word(l.only_where(mask, l.binary(Instruction::Xor, low, l.constant(-1))), 0U - most);
+    note_word(l.only_where(mask, l.binary(Instruction::Xor, low, l.constant(-1))),
+              0U - static_cast<uint32_t>(limit.range.high));
     return high;
   }
 
@@ -163,17 +151,16 @@ class Games final : public KernelHost {
     return l.read(word);
   }
 
+  GameKernels* kernels_;
+  GameStreams streams_;
   llvm::Value* frame_;
   llvm::Value* turn_;
   Rejections rejections_;
-  std::map<ir::Stream, State> streams_;
   Lanes highest_word_;
   std::optional<uint32_t> lowest_limit_;
 };
 
-}  // namespace
-
-Rejections choose_rejections(const ir::Program& program) {
+Rejections choose_rejections(const ir::Program& program, int32_t vectors) {
   double words = 0;
   double most_doubtful = 0;
   for (const ir::Function* function : program.sequence()) {
@@ -184,16 +171,31 @@ Rejections choose_rejections(const ir::Program& program) {
       most_doubtful = std::max(most_doubtful, doubtful_words(program, function->code[at]));
     }
   }
-  return words * most_doubtful < kMostSetAside * 0x1p32 ? Rejections::SetAside
-                                                        : Rejections::DrawAgain;
+  // Each game that is set aside takes one from every other vector with it.
+  return words * most_doubtful * vectors < kMostSetAside * 0x1p32 ? Rejections::SetAside
+                                                                  : Rejections::DrawAgain;
 }
 
-void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
-                       const FrameLayout& layout, const ir::Function& function,
-                       Rejections rejections) {
-  auto& ir = lanes.ir();
+int64_t rolls_in(const ir::Program& program) {
+  int64_t rolls = 0;
+  for (const ir::Function* function : program.sequence())
+    rolls += std::ranges::count(function->code, ir::Op::Roll, &ir::Instruction::op);
+  return rolls;
+}
+
+}  // namespace
+
+GameKernels::GameKernels(LaneBuilder& lanes, const ir::Program& program, const FrameLayout& layout)
+    : l_(lanes),
+      program_(program),
+      layout_(layout),
+      rejections_(choose_rejections(program, lanes.target().vectors)),
+      shares_loops_(rolls_in(program) >= kFewestRollsToShare) {}
+
+void GameKernels::write(const std::string& name, const ir::Function& function) {
+  auto& ir = l_.ir();
   const auto begin_kernel = [&](const std::string& called) {
-    return lanes.begin(called, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty()});
+    return l_.begin(called, ir.getInt32Ty(), {ir.getPtrTy(), ir.getInt32Ty(), ir.getInt64Ty()});
   };
   const std::vector<ir::Function> pieces = ir::split_step(function, kPieceLength);
   std::vector<llvm::Function*> kernels;
@@ -201,12 +203,10 @@ void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Pr
     llvm::Function* kernel =
         begin_kernel(pieces.size() == 1 ? name : name + "_" + std::to_string(kernels.size()));
     kernels.push_back(kernel);
-    Games games(lanes, piece, *kernel, rejections);
-    write_function(lanes, games, program, layout, piece,
-                   program.over == ir::kNoId ? lanes.spread({ir.getTrue()})
-                                             : lanes.mask_of(kernel->getArg(2)));
+    Games games(l_, *this, *kernel, rejections_);
+    write_function(l_, games, program_, layout_, piece,
+                   program_.over == ir::kNoId ? l_.all() : l_.mask_of(kernel->getArg(2)));
     games.finish();
-    ir.CreateRet(ir.getInt32(1));
   }
   if (pieces.size() == 1) return;
 
@@ -214,9 +214,45 @@ void write_game_kernel(LaneBuilder& lanes, const std::string& name, const ir::Pr
   for (llvm::Function* kernel : kernels) {
     llvm::Value* succeeded =
         ir.CreateCall(kernel, {whole->getArg(0), whole->getArg(1), whole->getArg(2)});
-    lanes.branch(ir.CreateIsNull(succeeded), [&] { ir.CreateRet(succeeded); }, true);
+    l_.branch(ir.CreateIsNull(succeeded), [&] { ir.CreateRet(succeeded); }, true);
   }
   ir.CreateRet(ir.getInt32(1));
+}
+
+llvm::Value* GameKernels::call_shared(const ir::Function& function, const planes::SlicedLoop& loop,
+                                      llvm::Value* frame, const Lanes& mask) {
+  const planes::Words& words = layout_.plan.words(loop.block.kind);
+  const auto shape =
+      shares_loops_ && loop.rolls() ? planes::shape_of(function, loop, words) : std::nullopt;
+  if (!shape) return nullptr;
+  llvm::Function*& shared = shared_[*shape];
+  if (shared == nullptr) l_.aside([&] { shared = write_shared(function, loop); });
+  std::vector<int32_t> figures;
+  for (planes::Gate::Id gate = 0; gate < std::ssize(loop.gates); ++gate) {
+    std::ranges::copy(planes::figures_of(program_, function, loop, words, gate),
+                      std::back_inserter(figures));
+  }
+  return l_.ir().CreateCall(shared, {frame, l_.global_table(figures), l_.bits_of(mask)});
+}
+
+llvm::Function* GameKernels::write_shared(const ir::Function& function,
+                                          const planes::SlicedLoop& loop) {
+  auto& ir = l_.ir();
+  llvm::Function* shared = l_.begin("loop" + std::to_string(shared_.size()), ir.getInt32Ty(),
+                                    {ir.getPtrTy(), ir.getPtrTy(), ir.getInt64Ty()});
+  Games games(l_, *this, *shared, rejections_);
+  const Lanes mask = l_.mask_of(shared->getArg(2));
+  const auto fail = [&](const Lanes& failed) { games.fail(failed); };
+  write_sliced_loop(l_, games,
+                    {.program = program_,
+                     .layout = layout_,
+                     .function = function,
+                     .mask = mask,
+                     .fail = fail,
+                     .figures = shared->getArg(1)},
+                    layout_.plan.words(loop.block.kind), loop);
+  games.finish();
+  return shared;
 }
 
 }  // namespace muster::jit

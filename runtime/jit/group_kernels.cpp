@@ -3,6 +3,7 @@
 #include <set>
 
 #include "runtime/batch/machine_code.h"
+#include "runtime/jit/packed_slots.h"
 #include "runtime/jit/philox.h"
 #include "runtime/passes/batch_functions.h"
 
@@ -76,10 +77,20 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
   ir.CreateRetVoid();
 }
 
-void write_end_reader(LaneBuilder& lanes, const std::string& name, Place over) {
+void write_end_reader(LaneBuilder& lanes, const std::string& name, const Place& over) {
   lanes.begin(name, lanes.ir().getInt64Ty(), {lanes.ir().getPtrTy()});
   const Lanes flags = lanes.load_row(lanes.constant(over.first_row), over.bias ? 8 : 32);
   lanes.ir().CreateRet(lanes.bits_of(lanes.as_mask(flags)));
+}
+
+void write_unpacker(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
+                    const FrameLayout& layout) {
+  lanes.begin(name, lanes.ir().getVoidTy(), {lanes.ir().getPtrTy()});
+  for (size_t measure = 0; measure < program.measures.size(); ++measure) {
+    const Place& place = layout.places[program.measures[measure].variable];
+    if (place.packing) PackedSlots(lanes, place).unpack(layout.results[measure]);
+  }
+  lanes.ir().CreateRetVoid();
 }
 
 void write_counter(LaneBuilder& lanes, const std::string& name, unsigned bits) {

@@ -15,7 +15,11 @@ void write_starter(LaneBuilder& lanes, const std::string& name, const ir::Progra
                    const FrameLayout* layout, Seeder seeder);
 
 /// A `MachineCode::ended`, given the place of `Program::over`.
-void write_end_reader(LaneBuilder& lanes, const std::string& name, Place over);
+void write_end_reader(LaneBuilder& lanes, const std::string& name, const Place& over);
+
+/// A `MachineCode::unpack`.
+void write_unpacker(LaneBuilder& lanes, const std::string& name, const ir::Program& program,
+                    const FrameLayout& layout);
 
 /// A `Counter`, for rows of so many bits to a lane.
 void write_counter(LaneBuilder& lanes, const std::string& name, unsigned bits);

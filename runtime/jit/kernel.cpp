@@ -1,14 +1,20 @@
 #include "runtime/jit/kernel.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include <algorithm>
 #include <map>
 
 #include "runtime/ir/evaluate.h"
 #include "runtime/ir/layout.h"
 #include "runtime/jit/bands.h"
+#include "runtime/jit/faces.h"
+#include "runtime/jit/packed_slots.h"
 #include "runtime/jit/skipping.h"
+#include "runtime/jit/sliced_loops.h"
 #include "runtime/jit/slots.h"
 #include "runtime/jit/uniformity.h"
+#include "runtime/passes/varying.h"
 
 namespace muster::jit {
 namespace {
@@ -27,9 +33,22 @@ class KernelWriter {
         program_(program),
         layout_(layout),
         function_(function),
-        varying_(find_varying(function)),
         values_(function.code.size()),
-        mask_(std::move(mask)) {}
+        first_mask_(std::move(mask)),
+        mask_(first_mask_) {
+    std::set<int32_t> openers;
+    for (int32_t at = 0; at < function.size(); ++at) {
+      const ir::Instruction& instruction = function.code[at];
+      if (instruction.op == Op::Face) has_faces_read_.insert(instruction.operands[0]);
+      if (auto loop = layout.plan.slice(function, at)) {
+        sliced_costs_[at] = static_cast<int64_t>(layout.plan.cost_of(*loop));
+        sliced_.emplace(at, std::move(*loop));
+        openers.insert(at);
+        at = instruction.end;
+      }
+    }
+    varying_ = ir::find_varying(function, openers);
+  }
 
   std::vector<Lanes> write() {
     write_range(0, function_.size());
@@ -69,15 +88,17 @@ class KernelWriter {
   }
 
   void write_block(int32_t opener, const Lanes& mask) {
-    const Lanes outer = mask_;
-    mask_ = mask;
+    if (sliced_.contains(opener)) {
+      write_sliced(opener, mask);
+      return;
+    }
+    const llvm::SaveAndRestore outer(mask_, mask);
     write_range(opener + 1, function_.code[opener].end);
-    mask_ = outer;
   }
 
   bool worth_skipping(int32_t opener) const {
     return is_worth_skipping(function_, varying_, opener,
-                             layout_.bytes_for_each_lane() * l_.target().lanes());
+                             layout_.bytes_for_each_lane() * l_.target().lanes(), sliced_costs_);
   }
 
   void write_if(int32_t opener, const Lanes& condition) {
@@ -91,6 +112,34 @@ class KernelWriter {
     } else {
       write_block(opener, mask);
     }
+  }
+
+  void write_sliced(int32_t opener, const Lanes& lanes) {
+    const llvm::SaveAndRestore around(mask_, lanes);
+    const planes::SlicedLoop& loop = sliced_.at(opener);
+    if (host_.call_shared(function_, loop, mask_)) return;
+    for (const int32_t at : loop.shared) write_range(at, at + 1);
+    const auto load = [&](int32_t variable, int32_t slot) {
+      if (!is_packed(variable)) return slots_of(variable).load({l_.constant(slot)}, mask_);
+      return planes_of(variable).value_of(planes_of(variable).load(n_.constant(slot)));
+    };
+    const auto run = [&](int32_t at, const Lanes& mask) {
+      const llvm::SaveAndRestore outer(mask_, mask);
+      write_instruction(at);
+    };
+    const auto fail = [&](const Lanes& failed) { host_.fail(failed); };
+    write_sliced_loop(l_, host_, {program_, layout_, function_, values_, mask_, load, run, fail},
+                      layout_.plan.words(loop.block.kind), loop);
+  }
+
+  void write_loop(int32_t opener) {
+    if (sliced_.contains(opener)) {
+      write_sliced(opener, mask_);
+      return;
+    }
+    host_.hold(streams_in(function_, opener), [&] {
+      function_.code[opener].op == Op::Each ? write_each(opener) : write_repeat(opener);
+    });
   }
 
   void write_each(int32_t opener) {
@@ -123,19 +172,35 @@ class KernelWriter {
 
   void write_repeat(int32_t opener) {
     const ir::Instruction& repeat = function_.code[opener];
+    std::set<ir::Stream> streams;
+    for (int32_t at = opener + 1; at < repeat.end && is_uniform(number(repeat, 0).lanes); ++at) {
+      const ir::Instruction& inner = function_.code[at];
+      if (inner.op == Op::Roll) streams.insert(inner.stream);
+      if (ir::opens_block(inner.op)) at = inner.end;
+    }
+    host_.roll_often(streams, mask_, [&] { write_turns(opener); });
+  }
+
+  void write_turns(int32_t opener) {
+    const ir::Instruction& repeat = function_.code[opener];
     const Number& count = number(repeat, 0);
+    const std::optional<int32_t> guard = guard_of_loop(function_, opener);
     Lanes mask = mask_;
     l_.loop(
         l_.ir().getInt32(0),
         [&](llvm::Value* done) {
-          const Lanes more = n_.compare(CmpInst::ICMP_SLT, {{done}, {0, count.range.high}}, count);
+          Lanes more = n_.compare(CmpInst::ICMP_SLT, {{done}, {0, count.range.high}}, count);
+          if (guard) {
+            write_range(opener + 1, *guard);
+            more = l_.both(more, truth(function_.code[*guard], 0));
+          }
           if (is_uniform(more)) return more.front();
           mask = l_.both(mask_, more);
           return l_.any(mask);
         },
         [&](llvm::Value* done) {
           values_[opener] = {{done}, repeat.range};
-          write_block(opener, mask);
+          write_block(guard.value_or(opener), mask);
         });
   }
 
@@ -167,10 +232,8 @@ class KernelWriter {
       case Op::Maximum:
         return n_.combine(instruction.op, number(instruction, 0), number(instruction, 1),
                           instruction.range);
-      case Op::Load: return slots_of(instruction).load(index_of(instruction), mask_);
-      case Op::Store:
-        slots_of(instruction).store(index_of(instruction), number(instruction, 1), mask_);
-        break;
+      case Op::Load: return write_load(at);
+      case Op::Store: write_store(at); break;
       case Op::Local: return n_.cell(instruction.subject, instruction.range, varying_[at]);
       case Op::Get: return n_.read(number(instruction, 0));
       case Op::Set:
@@ -181,8 +244,8 @@ class KernelWriter {
       case Op::Choose: return number(instruction, 1);
       case Op::Check: return write_check(instruction);
       case Op::If: write_if(at, truth(instruction, 0)); break;
-      case Op::Each: write_each(at); break;
-      case Op::Repeat: write_repeat(at); break;
+      case Op::Each:
+      case Op::Repeat: write_loop(at); break;
       // Nobody hears a batch, and `write` collects the results.
       case Op::Say:
       case Op::Result:
@@ -203,6 +266,9 @@ class KernelWriter {
 
   Lanes write_dice_reading(const ir::Instruction& instruction) {
     const ir::Dice& dice = program_.dice[instruction.subject];
+    const auto packed = packed_faces_.find(instruction.operands[0]);
+    if (instruction.op == Op::Face && packed != packed_faces_.end())
+      return face_in(l_, dice, packed->second, instruction.detail);
     std::vector<int32_t> readings = dice.totals();
     for (int32_t at = 0; at < dice.throws() && instruction.op == Op::Face; ++at)
       readings[at] = dice.face(at, instruction.detail);
@@ -218,8 +284,8 @@ class KernelWriter {
       const int32_t throws =
           value.op == Op::Total ? dice.throws_below(range(less, 1).low) : range(less, 1).low;
       if (throws > 0 && throws < dice.throws()) {
-        return l_.compare(CmpInst::ICMP_ULT, words_[roll],
-                          l_.constant(static_cast<int32_t>(dice.words_per_throw() * throws)));
+        return l_.negate(host_.reaches(
+            words_[roll], l_.constant(static_cast<int32_t>(dice.words_per_throw() * throws))));
       }
     }
     return n_.compare(CmpInst::ICMP_SLT, number(less, 0), number(less, 1));
@@ -227,6 +293,9 @@ class KernelWriter {
 
   /// Asking for one result of a table needs only that result's own thresholds.
   Lanes write_equal(const ir::Instruction& equal) {
+    const auto bits = loaded_bits_.find(equal.operands[0]);
+    if (bits != loaded_bits_.end() && range(equal, 1).is_single())
+      return planes_of(function_[bits->first].subject).equals(bits->second, range(equal, 1).low);
     const ir::Instruction& band = function_[equal.operands[0]];
     if (band.op != Op::Band || !range(equal, 1).is_single() || !varying_[equal.operands[0].index])
       return n_.equals(number(equal, 0), number(equal, 1));
@@ -255,11 +324,36 @@ class KernelWriter {
     const ir::Instruction& roll = function_.code[at];
     const ir::Dice& dice = program_.dice[roll.subject];
     words_[{at}] = host_.roll(dice, roll.stream, mask_);
-    return {host_.throw_of(dice, words_[{at}])};
+    const Lanes thrown = host_.throw_of(dice, words_[{at}]);
+    if (has_faces_read_.contains({at}) && is_worth_packing(dice, l_.target()))
+      packed_faces_[{at}] = l_.lookup(pack_faces(dice), thrown, mask_);
+    return {thrown};
   }
 
-  Slots slots_of(const ir::Instruction& access) {
-    return {l_, program_.variables[access.subject], layout_.places[access.subject]};
+  bool is_packed(int32_t variable) const { return layout_.places[variable].packing.has_value(); }
+  PackedSlots planes_of(int32_t variable) { return {l_, layout_.places[variable]}; }
+  Slots slots_of(int32_t variable) {
+    return {l_, program_.variables[variable], layout_.places[variable]};
+  }
+
+  Number write_load(int32_t at) {
+    const ir::Instruction& load = function_.code[at];
+    if (!is_packed(load.subject)) return slots_of(load.subject).load(index_of(load), mask_);
+    PackedSlots planes = planes_of(load.subject);
+    return planes.value_of(loaded_bits_[{at}] = planes.load(number(load, 0)));
+  }
+
+  void write_store(int32_t at) {
+    const ir::Instruction& store = function_.code[at];
+    if (is_packed(store.subject)) {
+      planes_of(store.subject).store(number(store, 0), number(store, 1), mask_);
+      return;
+    }
+    Slots slots = slots_of(store.subject);
+    const Slots::Index index = index_of(store);
+    const std::optional<int32_t> amount = amount_added(program_, function_, at);
+    if (!amount || !slots.add_in_place(index, *amount, mask_))
+      slots.store(index, number(store, 1), mask_);
   }
 
   Slots::Index index_of(const ir::Instruction& access) {
@@ -269,13 +363,24 @@ class KernelWriter {
   }
 
   Number write_draw(const ir::Instruction& draw) {
+    const int32_t weights = draw.subject;
+    const auto& packing = layout_.places[weights].packing;
+    if (packing && planes::picks_from_plane(function_, draw, *packing))
+      return planes_of(weights).pick(layout_.plan.used(weights), host_, draw.stream, mask_);
     const Slots::Index first = index_of(draw);
     const auto weight_at = [&](llvm::Value* at) {
-      return slots_of(draw).load({l_.binary(Instruction::Add, first.shared, {at}), first.own},
-                                 mask_);
+      if (!packing) {
+        return slots_of(weights).load({l_.binary(Instruction::Add, first.shared, {at}), first.own},
+                                      mask_);
+      }
+      const Number slot{l_.binary(Instruction::Add, words(draw, 0), {at}),
+                        ir::Range::indices(program_.variables[weights].size())};
+      return planes_of(weights).value_of(planes_of(weights).load(slot));
     };
-    return host_.draw(weight_at, draw.detail, program_.variables[draw.subject].range.high,
-                      draw.stream, mask_);
+    const ir::Variable& variable = program_.variables[weights];
+    const bool deals_to_all = variable.deck != ir::kNoId && mask_ == first_mask_;
+    return host_.draw(weight_at, draw.detail, variable.range.high, draw.stream, mask_,
+                      deals_to_all ? Chance::Drawers::UsuallyAll : Chance::Drawers::Some);
   }
 
   void write_set(const ir::Instruction& instruction) {
@@ -316,10 +421,17 @@ class KernelWriter {
   const ir::Program& program_;
   const FrameLayout& layout_;
   const ir::Function& function_;
+  std::map<int32_t, planes::SlicedLoop> sliced_;
+  std::map<int32_t, int64_t> sliced_costs_;
   std::vector<bool> varying_;
   std::vector<Number> values_;
   /// The random word behind each `Roll`.
   std::map<ir::Value, Lanes> words_;
+  std::set<ir::Value> has_faces_read_;
+  std::map<ir::Value, Lanes> packed_faces_;
+  /// The bits behind each `Load` from planes.
+  std::map<ir::Value, PackedSlots::Bits> loaded_bits_;
+  Lanes first_mask_;
   Lanes mask_;
 };
 

@@ -16,6 +16,11 @@ class KernelHost : public Chance {
   virtual Lanes input(const ir::Instruction& instruction) = 0;
   /// Deals with the lanes that fail a check, and returns whether they run on.
   virtual bool fail(const Lanes& failed) = 0;
+  /// Returns whether it has done the loop, with code that others of its shape use too.
+  virtual bool call_shared(const ir::Function& /*function*/, const planes::SlicedLoop& /*loop*/,
+                           const Lanes& /*mask*/) {
+    return false;
+  }
 };
 
 /// Writes the code of an IR function for the lanes of `mask`, and gives its results. Narrower masks

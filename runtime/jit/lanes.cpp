@@ -4,11 +4,13 @@
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/jit/avx2_masks.h"
+#include "runtime/jit/fences.h"
+#include "runtime/jit/x86_bytes.h"
 
 namespace muster::jit {
 namespace {
@@ -23,6 +25,7 @@ constexpr size_t kLongestSelectChain = 6;
 LaneBuilder::LaneBuilder(llvm::Module& module, Target target)
     : module_(&module),
       target_(target),
+      all_vectors_(target.vectors),
       builder_(module.getContext()),
       vector_type_(llvm::FixedVectorType::get(builder_.getInt32Ty(), target.width)) {}
 
@@ -32,11 +35,18 @@ llvm::Function* LaneBuilder::begin(const std::string& name, llvm::Type* result,
                                      llvm::Function::ExternalLinkage, name, *module_);
   function_->addParamAttr(0, llvm::Attribute::NoAlias);
   function_->addFnAttr(llvm::Attribute::NoUnwind);
+
   // Without these, LLVM splits 512-bit vectors in two on processors that it tunes for 256.
   function_->addFnAttr("min-legal-vector-width", std::to_string(target_.width * 32));
   function_->addFnAttr("prefer-vector-width", std::to_string(target_.width * 32));
   builder_.SetInsertPoint(new_block());
   return function_;
+}
+
+void LaneBuilder::aside(llvm::function_ref<void()> write_another) {
+  const llvm::SaveAndRestore outer(function_);
+  const llvm::IRBuilderBase::InsertPointGuard place(builder_);
+  write_another();
 }
 
 llvm::BasicBlock* LaneBuilder::new_block() {
@@ -54,10 +64,9 @@ Lanes LaneBuilder::regrouped(const Lanes& lanes, size_t vectors) {
     return copies;
   }
   if (lanes.size() == vectors) return lanes;
-  if (bits_in(lanes) == 1 && target_.width == 8 && target_.vectors == 4 &&
-      !llvm::isa<llvm::Constant>(lanes.front())) {
-    return vectors == 1 ? Lanes{join_avx2_mask(builder_, lanes)}
-                        : split_avx2_mask(builder_, lanes.front());
+  if (bits_in(lanes) == 1 && target_.width == 8 && !llvm::isa<llvm::Constant>(lanes.front())) {
+    return vectors == 1 ? Lanes{join_mask(builder_, lanes)}
+                        : split_mask(builder_, lanes.front(), vectors);
   }
   if (vectors == 1) return {llvm::concatenateVectors(builder_, lanes)};
   Lanes parts;
@@ -80,6 +89,19 @@ Lanes LaneBuilder::as_number(const Lanes& lanes) {
         builder_.CreateIntCast(part, part->getType()->getWithNewBitWidth(32), bits_in(lanes) > 1);
   }
   return numbers;
+}
+
+Lanes LaneBuilder::as_bytes(const Lanes& lanes) {
+  if (lanes.size() > 1 && bits_in(lanes) == 32 && target_.permutes_one)
+    return {pack_into_bytes(builder_, lanes)};
+  llvm::Value* all = (is_uniform(lanes) ? lanes : regrouped(lanes, 1)).front();
+  return {builder_.CreateZExtOrTrunc(all, all->getType()->getWithNewBitWidth(8))};
+}
+
+void LaneBuilder::with_vectors(int32_t first, int32_t count, llvm::function_ref<void()> body) {
+  const llvm::SaveAndRestore outer_first(first_vector_, first_vector_ + first);
+  const llvm::SaveAndRestore outer_count(target_.vectors, count);
+  body();
 }
 
 Lanes LaneBuilder::zip(const Lanes& a, const Lanes& b,
@@ -157,16 +179,32 @@ Lanes LaneBuilder::mix(const Lanes& a, const Lanes& b, const Lanes& c) {
   });
 }
 
+Lanes LaneBuilder::hidden(int32_t number) {
+  auto* holder = llvm::cast<llvm::GlobalVariable>(
+      module_->getOrInsertGlobal("number" + std::to_string(number), builder_.getInt32Ty()));
+  holder->setInitializer(builder_.getInt32(number));
+  holder->setDSOLocal(true);
+  llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
+  return {entry.CreateLoad(entry.getInt32Ty(), holder)};
+}
+
 Lanes LaneBuilder::hide_one(const Lanes& number) {
-  llvm::Type* type = number.front()->getType();
   if (!target_.has_mask_registers() || number.front() != builder_.getIntN(bits_in(number), 1))
     return number;
-  auto* one =
-      llvm::cast<llvm::GlobalVariable>(module_->getOrInsertGlobal("one", builder_.getInt32Ty()));
-  one->setInitializer(builder_.getInt32(1));
-  one->setDSOLocal(true);
-  llvm::IRBuilder<> entry(&function_->getEntryBlock(), function_->getEntryBlock().begin());
-  return {entry.CreateTrunc(entry.CreateLoad(entry.getInt32Ty(), one), type)};
+  return {builder_.CreateTrunc(hidden(1).front(), number.front()->getType())};
+}
+
+Lanes LaneBuilder::opaque(const Lanes& lanes) {
+  Lanes parts = lanes;
+  for (llvm::Value*& part : parts) part = fenced(builder_, part);
+  return parts;
+}
+
+Lanes LaneBuilder::power_of_two(const Lanes& exponent) {
+  if (target_.permutes_one && target_.lanes() >= 16 && bits_in(exponent) == 8 &&
+      !is_uniform(exponent))
+    return {byte_powers_of_two(builder_, exponent.front())};
+  return binary(llvm::Instruction::Shl, {builder_.getIntN(bits_in(exponent), 1)}, exponent);
 }
 
 Lanes LaneBuilder::rotate_left(const Lanes& lanes, int32_t bits) {
@@ -223,12 +261,15 @@ Lanes LaneBuilder::lookup(const std::vector<int32_t>& table, const Lanes& index,
   if (std::ranges::adjacent_find(table, skips) == table.end())
     return binary(llvm::Instruction::Add, index, constant(table.front()));
   llvm::Type* element = builder_.getInt32Ty();
+  if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index.front());
+      known != nullptr && known->getZExtValue() < table.size())
+    return constant(table[known->getZExtValue()]);
   if (is_uniform(index)) {
     return {builder_.CreateLoad(element,
                                 builder_.CreateGEP(element, global_table(table), index.front()))};
   }
   Lanes results = index;
-  if (std::ssize(table) <= longest_permuted_table()) {
+  if (std::ssize(table) <= target_.longest_permuted_table()) {
     for (llvm::Value*& part : results) part = permute(table, part);
     return results;
   }
@@ -255,6 +296,11 @@ llvm::Value* LaneBuilder::any(const Lanes& mask) {
       builder_.CreateBitCast(merged, builder_.getIntNTy(target_.lanes() / mask.size())));
 }
 
+llvm::Value* LaneBuilder::any_bit(const Lanes& words) {
+  return builder_.CreateIsNotNull(builder_.CreateBitCast(
+      builder_.CreateIsNotNull(builder_.CreateOr(words)), builder_.getIntNTy(target_.width)));
+}
+
 llvm::Value* LaneBuilder::bits_of(const Lanes& mask) {
   llvm::Value* bits =
       builder_.CreateBitCast(regrouped(mask, 1).front(), builder_.getIntNTy(target_.lanes()));
@@ -276,6 +322,23 @@ void LaneBuilder::branch(llvm::Value* condition, llvm::function_ref<void()> body
   body();
   if (builder_.GetInsertBlock()->getTerminator() == nullptr) builder_.CreateBr(after);
   builder_.SetInsertPoint(after);
+}
+
+Lanes LaneBuilder::either_way(llvm::Value* condition, llvm::function_ref<Lanes()> usual,
+                              llvm::function_ref<Lanes()> otherwise) {
+  Lanes result;
+  llvm::BasicBlock* after = new_block();
+  branch(
+      builder_.CreateNot(condition),
+      [&] {
+        result = cell(otherwise());
+        builder_.CreateBr(after);
+      },
+      true);
+  write(result, usual());
+  builder_.CreateBr(after);
+  builder_.SetInsertPoint(after);
+  return read(result);
 }
 
 void LaneBuilder::loop(llvm::Value* from, llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on,
@@ -326,8 +389,9 @@ llvm::Type* LaneBuilder::row_part(unsigned bits) {
 llvm::Value* LaneBuilder::row_address(const Lanes& row, unsigned bits, int32_t vector) {
   llvm::Value* frame = function_->getArg(0);
   if (is_uniform(row)) {
-    return builder_.CreateInBoundsGEP(llvm::ArrayType::get(row_part(bits), vectors_of(bits)), frame,
-                                      {row.front(), builder_.getInt32(vector)});
+    return builder_.CreateInBoundsGEP(
+        llvm::ArrayType::get(row_part(bits), bits == 32 ? all_vectors_ : 1), frame,
+        {row.front(), builder_.getInt32(first_vector_ + vector)});
   }
   std::vector<int32_t> lane_numbers(target_.width);
   std::iota(lane_numbers.begin(), lane_numbers.end(), vector * target_.width);
@@ -350,6 +414,17 @@ Lanes LaneBuilder::load_row(const Lanes& row, unsigned bits, const Lanes& mask) 
     }
   }
   return values;
+}
+
+Lanes LaneBuilder::load_in_place(int32_t row) {
+  Lanes words = load_row(constant(row));
+  for (llvm::Value* part : words) llvm::cast<llvm::LoadInst>(part)->setVolatile(true);
+  return words;
+}
+
+void LaneBuilder::store_in_place(int32_t row, const Lanes& value) {
+  for (int32_t vector = 0; vector < target_.vectors; ++vector)
+    builder_.CreateStore(value[vector], row_address(constant(row), 32, vector), true);
 }
 
 void LaneBuilder::store_row(const Lanes& row, const Lanes& value, const Lanes& mask) {

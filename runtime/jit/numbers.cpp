@@ -25,8 +25,7 @@ Lanes Numbers::in_form(const Number& number, Form form) {
     if (number.range.may_be_none()) parts = l_.maximum(parts, l_.constant(*form + kNoneByte));
     parts = l_.binary(Instruction::Sub, parts, l_.constant(*form));
   }
-  llvm::Value* all = (is_uniform(parts) ? parts : l_.regrouped(parts, 1)).front();
-  return {l_.ir().CreateZExtOrTrunc(all, all->getType()->getWithNewBitWidth(8))};
+  return l_.as_bytes(parts);
 }
 
 Form Numbers::common_form(const Number& a, const Number& b) const {

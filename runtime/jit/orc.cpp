@@ -16,6 +16,7 @@
 #include "runtime/jit/game_kernel.h"
 #include "runtime/jit/group_kernels.h"
 #include "runtime/jit/row_kernel.h"
+#include "runtime/jit/wide_masks.h"
 #include "runtime/passes/batch_functions.h"
 
 namespace muster::jit {
@@ -24,6 +25,7 @@ namespace {
 /// Each extra vector repeats the code that works on words, so a long program runs fewer to keep
 /// compilation short.
 constexpr int32_t kInstructionBudget = 4000;
+constexpr int32_t kInstructionsInRoll = 20;
 /// The same goes for each thread's memory.
 constexpr size_t kLargestFrame = size_t{64} << 20U;
 
@@ -52,10 +54,14 @@ Target choose_target(const Options& options, llvm::orc::JITTargetMachineBuilder&
 int32_t vectors_for(const ir::Program& program, const FrameLayout& layout, const Target& target) {
   int32_t on_words = 0;
   for (const ir::Function* function : program.sequence()) {
-    for (const ir::Instruction& instruction : function->code)
-      on_words += ir::is_chance(instruction.op) || !bias_for(instruction.range) ? 1 : 0;
+    for (const ir::Instruction& instruction : function->code) {
+      on_words += ir::is_chance(instruction.op)
+                      ? kInstructionsInRoll
+                      : static_cast<int32_t>(!bias_for(instruction.range));
+    }
   }
-  int32_t vectors = 4;
+  // A walk takes two at a time. More would only be more code, and bytes gain little there.
+  int32_t vectors = layout.plan.is_mostly_words() ? 2 : 4;
   while (vectors > 1 && (on_words * vectors > kInstructionBudget ||
                          layout.bytes_for_each_lane() * target.width * vectors > kLargestFrame))
     vectors /= 2;
@@ -74,7 +80,7 @@ std::string passes_for(const llvm::Module& module) {
          ",simplifycfg,loop-mssa(loop-rotate,licm),dse,adce)";
 }
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+void run_passes(const std::string& pipeline, llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graphs;
@@ -86,8 +92,17 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, call_graphs, modules);
   llvm::ModulePassManager passes;
-  demand_success(builder.parsePassPipeline(passes, passes_for(module)));
+  demand_success(builder.parsePassPipeline(passes, pipeline));
   passes.run(module, modules);
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, const Target& target) {
+  run_passes(passes_for(module), module, machine);
+  if (target.has_mask_registers()) return;
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) widen_masks(function, target);
+  }
+  run_passes("function(adce)", module, machine);
 }
 
 std::string assembly_of(const llvm::Module& module, llvm::TargetMachine& machine) {
@@ -133,7 +148,7 @@ class Linker {
     std::string problems;
     llvm::raw_string_ostream report(problems);
     if (llvm::verifyModule(*module, &report)) throw ir::InternalError("bad LLVM IR: " + problems);
-    optimise(*module, *machine_);
+    optimise(*module, *machine_, target);
     std::string assembly = keeps_assembly_ ? assembly_of(*module, *machine_) : "";
     machine_.reset();
     demand_success(jit_->addIRModule({std::move(module), std::move(context)}));
@@ -187,13 +202,14 @@ class CommonCode {
 class LinkedGames final : public MachineCode {
  public:
   LinkedGames(const ir::Program& program, const Options& options) : linker_(options) {
-    const FrameLayout layout(program, true);
+    const FrameLayout layout(program, true, options.planes);
     linker_.target.uses_bytes = true;
     linker_.target.vectors = vectors_for(program, layout, linker_.target);
     vector_width = linker_.target.width;
     lanes = linker_.target.lanes();
     frame_bytes = layout.bytes_for_each_lane() * lanes;
     places = layout.places;
+    results = layout.results;
     const CommonCode& common = CommonCode::of(options, linker_.target);
     count_words = common.count_words;
     count_bytes = common.count_bytes;
@@ -206,13 +222,14 @@ class LinkedGames final : public MachineCode {
     assembly = linker_.link([&](LaneBuilder& builder) {
       write_starter(builder, "start", program, &layout, common.seed);
       write_starter(builder, "seed", program, nullptr, common.seed);
+      write_unpacker(builder, "unpack", program, layout);
       if (program.over != ir::kNoId) write_end_reader(builder, "ended", places[program.over]);
-      const Rejections rejections = choose_rejections(program);
-      each_kernel([&](size_t place, const std::string& name) {
-        write_game_kernel(builder, name, program, layout, *sequence[place], rejections);
-      });
+      GameKernels writer(builder, program, layout);
+      each_kernel(
+          [&](size_t place, const std::string& name) { writer.write(name, *sequence[place]); });
     });
     linker_.find("start", start);
+    linker_.find("unpack", unpack);
     linker_.find("seed", seed);
     if (program.over != ir::kNoId) linker_.find("ended", ended);
     kernels.resize(sequence.size());

@@ -63,4 +63,51 @@ void Slots::store(const Index& index, const Number& value, const Lanes& mask) {
   }
 }
 
+bool Slots::add_in_place(const Index& index, int32_t amount, const Lanes& mask) {
+  const ir::Range sums{range_.low + std::min(amount, 0), range_.high + std::max(amount, 0)};
+  if (!index.own || place_.bias != 0 || range_.optional || !fits_bytes(sums, 0)) return false;
+  const auto byte = [&](int32_t value) {
+    return Lanes{l_.ir().getInt8(static_cast<uint8_t>(value))};
+  };
+  const bool stops_at_zero = amount < 0 && range_.low == 0;
+  const Lanes amounts =
+      l_.opaque(l_.select(mask, l_.spread(byte(stops_at_zero ? -amount : amount)), byte(0)));
+  visit(index, *index.own, 0, [&](const Lanes& row, const Lanes& is_wanted) {
+    const Lanes change = l_.select(is_wanted, amounts, byte(0));
+    if (stops_at_zero) {
+      l_.store_row(row, l_.intrinsic(llvm::Intrinsic::usub_sat, l_.load_row(row, 8), change));
+      return;
+    }
+    const Lanes sum = l_.binary(Instruction::Add, l_.load_row(row, 8), change);
+    l_.store_row(
+        row, amount < 0 ? l_.maximum(sum, byte(range_.low)) : l_.minimum(sum, byte(range_.high)));
+  });
+  return true;
+}
+
+std::optional<int32_t> amount_added(const ir::Program& program, const ir::Function& function,
+                                    int32_t at) {
+  using ir::Op;
+  const ir::Instruction& store = function.code[at];
+  const ir::Range range = program.variables[store.subject].range;
+  const ir::Instruction* sum = &function[store.operands[1]];
+  const auto stops_at = [&](Op op, int32_t end) {
+    return sum->op == op && function[sum->operands[1]].range == ir::Range::exactly(end);
+  };
+  if (stops_at(Op::Minimum, range.high) || stops_at(Op::Maximum, range.low) ||
+      (sum->op == Op::Check && sum->detail == ir::kProven))
+    sum = &function[sum->operands[0]];
+  if (sum->op != Op::Add && sum->op != Op::Subtract) return std::nullopt;
+  const ir::Instruction& load = function[sum->operands[0]];
+  const ir::Range amount = function[sum->operands[1]].range;
+  if (load.op != Op::Load || load.subject != store.subject ||
+      load.operands[0] != store.operands[0] || !amount.is_single() || !fits_bytes(amount, 0))
+    return std::nullopt;
+  for (int32_t between = sum->operands[0].index; between < at; ++between) {
+    const Op op = function.code[between].op;
+    if (op == Op::Store || ir::opens_block(op)) return std::nullopt;
+  }
+  return sum->op == Op::Add ? amount.low : -amount.low;
+}
+
 }  // namespace muster::jit

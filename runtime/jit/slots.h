@@ -14,11 +14,14 @@ class Slots {
     std::optional<Number> own;
   };
 
-  Slots(LaneBuilder& lanes, const ir::Variable& variable, Place place)
+  Slots(LaneBuilder& lanes, const ir::Variable& variable, const Place& place)
       : l_(lanes), numbers_(lanes), range_(variable.range), place_(place) {}
 
   Number load(const Index& index, const Lanes& mask);
   void store(const Index& index, const Number& value, const Lanes& mask);
+  /// The sum stops at the end of the variable's range. Returns false, having done nothing, unless
+  /// this is quicker than a load and a store.
+  bool add_in_place(const Index& index, int32_t amount, const Lanes& mask);
 
  private:
   using Visit = llvm::function_ref<void(const Lanes& row, const Lanes& is_wanted)>;
@@ -31,7 +34,12 @@ class Slots {
   LaneBuilder& l_;
   Numbers numbers_;
   ir::Range range_;
-  Place place_;
+  const Place& place_;
 };
+
+/// What a `Store` adds to its slot, if that is a small constant and the sum stops only at the end
+/// of the variable's range.
+std::optional<int32_t> amount_added(const ir::Program& program, const ir::Function& function,
+                                    int32_t at);
 
 }  // namespace muster::jit

@@ -3,11 +3,8 @@
 #include <vector>
 
 #include "runtime/ir/instruction.h"
-#include "runtime/passes/varying.h"
 
 namespace muster::jit {
-
-using ir::find_varying;
 
 /// An index as the sum of what all lanes share and what is each lane's own. Either can be missing.
 struct IndexParts {

@@ -10,6 +10,7 @@
 #include "runtime/ir/layout.h"
 #include "runtime/passes/batch_functions.h"
 #include "runtime/passes/dead_code.h"
+#include "runtime/planes/plan.h"
 
 namespace muster::ir {
 namespace {
@@ -72,8 +73,10 @@ struct SlotValues {
 
 class Specialiser {
  public:
-  Specialiser(const Program& program, const Function& function, SlotValues& slot_values)
+  Specialiser(const Program& program, const Function& function, const planes::Plan& plan,
+              SlotValues& slot_values)
       : program_(&program),
+        plan_(&plan),
         function_(&function),
         slot_values_(&slot_values),
         builder_(program, function.name),
@@ -143,7 +146,8 @@ class Specialiser {
   /// The counter of each run of a block, if they are known and it is worth writing them out.
   std::optional<std::vector<int32_t>> short_list_of_turns(const Instruction& opener, int32_t at) {
     const auto operand = opener.operands.empty() ? 0 : builder_.known(opener.operands[0]);
-    if (!operand) return std::nullopt;
+    if (!operand || (opener.op == Op::Each && plan_->slices(function_->code[at])))
+      return std::nullopt;
     const int64_t most = std::max<int64_t>(
         1, builder_.function().size() < kLongestFunction ? kLongestUnrolled / cost_of(at) : 1);
     const Range counters =
@@ -290,6 +294,7 @@ class Specialiser {
   }
 
   const Program* program_;
+  const planes::Plan* plan_;
   const Function* function_;
   SlotValues* slot_values_;
   Builder builder_;
@@ -310,11 +315,12 @@ SlotSets specialise(Program& program, const SlotSets& first) {
   // So many slots would use up the budget, and following them takes much memory.
   if (std::ssize(first) > kMostSteps) return held;
   SlotValues slot_values(program, first);
+  const planes::Plan plan(program, batch_functions(program));
   std::vector<Function> special;
   while (std::exchange(slot_values.have_grown, false)) {
     special.clear();
     for (const Function* function : batch_functions(program))
-      special.push_back(Specialiser(program, *function, slot_values).run());
+      special.push_back(Specialiser(program, *function, plan, slot_values).run());
     if (slot_values.budget <= 0) return held;
   }
   auto next = special.begin();

@@ -4,7 +4,7 @@
 
 namespace muster::ir {
 
-std::vector<bool> find_varying(const Function& function) {
+std::vector<bool> find_varying(const Function& function, const std::set<int32_t>& at_once) {
   std::vector<bool> varying(function.code.size());
   const auto operands_vary = [&](const Instruction& instruction) {
     return std::ranges::any_of(instruction.operands,
@@ -19,7 +19,7 @@ std::vector<bool> find_varying(const Function& function) {
       const Instruction& instruction = function.code[at];
       const Op op = instruction.op;
       if (opens_block(op)) {
-        varying[instruction.end] = operands_vary(instruction);
+        varying[instruction.end] = operands_vary(instruction) || at_once.contains(at);
         divergence.push_back(varying[instruction.end] ? at : divergence.back());
       } else if (op == Op::End) {
         divergence.pop_back();

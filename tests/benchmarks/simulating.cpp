@@ -53,6 +53,9 @@ class HeatRace {
       simulators_.emplace_back(workload.program, native::accelerators({lanes})).machine_code();
       enter_engine(workload, in_lanes("JIT", lanes), Engine::Jit, workload.games * lanes / 4);
     }
+    simulators_.emplace_back(workload.program, native::accelerators({.planes = planes::Use::Never}))
+        .machine_code();
+    enter_engine(workload, "JIT, no planes", Engine::Jit, workload.games * widths.back() / 4);
     enter_engine(workload, "interpreter", Engine::Interpreter, workload.games / 4);
     enter_one_by_one(workload);
 
