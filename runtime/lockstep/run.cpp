@@ -1,4 +1,5 @@
 // The inner loop of a group.
+#include "runtime/ir/compute.h"
 #include "runtime/ir/evaluate.h"
 #include "runtime/lockstep/group.h"
 #include "runtime/lockstep/row_work.h"
@@ -12,15 +13,10 @@ constexpr auto kDifference = [](uint32_t a, uint32_t b) { return a - b; };
 constexpr auto kLesser = [](auto a, auto b) { return std::min(a, b); };
 constexpr auto kGreater = [](auto a, auto b) { return std::max(a, b); };
 
+/// Out of line, so that the inner loop stays small.
 [[gnu::noinline]] int32_t shared_result(const ir::Program& program, const ir::Instruction& pure,
                                         int32_t a, int32_t b, int32_t c) {
-  switch (pure.op) {
-    case ir::Op::Select: return a == 1 ? b : c;
-    case ir::Op::Lookup: return program.columns[pure.subject].values[a];
-    case ir::Op::Band: return program.bands[pure.subject].result(a, b);
-    case ir::Op::Total: return program.dice[pure.subject].totals()[a];
-    default: return program.dice[pure.subject].face(a, pure.detail);
-  }
+  return ir::compute(program, pure, {a, b, c});
 }
 
 /// Each action is compiled as a whole and apart from the others, which keeps its loop in registers.
