@@ -13,6 +13,7 @@ dependencies:
   - zlib
   - cli11
   - cmark-gfm
+  - fast_float
   - fmt
   - gmp
   - libiconv

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "compiler/check/moments.h"
 #include "compiler/check/slips.h"
+#include "compiler/source/decimals.h"
 #include "compiler/source/text.h"
 
 namespace muster {
@@ -32,12 +32,11 @@ std::optional<Constant> scaled(Span span, std::string_view amount, int64_t scale
 
 /// As a spreadsheet writes 25.5 when its cell is set to: 2.55E+01.
 std::optional<std::string> without_exponent(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number,
-                                            std::chars_format::scientific);
-  const bool is_exact = error == std::errc{} && end == text.data() + text.size() &&
-                        std::abs((number * 100) - std::round(number * 100)) < 1e-6;
-  return is_exact ? std::optional(fmt::format("{:.2f}", number)) : std::nullopt;
+  if (text.find_first_of("eE") == std::string_view::npos) return std::nullopt;
+  const std::optional<double> number = read_decimal(text);
+  if (!number) return std::nullopt;
+  const bool is_exact = std::abs((*number * 100) - std::round(*number * 100)) < 1e-6;
+  return is_exact ? std::optional(fmt::format("{:.2f}", *number)) : std::nullopt;
 }
 
 /// Other spellings of a value, which only its type makes plain.

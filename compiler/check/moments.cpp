@@ -44,10 +44,10 @@ std::optional<unsigned> as_month(const std::string& part) {
   static constexpr std::array<std::string_view, 12> kMonths{
       "january", "february", "march",     "april",   "may",      "june",
       "july",    "august",   "september", "october", "november", "december"};
-  const auto* found = std::ranges::find_if(
-      kMonths, [&](std::string_view month) { return part.size() >= 3 && month.starts_with(part); });
-  return found == kMonths.end() ? std::nullopt
-                                : std::optional<unsigned>(found - kMonths.begin() + 1);
+  for (unsigned month = 0; month < kMonths.size() && part.size() >= 3; ++month) {
+    if (kMonths.at(month).starts_with(part)) return month + 1;
+  }
+  return std::nullopt;
 }
 
 chrono::year_month_day as_date(const ir::Calendar::Date& date) {

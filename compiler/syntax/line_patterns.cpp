@@ -55,9 +55,10 @@ std::string_view pattern_for(std::string_view first_word) {
       "turns last 30 minutes from 6 AM",
       "type Weather = one of (dry, wet)",
   });
-  const auto* found = std::ranges::find(
-      kPatterns, first_word, [](std::string_view line) { return line.substr(0, line.find(' ')); });
-  return found == kPatterns.end() ? "" : *found;
+  for (const std::string_view line : kPatterns) {
+    if (line.substr(0, line.find(' ')) == first_word) return line;
+  }
+  return "";
 }
 
 std::string_view advice_on_throw(std::string_view word) {

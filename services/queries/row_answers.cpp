@@ -8,6 +8,7 @@
 #include <span>
 
 #include "compiler/check/slips.h"
+#include "compiler/source/decimals.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "services/formats/layout.h"
@@ -204,10 +205,10 @@ class RowAnswers::Evaluation {
       const bool is_doubtful =
           has_decimal_commas &&
           may_part_thousands(std::string_view(digits).substr(digits.starts_with('-') ? 1 : 0));
-      const auto plain = is_doubtful ? std::nullopt : plain_number(digits);
+      const auto plain = is_doubtful ? std::nullopt : read_decimal(digits);
       if (plain && *plain <= ir::kNumberLimit) return *plain;
     }
-    if (input.type.base == Type::Base::Duration && plain_number(*text)) *text += " minutes";
+    if (input.type.base == Type::Base::Duration && read_decimal(*text)) *text += " minutes";
     return query_.encode(number, *text);
   }
 

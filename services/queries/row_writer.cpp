@@ -3,10 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "compiler/grid/markdown.h"
+#include "compiler/source/decimals.h"
 #include "compiler/source/text.h"
 #include "services/formats/layout.h"
 
@@ -35,19 +34,12 @@ std::string RowWriter::as_given(const InputRow& row, size_t column) const {
   if (form_.separator == kBar) return printable(row.written[column]);
   std::string digits = row.cells[column];
   if (form_.separator != ',') std::ranges::replace(digits, ',', '.');
-  return plain_number(digits) ? row.cells[column] : text(row.cells[column]);
+  return read_decimal(digits) ? row.cells[column] : text(row.cells[column]);
 }
 
 std::string RowWriter::number(std::string digits) const {
   if (form_.has_decimal_commas()) std::ranges::replace(digits, '.', ',');
   return digits;
-}
-
-std::optional<double> plain_number(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() && std::isfinite(number) ? std::optional(number)
-                                                                            : std::nullopt;
 }
 
 }  // namespace muster

@@ -27,7 +27,4 @@ class RowWriter {
   RowsForm form_;
 };
 
-/// A number as spreadsheets and programs write one.
-std::optional<double> plain_number(std::string_view text);
-
 }  // namespace muster

@@ -1,11 +1,11 @@
 #include "services/tuning/target.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <memory>
 
 #include "compiler/check/moments.h"
+#include "compiler/source/decimals.h"
 #include "compiler/source/text.h"
 #include "runtime/ir/describe.h"
 #include "services/results/results.h"
@@ -117,10 +117,7 @@ class TargetReader {
       }
       digits[comma] = '.';
     }
-    double number = 0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
+    return read_decimal(digits);
   }
 
   std::optional<double> percentage() const {
