@@ -10,7 +10,6 @@
 #include "compiler/source/text.h"
 #include "services/formats/layout.h"
 #include "services/play/saved_game.h"
-#include "services/play/secrecy.h"
 #include "services/umpire/umpire.h"
 
 namespace muster {
@@ -82,8 +81,8 @@ Status play_command(const Options& options) {
       resumes ? open_saved_game(options, request.ruleset)
               : std::make_unique<Session>(rules_to_play(options, request),
                                           game_for_players(options), options.players_roll);
-  Viewer viewer = viewer_of(options, *session->rules());
-  if (!viewer && !options.is_umpire && has_secrets(*session->rules())) viewer = ir::kEveryone;
+  const CompiledRules& rules = *session->rules();
+  const Viewer viewer = usual_viewer(rules, viewer_of(options, rules), options.is_umpire);
 
   const auto save = [&] { file.write(save_game(*session)); };
   if (!resumes || path != request.ruleset) save();

@@ -10,6 +10,11 @@ namespace muster {
 
 bool is_for_orders(const CompiledRules& rules, const Outline::Field& field);
 
+/// Until the set-up is played.
+inline bool can_still_order(const Session& session) {
+  return session.game().place() == 0 && !session.question();
+}
+
 /// In the order in which to ask for them.
 std::vector<FieldOf> orders_of(const Session& session, int32_t side);
 /// The requirements on the starting position that these orders have a part in breaking.

@@ -106,6 +106,7 @@ class Session final : private Host {
   void undo();
   /// Makes again what was last taken back, unless something else has been done since.
   void redo();
+  bool can_redo() const { return !undone_.empty(); }
   /// Makes the next call part of the last, so that one undo takes back both.
   void run_on() { runs_on_ = true; }
   /// Sets a fact or overrules a value as of just before the step or the event in hand. That is

@@ -83,7 +83,7 @@ void Dialogue::put(const Question& question) {
   if (question.op == ir::Op::Roll) {
     ask(fmt::format("{} ({}; Enter lets Muster roll): ", words,
                     question.needs_faces ? "each die, as in 3+4" : "the total"),
-        reply);
+        {.sort = Prompt::Sort::Roll, .words = words, .needs_faces = question.needs_faces}, reply);
     return;
   }
   screen_.say(question.op == ir::Op::Choose ? words : words + ":");
@@ -91,10 +91,12 @@ void Dialogue::put(const Question& question) {
     screen_.say(question.options[at],
                 are_numbers(question) ? "  " : fmt::format("  {:>2}  ", at + 1));
   }
-  ask(question.policy_option
-          ? fmt::format("Which? (Enter for {}) ", question.options[*question.policy_option])
-          : "Which? (Enter lets Muster draw) ",
-      reply);
+  Prompt asks{question.op == ir::Op::Choose ? Prompt::Sort::Choice : Prompt::Sort::Draw, words,
+              question.options};
+  if (question.policy_option) asks.usual = question.options[*question.policy_option];
+  ask(asks.usual ? fmt::format("Which? (Enter for {}) ", *asks.usual)
+                 : "Which? (Enter lets Muster draw) ",
+      asks, reply);
 }
 
 void Dialogue::answer(const Question& question, const std::string& line) {
@@ -127,7 +129,8 @@ void Dialogue::answer_with_dice(const Question& question, const std::string& lin
 
 void Dialogue::drop_spare_dice() {
   if (dice_ahead_.empty()) return;
-  screen_.say(fmt::format("These dice have not been used: {}.", fmt::join(dice_ahead_, ", ")));
+  screen_.note(Note::Sort::Plain,
+               fmt::format("These dice have not been used: {}.", fmt::join(dice_ahead_, ", ")));
   dice_ahead_.clear();
 }
 

@@ -52,8 +52,35 @@ void Dialogue::take(const std::string& line) {
   go_to_next_question();
 }
 
-void Dialogue::ask(std::string_view prompt, Reply reply) {
-  screen_.end_page(prompt);
+void Dialogue::press(const Button& button) {
+  const Prompt::Sort asked = page().asks.sort;
+  if (button.sort == Button::Sort::Line) {
+    take(button.name);
+    return;
+  }
+  if (asked != Prompt::Sort::Play && !(session_->question() && screen_.pages().size() == 1))
+    throw Mistake(Code::BadInput, {}, "The umpire is waiting for something else.");
+  reply_ = [&](const std::string&) { carry_out(button); };
+  take("");
+}
+
+void Dialogue::carry_out(const Button& button) {
+  switch (button.sort) {
+    case Button::Sort::Line: break;
+    case Button::Sort::Option:
+      errand_.was_answered = true;
+      session_->answer(button.option);
+      break;
+    case Button::Sort::Event: session_->report(button.name, button.values); break;
+    case Button::Sort::Fact: set(Move::Sort::Fact, button.name, button.values.at(0)); break;
+    case Button::Sort::Ruling: set(Move::Sort::Overrule, button.name, button.values.at(0)); break;
+    case Button::Sort::Undo: undo(); break;
+    case Button::Sort::Redo: session_->redo(); break;
+  }
+}
+
+void Dialogue::ask(std::string_view prompt, Prompt asks, Reply reply) {
+  screen_.end_page(prompt, std::move(asks));
   reply_ = std::move(reply);
 }
 
@@ -66,7 +93,7 @@ void Dialogue::attempt(const std::function<void()>& work) {
   try {
     work();
   } catch (const Mistake& mistake) {
-    screen_.say(mistake.what());
+    screen_.note(Note::Sort::Refusal, mistake.what());
     drop_spare_dice();
   } catch (const Stopped& stopped) {
     explain(stopped);
@@ -96,7 +123,7 @@ void Dialogue::take_turn_at_the_keys() {
     screen_.show_cues(Cues(*session_));
     if (session_->is_over()) announce_the_end();
   }
-  ask(screen_.describe_position() + "> ", [this](const std::string& line) { obey(line); });
+  ask(screen_.describe_position() + "> ", {}, [this](const std::string& line) { obey(line); });
 }
 
 void Dialogue::announce_the_end() {
@@ -119,8 +146,7 @@ void Dialogue::call_sides_over() {
       sides.insert(journal.audience(line));
     }
   }
-  for (const int32_t side : sides)
-    screen_.say(fmt::format("There is news for {0}. Type: as {0}", name_of_side(side)));
+  for (const int32_t side : sides) screen_.call_over(side);
 }
 
 void Dialogue::explain(const Stopped& stopped) {
@@ -135,7 +161,8 @@ void Dialogue::explain(const Stopped& stopped) {
   for (const Diagnostic& reason : stopped.reasons)
     breaches.push_back({nullptr, 0, stopped.audience, reason.message});
   refuse(breaches);
-  screen_.say(
+  screen_.note(
+      Note::Sort::Plain,
       asks_again
           ? "Your other answers stand. Give another here, put a fact right, overrule a value or "
             "undo."
@@ -146,19 +173,19 @@ void Dialogue::refuse(const std::vector<Breach>& breaches) {
   bool is_any_secret = false;
   for (const Breach& breach : breaches) {
     if (may_hear(screen_.viewer(), breach.audience) || !has_secrets(*session_->rules())) {
-      screen_.say(breach.text, "refused: ");
+      screen_.note(Note::Sort::Refusal, breach.text, "", "refused: ");
     } else {
       is_any_secret = true;
     }
   }
   if (is_any_secret) {
-    screen_.say(
-        "The rules refuse this, for a reason that is secret. An umpire can see it with --umpire.");
+    screen_.note(Note::Sort::Refusal, "The rules refuse this, for a reason that is secret.",
+                 "An umpire can see it with --umpire.");
   }
 }
 
 void Dialogue::set_out(Errand errand, bool is_brief) {
-  demand_sound_orders();
+  if (objects_to_orders()) return;
   is_brief_ = is_brief;
   session_->advance(errand.has_arrived);
   errand_ = std::move(errand);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "services/play/breaches.h"
+#include "services/umpire/button.h"
 #include "services/umpire/screen.h"
 
 namespace muster {
@@ -19,7 +20,9 @@ class Dialogue {
 
   const Page& page() const { return screen_.pages().front(); }
   bool has_changed_game() { return std::exchange(has_changed_game_, false); }
+  bool is_shared() const { return screen_.is_shared(); }
   void take(const std::string& line);
+  void press(const Button& button);
 
  private:
   using Reply = std::function<void(const std::string&)>;
@@ -33,7 +36,7 @@ class Dialogue {
   };
 
   /// Whoever calls this does nothing more. `reply` goes on when the line comes.
-  void ask(std::string_view prompt, Reply reply);
+  void ask(std::string_view prompt, Prompt asks, Reply reply);
   void go_to_next_question();
   void attempt(const std::function<void()>& work);
   void take_turn_at_the_keys();
@@ -51,6 +54,7 @@ class Dialogue {
   void set_out(Errand errand, bool is_brief);
   void undo();
   void visit(int32_t side);
+  void carry_out(const Button& button);
 
   // answering.cpp
   bool is_ours(const Session::Question& question) const;
@@ -65,6 +69,7 @@ class Dialogue {
   void complete(const Outline::Event& event, const std::vector<std::string>& values);
   /// Takes NAME = VALUE, with or without 'overrule' before it.
   void set(const std::string& line);
+  void set(Move::Sort sort, std::string_view path, std::string_view value);
   std::vector<Breach> objections_to_fact(const Move& fact) const;
 
   // ordering.cpp
@@ -73,7 +78,7 @@ class Dialogue {
   /// `asked` are those that are still to be asked for, out of `all` of the side's.
   void ask_for_order(const std::vector<FieldOf>& all, std::vector<FieldOf> asked);
   bool write_order(const std::vector<FieldOf>& asked, const std::string& line);
-  void demand_sound_orders() const;
+  bool objects_to_orders();
 
   Session* session_;
   Screen screen_;

@@ -11,10 +11,6 @@
 namespace muster {
 namespace {
 
-bool can_still_order(const Session& session) {
-  return session.game().place() == 0 && !session.question();
-}
-
 /// What an order can be. Entities of other sides are left out, if the side has any of its own.
 std::string describe_order(const Session& session, FieldOf order) {
   const Type& type = order.field->type;
@@ -77,8 +73,9 @@ void Dialogue::ask_for_order(const std::vector<FieldOf>& all, std::vector<FieldO
       });
     });
     refuse(breaches);
-    screen_.say(asked.empty() ? "These orders are in force."
-                              : "The orders that bear on that come again. The others stand.");
+    screen_.note(Note::Sort::Plain,
+                 asked.empty() ? "These orders are in force."
+                               : "The orders that bear on that come again. The others stand.");
     if (asked.empty()) return;
   }
   const FieldOf order = asked.front();
@@ -87,6 +84,10 @@ void Dialogue::ask_for_order(const std::vector<FieldOf>& all, std::vector<FieldO
   screen_.say(
       fmt::format("{}, which is {}", session_->title_of(order), describe_order(*session_, order)));
   ask(fmt::format("Which? (Enter for {}) ", present),
+      {.sort = Prompt::Sort::Order,
+       .words = session_->title_of(order),
+       .usual = present,
+       .order = order},
       [this, all, asked](const std::string& line) mutable {
         if (line == "done") {
           refuse(breaches_of_orders(*session_, all));
@@ -105,7 +106,7 @@ bool Dialogue::write_order(const std::vector<FieldOf>& asked, const std::string&
   try {
     value = rules.glossary().read(line, order.field->type, "This");
   } catch (const Mistake& mistake) {
-    screen_.say(mistake.what(), "refused: ");
+    screen_.note(Note::Sort::Refusal, mistake.what(), "", "refused: ");
     return false;
   }
   std::vector<Breach> breaches = breaches_by(rules, session_->game(), order, value);
@@ -123,15 +124,17 @@ bool Dialogue::write_order(const std::vector<FieldOf>& asked, const std::string&
   return true;
 }
 
-void Dialogue::demand_sound_orders() const {
-  if (!can_still_order(*session_)) return;
+bool Dialogue::objects_to_orders() {
+  if (!can_still_order(*session_)) return false;
   for (int32_t side = 0; side < session_->program().kinds[ir::kSideKind].size(); ++side) {
     if (!breaches_of_orders(*session_, orders_of(*session_, side)).empty()) {
-      throw Mistake(Code::BadInput, {},
-                    "The orders of {0} are against the rules. To mend them, type: orders {0}",
-                    name_of_side(side));
+      screen_.note(Note::Sort::Refusal,
+                   fmt::format("The orders of {} are against the rules.", name_of_side(side)),
+                   "To mend them, type: orders " + name_of_side(side));
+      return true;
     }
   }
+  return false;
 }
 
 }  // namespace muster

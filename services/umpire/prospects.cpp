@@ -29,7 +29,7 @@ Results look_ahead(const Session& session, Viewer viewer) {
 
 }  // namespace
 
-std::string describe_prospects(const Session& session, Viewer viewer, std::string_view name) {
+Results prospects(const Session& session, Viewer viewer) {
   if (session.rules()->program().result_count() == 0)
     throw Mistake(Code::BadInput, {}, "These rules have no measures, and so no odds.");
   Results results = look_ahead(session, viewer);
@@ -40,6 +40,11 @@ std::string describe_prospects(const Session& session, Viewer viewer, std::strin
   std::erase_if(results.premises,
                 [](const Premise& premise) { return premise.sort == Premise::Sort::Reading; });
   for (Premise& premise : results.premises) premise.remedy.reset();
+  return results;
+}
+
+std::string describe_prospects(const Session& session, Viewer viewer, std::string_view name) {
+  Results results = prospects(session, viewer);
   if (name.empty()) return results_as_text(results);
 
   const std::string wanted = lower_case(as_words(std::string(name)));

@@ -57,6 +57,7 @@ void Dialogue::complete(const Outline::Event& event, const std::vector<std::stri
   }
   const Glossary& glossary = session_->rules()->glossary();
   ask(fmt::format("  {}, which is {}: ", as_words(missing->name), glossary.describe(missing->type)),
+      {Prompt::Sort::Value, as_words(missing->name)},
       [this, &event, &glossary, missing, known = values](const std::string& value) mutable {
         if (value == "undo" || value == "cancel") return;
         try {
@@ -82,13 +83,17 @@ void Dialogue::set(const std::string& line) {
   const bool is_ruling = line.starts_with(kOverrule);
   const size_t start = is_ruling ? kOverrule.size() : 0;
   const size_t sign = line.find('=');
-  const Move setting =
-      session_->read_setting(is_ruling ? Move::Sort::Overrule : Move::Sort::Fact,
-                             trimmed(line.substr(start, sign - start)), line.substr(sign + 1));
-  if (const auto breaches = is_ruling ? std::vector<Breach>() : objections_to_fact(setting);
+  set(is_ruling ? Move::Sort::Overrule : Move::Sort::Fact,
+      trimmed(line.substr(start, sign - start)), line.substr(sign + 1));
+}
+
+void Dialogue::set(Move::Sort sort, std::string_view path, std::string_view value) {
+  const Move setting = session_->read_setting(sort, path, value);
+  if (const auto breaches =
+          sort == Move::Sort::Overrule ? std::vector<Breach>() : objections_to_fact(setting);
       !breaches.empty()) {
     refuse(breaches);
-    screen_.say("Nothing has changed. To insist, put 'overrule' before it.");
+    screen_.note(Note::Sort::Plain, "Nothing has changed.", "To insist, put 'overrule' before it.");
     return;
   }
   if (!session_->question()) {
@@ -108,7 +113,7 @@ void Dialogue::set(const std::string& line) {
       news.push_back(now);
     }
   }
-  screen_.write(session_->journal().text(news));
+  screen_.show_lines(news);
   screen_.forget_news_before(session_->journal().size());
 }
 

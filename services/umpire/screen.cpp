@@ -22,7 +22,26 @@ constexpr size_t kFewLines = 12;
 
 void Screen::say(std::string_view text, std::string_view indent) { write(wrapped(indent, text)); }
 
-void Screen::end_page(std::string_view prompt) {
+void Screen::note(Note::Sort sort, const std::string& text, std::string_view advice,
+                  std::string_view indent) {
+  unfinished_.notes.push_back({sort, text});
+  say(advice.empty() ? text : fmt::format("{} {}", text, advice), indent);
+}
+
+void Screen::show_lines(const std::vector<Journal::Line>& lines) {
+  write(session_->journal().text(lines));
+  unfinished_.news.insert(unfinished_.news.end(), lines.begin(), lines.end());
+}
+
+void Screen::call_over(int32_t side) {
+  unfinished_.called.push_back(side);
+  say(fmt::format("There is news for {0}. Type: as {0}",
+                  session_->program().kinds[ir::kSideKind].entities[side]));
+}
+
+void Screen::end_page(std::string_view prompt, Prompt asks) {
+  unfinished_.viewer = viewer_;
+  unfinished_.asks = std::move(asks);
   unfinished_.prompt = printable(prompt);
   unfinished_.is_secret = viewer_ != usual_;
   pages_.push_back(std::exchange(unfinished_, {}));
@@ -33,9 +52,10 @@ void Screen::hand_to(int32_t audience) {
   if (!is_shared() || next == viewer_) return;
   hand_back();
   if (audience == ir::kEveryone) return;
-  end_page(
-      fmt::format("Hand the screen to {} alone, and then press Enter. ",
-                  next ? session_->program().kinds[ir::kSideKind].entities[*next] : "an umpire"));
+  const std::string taker =
+      next ? session_->program().kinds[ir::kSideKind].entities[*next] : "an umpire";
+  end_page(fmt::format("Hand the screen to {} alone, and then press Enter. ", taker),
+           {Prompt::Sort::HandOver, taker});
   viewer_ = next;
   unseen_.try_emplace(viewer_, 0);
   show_briefings();
@@ -49,8 +69,9 @@ void Screen::show_own_piles() {
     if (field.type.base != Type::Base::Pile) continue;
     for (const FieldOf pile : session_->places_of(field)) {
       const Reading reading = read_field(*session_, pile, viewer_);
-      if (session_->knower_of(pile) == viewer_ && !reading.cards.empty())
-        say(fmt::format("{}: {}", session_->title_of(pile), reading.text(program)), "  ");
+      if (session_->knower_of(pile) != viewer_ || reading.cards.empty()) continue;
+      note(Note::Sort::Plain,
+           fmt::format("{}: {}", session_->title_of(pile), reading.text(program)), "", "  ");
     }
   }
 }
@@ -58,7 +79,7 @@ void Screen::show_own_piles() {
 void Screen::hand_back() {
   if (viewer_ == usual_) return;
   show_news(false);
-  end_page("Press Enter to hide all of this. ");
+  end_page("Press Enter to hide all of this. ", {Prompt::Sort::HandBack});
   viewer_ = usual_;
   unfinished_.starts_afresh = true;
   show_news(true);
@@ -70,7 +91,8 @@ void Screen::show_briefings() {
         static_cast<int32_t>(&briefing - session_->rules()->compilation().briefings.data());
     if (!may_hear(viewer_, briefing.audience) || std::exchange(is_briefed_[number], true)) continue;
     const auto& sides = session_->program().kinds[ir::kSideKind].entities;
-    say((briefing.audience >= 0 ? "For " + sides[briefing.audience] + ": " : "") + briefing.text);
+    note(Note::Sort::Briefing,
+         (briefing.audience >= 0 ? "For " + sides[briefing.audience] + ": " : "") + briefing.text);
   }
 }
 
@@ -99,8 +121,9 @@ void Screen::show_news(bool is_brief) {
         is_in_hand(all[at]))
       shown.push_back(all[at]);
   }
-  write(journal.text(shown));
+  show_lines(shown);
   if (const size_t left_out = all.size() - shown.size(); left_out > 0) {
+    unfinished_.rolls_left_out += left_out;
     say(fmt::format("({} more roll{} in the 'log'.)", left_out, left_out == 1 ? " is" : "s are"),
         "  ");
   }
@@ -157,6 +180,7 @@ void Screen::show_facts_of_set_up() {
   for (const FieldOf fact : facts) {
     say(as_report(fact), "  ");
     facts_listed_.push_back(fact);
+    unfinished_.facts.push_back(fact);
   }
 }
 
@@ -168,6 +192,7 @@ void Screen::show_cues(const Cues& cues) {
   if (!facts.empty()) say(kAboutToRead);
   for (const Outline::Field* field : facts) {
     const std::vector<FieldOf> places = session_->places_of(*field);
+    unfinished_.facts.insert(unfinished_.facts.end(), places.begin(), places.end());
     if (places.size() > kMostFactsListed) {
       say(fmt::format("{}, and so on for each {}", as_report(places.front()),
                       session_->program().kinds[field->kind].name),
@@ -176,6 +201,7 @@ void Screen::show_cues(const Cues& cues) {
     }
     for (const FieldOf place : places) say(as_report(place), "  ");
   }
+  unfinished_.events = cues.events;
   std::vector<std::string> names;
   names.reserve(cues.events.size());
   for (const Outline::Event* event : cues.events) names.push_back("'" + event->name + "'");

@@ -7,18 +7,9 @@
 
 #include "services/play/session.h"
 #include "services/umpire/cues.h"
+#include "services/umpire/page.h"
 
 namespace muster {
-
-/// What to show the players before they next type a line. It is safe for a terminal.
-struct Page {
-  /// Whether all that was shown before has to be hidden first.
-  bool starts_afresh = false;
-  std::string text;
-  std::string prompt;
-  /// Whether it has to be hidden if the players leave.
-  bool is_secret = false;
-};
 
 /// What is shown of a game, and to whom.
 class Screen {
@@ -31,10 +22,16 @@ class Screen {
   Viewer viewer() const { return viewer_; }
   bool is_shared() const { return usual_ == ir::kEveryone; }
 
-  /// `say` wraps a paragraph and makes it safe, and `write` takes lines that are so already.
+  /// These two are for a terminal alone. `say` wraps a paragraph and makes it safe, and `write`
+  /// takes lines that are so already.
   void say(std::string_view text, std::string_view indent = "");
   void write(std::string_view lines) { unfinished_.text += lines; }
-  void end_page(std::string_view prompt);
+  /// These are for any screen. One with buttons is spared the advice, which is on what to type.
+  void note(Note::Sort sort, const std::string& text, std::string_view advice = "",
+            std::string_view indent = "");
+  void show_lines(const std::vector<Journal::Line>& lines);
+  void call_over(int32_t side);
+  void end_page(std::string_view prompt, Prompt asks);
   /// Those that are finished and have yet to be shown. All but the last only wait for the screen to
   /// change hands.
   std::deque<Page>& pages() { return pages_; }
