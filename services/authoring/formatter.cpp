@@ -4,18 +4,15 @@
 #include <vector>
 
 #include "compiler/grid/inline_rows.h"
-#include "compiler/grid/markdown.h"
 #include "compiler/source/text.h"
 #include "compiler/syntax/parser.h"
 #include "runtime/ir/program.h"
+#include "services/authoring/table_alignment.h"
 
 namespace muster {
 namespace {
 
 using Words = std::vector<std::string_view>;
-
-/// A longer cell sticks out, so that one paragraph of prose does not widen every row.
-constexpr size_t kWidestColumn = 90;
 
 struct Line {
   Words words;
@@ -79,34 +76,6 @@ std::string joined_words(const Line& line) {
   return text + (text.empty() ? "" : "  ") + std::string(line.comment);
 }
 
-std::vector<std::string> aligned(const Words& lines, size_t indent) {
-  const std::vector<Row> rows = split_rows(lines);
-  const auto is_rule = [&](size_t at) { return at == 1 && is_rule_line(rows[at]); };
-  std::vector<size_t> widths;
-  for (size_t at = 0; at < rows.size(); ++at) {
-    widths.resize(std::max(widths.size(), rows[at].cells.size()), 1);
-    for (size_t column = 0; column < rows[at].cells.size(); ++column) {
-      const std::string_view cell = rows[at].cells[column].written;
-      // Between bars, such a cell would be two.
-      if (find_bar(cell) != std::string_view::npos) return {lines.begin(), lines.end()};
-      const size_t width = is_rule(at) ? 2 : display_width(cell);
-      if (width <= kWidestColumn) widths[column] = std::max(widths[column], width);
-    }
-  }
-  std::vector<std::string> written;
-  for (size_t at = 0; at < rows.size(); ++at) {
-    std::string& text = written.emplace_back(std::string(indent, ' ') + "|");
-    for (size_t column = 0; column < rows[at].cells.size(); ++column) {
-      const std::string cell = is_rule(at) ? std::string(widths[column], '-')
-                                           : std::string(rows[at].cells[column].written);
-      text += " " + cell +
-              std::string(widths[column] - std::min(widths[column], display_width(cell)), ' ') +
-              " |";
-    }
-  }
-  return written;
-}
-
 class Formatter {
  public:
   explicit Formatter(std::vector<Line> lines) : lines_(std::move(lines)) {}
@@ -165,7 +134,7 @@ class Formatter {
       rows.push_back(lines_[at].words.front());
       last = at;
     }
-    const std::vector<std::string> texts = aligned(rows, (2 * depth_) + 2);
+    const std::vector<std::string> texts = aligned_rows(rows, (2 * depth_) + 2);
     auto next = texts.begin();
     for (size_t at = first; at <= last; ++at) {
       if (lines_[at].is_row) written_.push_back(*next++);
