@@ -53,4 +53,4 @@ target_include_directories(muster_grammar SYSTEM PUBLIC ${generated} ${ANTLR_INC
 target_link_libraries(muster_grammar PUBLIC ${ANTLR_LIBRARY})
 # The generator writes u8 strings where it means plain ones. The parser's time goes on prediction
 # in the runtime, so more optimisation here would only slow the build.
-target_compile_options(muster_grammar PRIVATE -fno-char8_t -w -O1)
+target_compile_options(muster_grammar PRIVATE -fno-char8_t -w $<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-O1>)

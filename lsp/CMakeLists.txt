@@ -1,5 +1,5 @@
 add_library(muster_lsp STATIC)
 muster_add_folders(muster_lsp .)
-target_compile_options(muster_lsp PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(muster_lsp PRIVATE ${light_optimisation})
 target_compile_definitions(muster_lsp PRIVATE MUSTER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(muster_lsp PUBLIC muster_services)

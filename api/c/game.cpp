@@ -1,3 +1,5 @@
+#include "api/c/game.h"
+
 #include "api/c/best.h"
 #include "api/c/document.h"
 #include "api/c/options.h"
@@ -11,28 +13,6 @@
 
 using namespace muster;
 using namespace muster::api;
-
-struct muster_game : Handle<0x4D754761> {
-  explicit muster_game(std::unique_ptr<Session> started) : session(std::move(started)) {}
-
-  const char* side_name(int32_t side) const {
-    return side < 0 ? nullptr : session->program().kinds[ir::kSideKind].entities[side].c_str();
-  }
-  Viewer viewer(const char* name) const {
-    return name == nullptr ? std::nullopt : Viewer(session->rules()->side_named(name));
-  }
-
-  std::unique_ptr<Session> session;
-  /// What the host was last given. Each sort has its own texts, since a host may well pass an
-  /// option or a side straight back.
-  struct {
-    Texts of_position, of_question, of_reading, of_line, of_state;
-    muster_position position{};
-    muster_question question{};
-    muster_reading reading{};
-    muster_line line{};
-  } given;
-};
 
 namespace {
 
