@@ -1,0 +1,290 @@
+// Settings, mods, events, facts, rosters and policies, which change the odds and not the text.
+import { Plus, X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+
+import type { Description, Named } from "../../module/index.js";
+import type { Desk } from "../keeping/desk.js";
+import { isMod, isRules, titleOf, type Controls } from "../keeping/scenario.js";
+import { Dialog } from "../widgets/dialog.js";
+import { CheckField, Form, SelectField, TextField, ValueField } from "../widgets/fields.js";
+import { Fold } from "../widgets/fold.js";
+import { useSome } from "../widgets/some.js";
+import { heading, spelt } from "../widgets/words.js";
+import { inputFor, pathsOf } from "./inputs.js";
+
+function changed(
+  values: Record<string, string>,
+  name: string,
+  value: string,
+): Record<string, string> {
+  const others = Object.entries(values).filter(([other]) => other !== name);
+  return Object.fromEntries(value.trim() === "" ? others : [...others, [name, value.trim()]]);
+}
+
+/** Each change that is in force, and the controls without it. */
+function changesIn(controls: Controls): { words: string; without: Partial<Controls> }[] {
+  const listed = (["mods", "events", "facts"] as const).flatMap((sort) =>
+    controls[sort].map((words, at) => ({
+      words,
+      without: { [sort]: controls[sort].filter((_, other) => other !== at) },
+    })),
+  );
+  const named = (["settings", "rosters", "choices"] as const).flatMap((sort) =>
+    Object.entries(controls[sort]).map(([name, value]) => ({
+      words: `${name} = ${value}`,
+      without: { [sort]: changed(controls[sort], name, "") },
+    })),
+  );
+  return [...named, ...listed];
+}
+
+/** These stay in sight even when the rules no longer compile, since one of them may be the cause. */
+export function ChangesInForce({ desk }: { desk: Desk }): VNode | null {
+  const [changes, more] = useSome(changesIn(desk.scenario.value.controls), 20);
+  if (changes.length === 0) return null;
+  return (
+    <div class="chips" role="group" aria-label="Changes in force">
+      {changes.map(({ words, without }, at) => (
+        <button
+          key={at}
+          class="chip"
+          aria-label={`Take back ${words}`}
+          onClick={() => desk.changeControls(without)}
+        >
+          <span>{words}</span> <X />
+        </button>
+      ))}
+      {more}
+    </div>
+  );
+}
+
+function Supposing(props: {
+  title: string;
+  description: Description;
+  values: Named[];
+  pick?: boolean;
+  onClose: () => void;
+  onAdd: (turn: string, pairs: string[]) => void;
+}): VNode {
+  const { description } = props;
+  const [turn, setTurn] = useState("1");
+  const [picked, pick] = useState(props.values[0]?.name ?? "");
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const asked = props.pick ? props.values.filter(({ name }) => name === picked) : props.values;
+  const submit = (): void => {
+    props.onAdd(
+      `turn=${turn.trim()}`,
+      asked.map(({ name }) => `${name}=${typed[name] ?? ""}`),
+    );
+    props.onClose();
+  };
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <Form onSubmit={submit}>
+        {props.pick && (
+          <SelectField
+            label="Fact"
+            value={picked}
+            onChange={pick}
+            options={props.values.map(({ name }) => name)}
+          />
+        )}
+        {asked.map(({ name, type }) => (
+          <ValueField
+            key={name}
+            required
+            label={props.pick ? "Value" : heading(name)}
+            input={inputFor(type, description)}
+            value={typed[name] ?? ""}
+            onChange={(value) => setTyped({ ...typed, [name]: value })}
+          />
+        ))}
+        <TextField
+          label="On turn"
+          required
+          value={turn}
+          onChange={setTurn}
+          hint={`From 1 to ${String(description.turns)}. For several, write 3..5.`}
+        />
+        <div class="actions">
+          <button class="primary">Suppose it</button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+function Happenings({ desk, description }: { desk: Desk; description: Description }): VNode {
+  const [adding, setAdding] = useState<Description["events"][number] | "fact">();
+  const [events, more] = useSome(description.events, 12);
+  const { controls } = desk.scenario.value;
+  const isFact = ({ role }: { role: string }): boolean => role === "fact";
+  const hasFacts = [
+    ...description.tracks,
+    ...description.kinds.flatMap(({ fields }) => fields),
+  ].some(isFact);
+  const close = (): void => {
+    setAdding(undefined);
+  };
+  return (
+    <div class="chips">
+      {events.map((event) => (
+        <button key={event.name} onClick={() => setAdding(event)}>
+          <Plus /> {heading(event.name)}
+        </button>
+      ))}
+      {more}
+      {hasFacts && (
+        <button onClick={() => setAdding("fact")}>
+          <Plus /> A fact
+        </button>
+      )}
+      {adding === "fact" && (
+        <Supposing
+          pick
+          title="Suppose a fact"
+          description={description}
+          values={pathsOf(description, isFact)}
+          onClose={close}
+          onAdd={(turn, pairs) =>
+            desk.changeControls({ facts: [...controls.facts, [...pairs, turn].join(", ")] })
+          }
+        />
+      )}
+      {typeof adding === "object" && (
+        <Supposing
+          title={`Suppose '${adding.name}' happens`}
+          description={description}
+          values={adding.values}
+          onClose={close}
+          onAdd={(turn, pairs) =>
+            desk.changeControls({
+              events: [...controls.events, `${adding.name}: ${[turn, ...pairs].join(", ")}`],
+            })
+          }
+        />
+      )}
+    </div>
+  );
+}
+
+function RostersAndPolicies({
+  desk,
+  description,
+}: {
+  desk: Desk;
+  description: Description;
+}): VNode {
+  const { files, controls } = desk.scenario.value;
+  const sheets = files.map(({ name }) => name).filter((name) => !isRules(name));
+  const kinds = sheets.length === 0 ? [] : description.kinds.slice(1);
+  return (
+    <>
+      {kinds.length > 0 && (
+        <div class="fields">
+          {kinds.map(({ name }) => (
+            <SelectField
+              key={name}
+              label={`Roster of ${name}`}
+              options={[{ label: "as written", value: "" }, ...sheets]}
+              value={controls.rosters[name] ?? ""}
+              onChange={(path) =>
+                desk.changeControls({ rosters: changed(controls.rosters, name, path) })
+              }
+            />
+          ))}
+        </div>
+      )}
+      {description.choices.length > 0 && (
+        <Fold summary="How the sides choose">
+          <div class="fields">
+            {description.choices.map(({ name, type }) => (
+              <TextField
+                key={name}
+                waits
+                label={heading(name)}
+                placeholder="its own policy"
+                value={controls.choices[name] ?? ""}
+                suggestions={
+                  type.sort === "yes_no" ? ["yes", "no"] : ["first", "random", ...type.words]
+                }
+                onChange={(policy) =>
+                  desk.changeControls({ choices: changed(controls.choices, name, policy) })
+                }
+              />
+            ))}
+          </div>
+        </Fold>
+      )}
+    </>
+  );
+}
+
+export function ControlsView({
+  desk,
+  description,
+}: {
+  desk: Desk;
+  description: Description;
+}): VNode {
+  const { files, main, controls } = desk.scenario.value;
+  const [settings, more] = useSome(description.settings, 24);
+  const set = (name: string, value: string): void => {
+    desk.changeControls({ settings: changed(controls.settings, name, value) });
+  };
+  const setMod = (name: string, isOn: boolean): void => {
+    const others = controls.mods.filter((other) => other !== name);
+    desk.changeControls({ mods: isOn ? [...others, name] : others });
+  };
+  const own = new Map(Object.entries(controls.settings));
+  const isSwitch = ({ type }: Named): boolean => type.sort === "yes_no" && !type.optional;
+  return (
+    <>
+      <div class="checks">
+        {files
+          .filter((file) => isMod(file) && file.name !== main)
+          .map((file) => (
+            <CheckField
+              key={file.name}
+              label={`Mod: ${titleOf(file)}`}
+              checked={controls.mods.includes(file.name)}
+              onChange={(isOn) => setMod(file.name, isOn)}
+            />
+          ))}
+        {settings.filter(isSwitch).map(({ name, value }) => (
+          <CheckField
+            key={name}
+            label={heading(name)}
+            checked={(own.get(name) ?? spelt(value)) === "yes"}
+            onChange={(isOn) => set(name, spelt(isOn))}
+          />
+        ))}
+      </div>
+      <div class="fields">
+        {settings
+          .filter((each) => !isSwitch(each))
+          .map(({ name, type, value }) => (
+            <ValueField
+              key={name}
+              waits
+              label={heading(name)}
+              input={inputFor(type, description)}
+              value={
+                own.get(name) ?? spelt(value, type.sort === "duration" ? "minutes" : type.unit)
+              }
+              onChange={(typed) => set(name, typed)}
+            />
+          ))}
+      </div>
+      {more}
+      <Happenings desk={desk} description={description} />
+      <RostersAndPolicies desk={desk} description={description} />
+    </>
+  );
+}
+
+export function countControls(desk: Desk, { settings, events, choices }: Description): number {
+  return settings.length + events.length + choices.length + desk.scenario.value.files.length - 1;
+}

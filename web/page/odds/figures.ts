@@ -1,0 +1,114 @@
+// Results as the charts take them, whether exact, sampled or some of each.
+import type { Diagnostic, Distribution, Outcome, ResultsData } from "../../module/index.js";
+
+/** With seed 1, a whole sample is that of `muster simulate`. */
+export const MOST_GAMES = 1_000_000;
+/** More than this would hold up the page while they were passed to it. */
+const MOST_OUTCOMES = 100_000;
+
+export type Drawable = ResultsData & { leftOut?: number };
+
+export interface Entry extends Distribution {
+  /** The same for one result in different versions of the rules. */
+  key: string;
+  /** How many games it is counted from, unless it is exact. */
+  games?: number;
+}
+
+export interface Figures extends Omit<Drawable, "measures"> {
+  entries: Entry[];
+  /** Why some had to be sampled. */
+  obstacles: readonly Diagnostic[];
+  givenIsSampled: boolean;
+}
+
+export function drawable(data: ResultsData): Drawable {
+  let outcomes = 0;
+  const measures = data.measures.filter(
+    (each) => (outcomes += each.outcomes.length + 1) <= MOST_OUTCOMES,
+  );
+  const { shard: _, ...rest } = data as ResultsData & { shard?: unknown };
+  return { ...rest, measures, leftOut: data.measures.length - measures.length };
+}
+
+function entriesOf(data: Drawable | undefined): Entry[] {
+  const uses = new Map<string, number>();
+  const games = data?.method === "exact" ? undefined : (data?.given?.count ?? data?.games);
+  return (data?.measures ?? []).map((each) => {
+    // Two entities can share a name.
+    const name = JSON.stringify([each.name, each.subject, each.side, each.turn]);
+    uses.set(name, (uses.get(name) ?? 0) + 1);
+    return { ...each, key: name + String(uses.get(name)), games };
+  });
+}
+
+/** The sample stands in for whatever has not been solved. */
+export function figuresOf(
+  first: Drawable,
+  sample?: Drawable,
+  obstacles: readonly Diagnostic[] = [],
+): Figures {
+  const own = entriesOf(first);
+  const solved = new Map(own.map((entry) => [entry.key, entry]));
+  return {
+    ...first,
+    games: sample?.games ?? first.games,
+    given: first.given ?? sample?.given,
+    givenIsSampled: first.method !== "exact" || !first.given,
+    leftOut: (sample ?? first).leftOut,
+    entries: sample ? entriesOf(sample).map((entry) => solved.get(entry.key) ?? entry) : own,
+    obstacles,
+  };
+}
+
+export function chanceOf(entry: Entry, value: Outcome["value"]): number {
+  return entry.outcomes.find((outcome) => outcome.value === value)?.probability ?? 0;
+}
+
+/** Of the hundreds of chances in a sample, hardly ever is one out by this many standard errors. */
+const ERRORS_FOR_A_CHANGE = 4.5;
+
+/** Whether two chances differ by more than rounding or sampling could explain. */
+export function standsOut(now: Entry, chance: number, before: Entry, earlier: number): boolean {
+  const mean = (chance + earlier) / 2;
+  const spread = [now, before].reduce(
+    (sum, { games }) => sum + (games ? (mean * (1 - mean) + 1 / games) / games : 0),
+    0,
+  );
+  return Math.abs(chance - earlier) > 1e-9 + ERRORS_FOR_A_CHANGE * Math.sqrt(Math.max(spread, 0));
+}
+
+export function hasChanged(now: Entry, before: Entry | undefined): before is Entry {
+  if (!before) return false;
+  const chances = (entry: Entry): Map<Outcome["value"], number> =>
+    new Map(entry.outcomes.map((each) => [each.value, each.probability]));
+  const [present, past] = [chances(now), chances(before)];
+  return [...present.keys(), ...past.keys()].some((value) =>
+    standsOut(now, present.get(value) ?? 0, before, past.get(value) ?? 0),
+  );
+}
+
+/** The earlier version of each entry that has changed, by key. */
+export function changesFrom(before: Figures | undefined, now: Figures): Map<string, Entry> {
+  const earlier = new Map(before?.entries.map((entry) => [entry.key, entry]));
+  return new Map(
+    now.entries.flatMap((entry) => {
+      const old = earlier.get(entry.key);
+      return hasChanged(entry, old) ? [[entry.key, old] as const] : [];
+    }),
+  );
+}
+
+/** In the order in which each group first comes. */
+export function grouped<Item, Key>(
+  items: readonly Item[],
+  keyOf: (item: Item) => Key,
+): [Key, Item[]][] {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return [...groups];
+}

@@ -1,0 +1,103 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
+import type { Desk } from "../keeping/desk.js";
+import { CheckField } from "../widgets/fields.js";
+import { Fold } from "../widgets/fold.js";
+import { FailureView, ProgressBar } from "../widgets/outcome.js";
+import { counted } from "../widgets/words.js";
+import { ChangesInForce, ControlsView, countControls } from "./controls.js";
+import { FiguresView } from "./figures-view.js";
+import { changesFrom } from "./figures.js";
+import type { LiveOdds } from "./live-odds.js";
+
+const FEW_CONTROLS = 6;
+
+function Comparison({ odds, changes }: { odds: LiveOdds; changes: number }): VNode | null {
+  if (changes === 0 && !odds.isPinned.value) return null;
+  const forget = (): void => {
+    odds.before.value = undefined;
+    odds.isPinned.value = false;
+  };
+  return (
+    <div class="comparison">
+      <p>
+        {changes === 0
+          ? "Nothing differs from what was kept."
+          : `${counted(changes, "result")} changed. Dashes show what was there before.`}
+      </p>
+      <CheckField
+        label="Keep comparing with that"
+        checked={odds.isPinned.value}
+        onChange={(isOn) => (odds.isPinned.value = isOn)}
+      />
+      <button class="link" onClick={forget}>
+        Clear
+      </button>
+    </div>
+  );
+}
+
+/** It is a component of its own, so that the charts are not drawn again for each report of progress. */
+function Charts({ odds }: { odds: LiveOdds }): VNode | null {
+  const [figures, before] = [odds.figures.value, odds.before.value];
+  const changes = useMemo(() => figures && changesFrom(before, figures), [figures, before]);
+  if (!figures) return null;
+  return (
+    <>
+      <Comparison odds={odds} changes={changes?.size ?? 0} />
+      <FiguresView
+        figures={figures}
+        before={changes}
+        description={odds.outline.peek()?.description}
+      />
+    </>
+  );
+}
+
+export function OddsPanel({ desk, odds }: { desk: Desk; odds: LiveOdds }): VNode {
+  const description = odds.outline.value?.description;
+  const failure = odds.job.failure.value;
+  const controls = description ? countControls(desk, description) : 0;
+  const isOutdated = odds.isStale.value && (failure !== undefined || odds.job.wasStopped.value);
+  return (
+    <div
+      class="odds"
+      aria-busy={odds.isStale.value && !isOutdated && odds.figures.peek() !== undefined}
+    >
+      {description && controls > 0 && (
+        <Fold class="card controls" summary="What if…" startsOpen={controls <= FEW_CONTROLS}>
+          <ControlsView desk={desk} description={description} />
+        </Fold>
+      )}
+      <ChangesInForce desk={desk} />
+      <div class="status">
+        <ProgressBar job={odds.job} doing="Working out the odds" />
+      </div>
+      {failure && failure.name !== "BadRules" && (
+        <FailureView failure={failure} onRetry={odds.job.again} />
+      )}
+      {failure?.name === "BadRules" && (
+        <p class="failure" role="status">
+          {failure.diagnostics[0]?.message}{" "}
+          {odds.figures.peek() && "The odds below are from before that."}
+        </p>
+      )}
+      {!failure && description?.playable === false && (
+        <p class="empty">
+          These are rules for scenarios to build on, with no battle of their own. The{" "}
+          <a href="#library">library</a> starts a scenario from them.
+        </p>
+      )}
+      {!failure && description?.playable && description.measures.length === 0 && (
+        <p class="empty">
+          Nothing is measured yet. Add a line such as{" "}
+          <code>measure arrival of Unit = first turn when arrived</code>, or use Ask.
+        </p>
+      )}
+      <div class={isOutdated ? "outdated" : undefined}>
+        <Charts odds={odds} />
+      </div>
+    </div>
+  );
+}

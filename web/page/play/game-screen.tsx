@@ -1,0 +1,269 @@
+// The umpire, as a touch screen.
+import { Ellipsis, EyeOff, Lock, Play, Redo2, Undo2 } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+
+import type { Panel } from "../../module/index.js";
+import { Dialog } from "../widgets/dialog.js";
+import { Form, TextField } from "../widgets/fields.js";
+import { FailureView, ProgressBar } from "../widgets/outcome.js";
+import { Tabs } from "../widgets/tabs.js";
+import { heading } from "../widgets/words.js";
+import { downloadGame, games, type KeptGame } from "./games.js";
+import { SeatField } from "./lobby.js";
+import { News, Notes, Now } from "./now.js";
+import { canSet } from "./reports.js";
+import { Sitting } from "./sitting.js";
+import { Log, OddsFromHere, Position } from "./views.js";
+
+interface Seen {
+  panel: Panel;
+  sitting: Sitting;
+}
+
+function Clock({ panel, children }: { panel: Panel; children: ComponentChildren }): VNode {
+  const { title, turn, turns, time, step, over } = panel;
+  return (
+    <header class="clock">
+      <div>
+        <h1>{title}</h1>
+        <p class="turn">
+          {over ? "The end" : turn === 0 ? "Set-up" : (time ?? `Turn ${String(turn)}`)}
+        </p>
+        {turn > 0 && !over && (
+          <p class="aside">
+            Turn {turn} of {turns}
+            {step && ` · ${step.replaceAll("_", " ")}`}
+          </p>
+        )}
+      </div>
+      {children}
+    </header>
+  );
+}
+
+function Cover(props: { taker: string; onShow: () => void }): VNode {
+  return (
+    <section class="cover">
+      <Lock />
+      <h2>Pass the phone to {props.taker}</h2>
+      <p>What comes next is for {props.taker} alone.</p>
+      <button class="primary" onClick={props.onShow}>
+        Only {props.taker} can see: show it
+      </button>
+    </section>
+  );
+}
+
+function More({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const [destination, setDestination] = useState("");
+  const [seat, setSeat] = useState(kept.seat);
+  const playTo = (line: string): void => {
+    setOpen(false);
+    sitting.say(line);
+  };
+  return (
+    <>
+      <button class="icon" aria-label="More for this game" onClick={() => setOpen(true)}>
+        <Ellipsis />
+      </button>
+      {isOpen && (
+        <Dialog title="This game" onClose={() => setOpen(false)}>
+          {panel.prompt.sort === "play" && !panel.over && !panel.secret && (
+            <>
+              <div class="options">
+                <button onClick={() => playTo("step")}>Play one phase</button>
+                <button onClick={() => playTo("turn")}>Finish the turn</button>
+                <button onClick={() => playTo("to the end")}>Play to the end</button>
+              </div>
+              <Form
+                class="inline"
+                onSubmit={() => playTo(`to ${destination.trim().replace(/^\d{1,3}$/, "turn $&")}`)}
+              >
+                <TextField
+                  label="Play on to"
+                  required
+                  value={destination}
+                  onChange={setDestination}
+                  placeholder="turn 5, or 2 PM"
+                />
+                <button>Go</button>
+              </Form>
+            </>
+          )}
+          <Form class="inline" onSubmit={() => games.put(sitting.id, { ...kept, seat })}>
+            <SeatField sides={panel.sides} seat={seat} onChange={setSeat} />
+            <button>Change</button>
+          </Form>
+          <div class="actions ruled">
+            <p class="aside">
+              The file holds every side’s secrets. <code>muster play</code> opens it too.
+            </p>
+            <button onClick={() => downloadGame(kept)}>Save as a file</button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Controls({ panel, sitting }: Seen): VNode {
+  const { sort } = panel.prompt;
+  const goesOn = (sort === "play" && (!panel.over || panel.secret)) || sort === "hand_back";
+  return (
+    <div class="controls-bar">
+      <button
+        aria-label="Undo"
+        disabled={!panel.can_undo || !canSet(panel)}
+        onClick={() => sitting.press({ sort: "undo" })}
+      >
+        <Undo2 /> Undo
+      </button>
+      {panel.can_redo && canSet(panel) && (
+        <button aria-label="Redo" onClick={() => sitting.press({ sort: "redo" })}>
+          <Redo2 />
+        </button>
+      )}
+      {goesOn && (
+        <button class="primary" onClick={() => sitting.say("")}>
+          {panel.secret ? <EyeOff /> : <Play />}{" "}
+          {panel.secret
+            ? "Hide and hand back"
+            : panel.turn === 0 && !panel.can_undo
+              ? "Begin"
+              : "Play on"}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Whether the page has been out of sight, after which anyone may be holding the phone. */
+function useCover(panel: Panel): [boolean, () => void] {
+  const [covered, setCovered] = useState<Panel>();
+  useLayoutEffect(() => {
+    const cover = (): void => {
+      setCovered(panel);
+    };
+    document.addEventListener("visibilitychange", cover);
+    addEventListener("pagehide", cover);
+    return () => {
+      document.removeEventListener("visibilitychange", cover);
+      removeEventListener("pagehide", cover);
+    };
+  }, [panel]);
+  return [panel.secret && covered !== undefined, () => setCovered(undefined)];
+}
+
+/** It is made anew for each viewer, so that no tab or dialog can keep what the last one saw. */
+function Screen({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
+  const [tab, setTab] = useState("Now");
+  const [isCovered, uncover] = useCover(panel);
+  const body = useRef<HTMLDivElement>(null);
+  const seen = { panel, sitting };
+  useEffect(() => {
+    // What was pressed has often gone, which would leave a keyboard at the top of the page.
+    const next =
+      body.current?.querySelector<HTMLElement>(".cover button, .prompt input, .prompt h2") ??
+      body.current?.querySelector<HTMLElement>(".controls-bar .primary");
+    if (document.activeElement === document.body && !(next instanceof HTMLInputElement))
+      next?.focus({ preventScroll: true });
+    if (tab === "Now") body.current?.querySelector(".prompt")?.scrollIntoView({ block: "nearest" });
+  }, [panel, isCovered]);
+  useEffect(() => {
+    setTab("Now");
+    body.current?.querySelector(".tab-panel")?.scrollTo(0, 0);
+  }, [panel.turn, panel.step, panel.prompt.sort]);
+
+  const viewer = panel.viewer ?? "an umpire";
+  if (panel.prompt.sort === "hand_over" || isCovered) {
+    return (
+      <div class="game" ref={body}>
+        <Clock panel={panel}>{null}</Clock>
+        <div class="tab-panel" tabIndex={0} role="group" aria-label="Passing the phone">
+          {isCovered ? (
+            <Cover taker={viewer} onShow={uncover} />
+          ) : (
+            <Cover taker={panel.prompt.words} onShow={() => sitting.say("")} />
+          )}
+          {!isCovered && <Notes panel={panel} />}
+          {!isCovered && <News panel={panel} />}
+        </div>
+      </div>
+    );
+  }
+  return (
+    <div class={panel.secret ? "game secret" : "game"} ref={body}>
+      {panel.secret && (
+        <p class="eyes-only">
+          <Lock /> {heading(viewer)} only
+        </p>
+      )}
+      <Clock panel={panel}>
+        <More {...seen} kept={kept} />
+      </Clock>
+      <Tabs
+        label="Views of the game"
+        names={["Now", "Position", ...(panel.has_odds ? ["Odds"] : []), "Log"]}
+        chosen={tab}
+        onChoose={setTab}
+      >
+        {tab === "Now" && <Now {...seen} called={kept.called} />}
+        {tab === "Position" && <Position {...seen} />}
+        {tab === "Odds" && <OddsFromHere {...seen} />}
+        {tab === "Log" && <Log {...seen} />}
+      </Tabs>
+      <Controls {...seen} />
+    </div>
+  );
+}
+
+export function GameScreen({ id }: { id: string }): VNode {
+  const sitting = useMemo(() => new Sitting(id), [id]);
+  useLayoutEffect(() => sitting.follow(), [sitting]);
+  const kept = games.items.value.get(id)?.value;
+  const { job } = sitting;
+  const [panel, failure] = [sitting.panel.value, job.failure.value];
+  if (!kept) {
+    return (
+      <div class="sheet">
+        <h1>This game is not kept here</h1>
+        <p>
+          A game stays in the browser in which it was played. To move one, save it as a file and{" "}
+          <a href="#play">open that</a>.
+        </p>
+      </div>
+    );
+  }
+  return (
+    <div class="sitting">
+      <div class="status">
+        {!job.wasStopped.value && (
+          <ProgressBar job={job} doing={panel ? "Playing" : "Opening the game"} />
+        )}
+      </div>
+      {failure && <FailureView failure={failure} />}
+      {panel && (
+        <Screen
+          key={JSON.stringify([panel.viewer, panel.secret])}
+          panel={panel}
+          sitting={sitting}
+          kept={kept}
+        />
+      )}
+      {!panel && (failure ?? job.wasStopped.value) && (
+        <div class="sheet">
+          <h1>{kept.title}</h1>
+          <p>The game is kept as it stood before that.</p>
+          <div class="actions">
+            <button onClick={() => downloadGame(kept)}>Save as a file</button>
+            <button class="primary" onClick={sitting.reopen}>
+              Go on from there
+            </button>
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

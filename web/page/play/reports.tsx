@@ -1,0 +1,197 @@
+// Telling the umpire what has happened on the table: events, facts and rulings.
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+
+import type { Button, Panel, PanelEvent, PanelValue } from "../../module/index.js";
+import { Dialog } from "../widgets/dialog.js";
+import { Form, ValueField } from "../widgets/fields.js";
+import { Fold } from "../widgets/fold.js";
+import { useSome } from "../widgets/some.js";
+import { heading } from "../widgets/words.js";
+import { isRefused, type Sitting } from "./sitting.js";
+
+interface Seen {
+  panel: Panel;
+  sitting: Sitting;
+}
+
+/** It stays open with what was typed if the umpire refuses that. */
+function ReportForm(
+  props: Seen & {
+    title: string;
+    action: string;
+    fields: { name: string; input: number; start?: string }[];
+    buttonFor: (values: Record<string, string>) => Button;
+    onClose: () => void;
+    children?: ComponentChildren;
+  },
+): VNode {
+  const [values, setValues] = useState(
+    Object.fromEntries(props.fields.map(({ name, start }) => [name, start ?? ""])),
+  );
+  const [refusal, setRefusal] = useState<string>();
+  const submit = (): void => {
+    props.sitting.press(props.buttonFor(values), (panel) => {
+      const staysHere = isRefused(panel) && panel.prompt.sort !== "hand_over";
+      if (staysHere) setRefusal(panel.notes.map(({ text }) => text).join(" "));
+      else props.onClose();
+    });
+  };
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      <Form onSubmit={submit}>
+        {props.children}
+        {props.fields.map(({ name, input }) => {
+          const asked = props.panel.inputs[input];
+          return (
+            asked && (
+              <ValueField
+                key={name}
+                required
+                label={heading(name)}
+                input={asked}
+                value={values[name] ?? ""}
+                onChange={(value) => setValues({ ...values, [name]: value })}
+              />
+            )
+          );
+        })}
+        {refusal && (
+          <p class="failure" role="alert">
+            {refusal}
+          </p>
+        )}
+        <div class="actions">
+          <button class="primary">{props.action}</button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface Owned extends PanelValue {
+  owner: string | null;
+}
+
+function titleOf({ owner, name }: Owned): string {
+  return owner === null ? heading(name) : `${owner}: ${name}`;
+}
+
+export function canSet({ prompt }: Panel): boolean {
+  return ["play", "choice", "roll", "draw"].includes(prompt.sort);
+}
+
+/** A value, which can be tapped to report it or to overrule it. */
+export function ValueButton({
+  value,
+  label,
+  ...seen
+}: Seen & { value: Owned; label: string }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const { name, path, input, text, is_fact: isFact } = value;
+  const words = (
+    <>
+      <span>{label}</span> <strong>{text.replaceAll("_", " ")}</strong>
+      {value.last_seen && " when last seen"}
+    </>
+  );
+  if (input === null || !canSet(seen.panel)) return <span class="value">{words}</span>;
+  return (
+    <>
+      <button class="value" onClick={() => setOpen(true)}>
+        {words}
+      </button>
+      {isOpen && (
+        <ReportForm
+          {...seen}
+          title={titleOf(value)}
+          action={isFact ? "Report it" : "Overrule"}
+          fields={[{ name, input, start: text }]}
+          buttonFor={(values) => ({
+            sort: isFact ? "fact" : "ruling",
+            path,
+            value: values[name] ?? "",
+          })}
+          onClose={() => setOpen(false)}
+        >
+          {!isFact && (
+            <p>This is the rules’ to set. A ruling is made all the same, and the log records it.</p>
+          )}
+        </ReportForm>
+      )}
+    </>
+  );
+}
+
+function Facts({ facts, ...seen }: Seen & { facts: Owned[] }): VNode {
+  const [shown, more] = useSome(facts, 20);
+  return (
+    <div class="facts">
+      {shown.map((fact) => (
+        <ValueButton key={fact.path} {...seen} value={fact} label={titleOf(fact)} />
+      ))}
+      {more}
+    </div>
+  );
+}
+
+function EventButton({ event, ...seen }: Seen & { event: PanelEvent }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const buttonFor = (values: Record<string, string>): Button => ({
+    sort: "event",
+    name: event.name,
+    values,
+  });
+  const tap = (): void => {
+    if (event.values.length === 0) seen.sitting.press(buttonFor({}));
+    else setOpen(true);
+  };
+  return (
+    <>
+      <button class={event.cued ? "cued" : undefined} onClick={tap}>
+        {heading(event.name)}
+      </button>
+      {isOpen && (
+        <ReportForm
+          {...seen}
+          title={heading(event.name)}
+          action="Report it"
+          fields={event.values}
+          buttonFor={buttonFor}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function Reports(seen: Seen): VNode | null {
+  const { panel } = seen;
+  const facts = panel.position.flatMap(({ name, values }) =>
+    values.filter((each) => each.is_fact).map((each) => ({ ...each, owner: name })),
+  );
+  const [cued, others] = [facts.filter((fact) => fact.cued), facts.filter((fact) => !fact.cued)];
+  const events = panel.prompt.sort === "play" ? panel.events : [];
+  if (panel.over || !canSet(panel) || facts.length + events.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>
+        {cued.length > 0
+          ? "The rules are about to read these"
+          : "Has anything happened on the table?"}
+      </h2>
+      {cued.length > 0 && <p class="aside">Tap any that is not as it stands on the table.</p>}
+      <Facts {...seen} facts={cued} />
+      <div class="options">
+        {events.map((event) => (
+          <EventButton key={event.name} {...seen} event={event} />
+        ))}
+      </div>
+      {others.length > 0 && (
+        <Fold summary={cued.length > 0 ? "Other facts" : "Facts"}>
+          <Facts {...seen} facts={others} />
+        </Fold>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,156 @@
+// One game while it is on the screen. All that is secret lives here and in its worker, and so goes
+// with a reload or on leaving. A game always opens as everyone may see it.
+import { batch, effect, signal, untracked } from "@preact/signals";
+
+import type { Button, NewsLine, Panel } from "../../module/index.js";
+import type { Drawable } from "../odds/figures.js";
+import { Channel, Vanished } from "../work/channel.js";
+import { Job } from "../work/job.js";
+import { run } from "../work/pool.js";
+import { games, type KeptGame } from "./games.js";
+import type { Turned } from "./tasks.js";
+
+export function progressOf({ over, turn, time }: Panel): string {
+  if (over) return "Finished";
+  return turn === 0 ? "Not begun" : `Turn ${String(turn)}${time ? `, ${time}` : ""}`;
+}
+
+export function isRefused(panel: Panel): boolean {
+  return panel.notes.some(({ sort }) => sort === "refusal");
+}
+
+/** The umpire says each thing once, as to a terminal. A screen keeps it until the game moves on. */
+function carriedOver(last: Panel | undefined, next: Panel, button: Button | undefined): Panel {
+  const placeOf = ({ turn, step, viewer, secret, prompt }: Panel): string =>
+    JSON.stringify([turn, step, viewer, secret, prompt.words]);
+  if (!last || placeOf(last) !== placeOf(next) || button?.sort === "undo") return next;
+  const cued = new Set(
+    last.position.flatMap(({ values }) =>
+      values.filter((each) => each.cued).map(({ path }) => path),
+    ),
+  );
+  return {
+    ...next,
+    news: next.news.length === 0 && isRefused(next) ? last.news : next.news,
+    events: next.events.map((event, at) => ({
+      ...event,
+      cued: event.cued || (last.events[at]?.cued ?? false),
+    })),
+    position: next.position.map((owner) => ({
+      ...owner,
+      values: owner.values.map((each) => ({ ...each, cued: each.cued || cued.has(each.path) })),
+    })),
+  };
+}
+
+export class Sitting {
+  readonly job = new Job<void>();
+  readonly panel = signal<Panel | undefined>(undefined);
+  #channel: Channel | undefined;
+  /** As it was last read or written here. */
+  #kept: KeptGame | undefined;
+
+  constructor(readonly id: string) {}
+
+  /** Follows what other tabs do to the game, and gives the way to stop. */
+  follow(): () => void {
+    const dispose = effect(() => {
+      const kept = games.items.value.get(this.id)?.value;
+      const isKnown =
+        kept?.save === this.#kept?.save &&
+        JSON.stringify(kept?.seat) === JSON.stringify(this.#kept?.seat);
+      if (!kept) return;
+      this.#kept = kept;
+      if (!isKnown) untracked(this.reopen);
+    });
+    return () => {
+      dispose();
+      this.job.stop();
+      this.#channel?.close();
+    };
+  }
+
+  readonly reopen = (): void => {
+    this.#channel?.close();
+    this.panel.value = undefined;
+    this.job.start(async ({ signal: stopping }) => {
+      await this.#open(stopping);
+    });
+  };
+
+  async #open(stopping: AbortSignal): Promise<Channel> {
+    const channel = (this.#channel = new Channel());
+    const { save = "", seat = {} } = this.#kept ?? {};
+    this.panel.value = undefined;
+    this.#take(await this.#stoppable(channel, stopping, channel.call("resume", { save, seat })));
+    return channel;
+  }
+
+  /** Only ending the worker stops it. The game is then as it was last kept. */
+  async #stoppable<Result>(
+    channel: Channel,
+    stopping: AbortSignal,
+    work: Promise<Result>,
+  ): Promise<Result> {
+    const close = (): void => {
+      channel.close();
+    };
+    stopping.addEventListener("abort", close);
+    try {
+      return await work;
+    } finally {
+      stopping.removeEventListener("abort", close);
+      if (channel.isClosed && channel === this.#channel) this.panel.value = undefined;
+    }
+  }
+
+  /** A second tap before the first is answered is dropped, since it was aimed at the old screen. */
+  readonly press = (button: Button, onTaken?: (panel: Panel) => void): void => {
+    const channel = this.#channel;
+    if (!channel || this.job.progress.peek() !== undefined) return;
+    this.job.start(async ({ signal: stopping }) => {
+      try {
+        const turned = await this.#stoppable(channel, stopping, channel.call("press", button));
+        this.#take(turned, button);
+        onTaken?.(turned.panel);
+      } catch (error) {
+        if (!(error instanceof Vanished)) throw error;
+        await this.#open(stopping);
+      }
+    });
+  };
+
+  readonly say = (line: string): void => {
+    this.press({ sort: "line", line });
+  };
+
+  #take({ panel, save }: Turned, button?: Button): void {
+    const kept = this.#kept;
+    if (!kept) return;
+    const called = [...new Set([...kept.called, ...panel.called])].filter(
+      (side) => side !== panel.viewer,
+    );
+    const next = { ...kept, save, called, progress: progressOf(panel) };
+    batch(() => {
+      this.panel.value = carriedOver(this.panel.peek(), panel, button);
+      if (JSON.stringify(next) !== JSON.stringify(kept)) games.put(this.id, (this.#kept = next));
+    });
+  }
+
+  #current(): Channel {
+    if (!this.#channel) throw new Error("No game is open.");
+    return this.#channel;
+  }
+
+  log(): Promise<NewsLine[]> {
+    return this.#current().call("log", undefined);
+  }
+
+  /** Another worker does this, so that play can go on and stopping it disturbs nothing. */
+  odds(stopping: AbortSignal): Promise<Drawable> {
+    const { viewer = null, secret = false } = this.panel.peek() ?? {};
+    const { save = "", seat = {} } = this.#kept ?? {};
+    const holder = secret ? { side: viewer ?? undefined, seesAll: viewer === null } : seat;
+    return run("oddsFromHere", { save, seat: holder }, { signal: stopping });
+  }
+}
