@@ -93,15 +93,17 @@ Json distribution_as_json(const Results& results, const Distribution& distributi
   Json& outcomes = entry["outcomes"] = Json::array();
   const std::vector<double> totals = results.running_totals(distribution);
   for (const Outcome& outcome : distribution.outcomes) {
-    Json written{{"value", value_as_json(*results.program, format, outcome.value)},
-                 {"probability", outcome.probability}};
-    if (written["value"].is_string()) written["code"] = outcome.value;
-    if (!distribution.is_exact) written["count"] = outcome.count;
-    if (outcome.fraction) written["fraction"] = outcome.fraction->get_str();
-    if (format.style == Style::Turn && outcome.value != ir::kNone) {
-      written["cumulative"] = totals[outcomes.size()];
-    }
-    outcomes.push_back(std::move(written));
+    // There are thousands of these, and a list in braces or a growing object takes twice as long.
+    Json::object_t written;
+    written.reserve(4);
+    written.emplace_back("value", value_as_json(*results.program, format, outcome.value));
+    written.emplace_back("probability", outcome.probability);
+    if (written.front().second.is_string()) written.emplace_back("code", outcome.value);
+    if (!distribution.is_exact) written.emplace_back("count", outcome.count);
+    if (outcome.fraction) written.emplace_back("fraction", outcome.fraction->get_str());
+    if (format.style == Style::Turn && outcome.value != ir::kNone)
+      written.emplace_back("cumulative", totals[outcomes.size()]);
+    outcomes.emplace_back(std::move(written));
   }
   return entry;
 }

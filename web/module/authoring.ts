@@ -1,8 +1,9 @@
 // Jobs on the text of a ruleset.
-import { Call, type Progress } from "./call.js";
+import { compileOptions } from "./arguments.js";
+import { Call } from "./call.js";
 import { Handle, using } from "./handle.js";
 import type { TestsData } from "./json.js";
-import { compileOptions, type CompileOptions } from "./options.js";
+import type { CompileOptions, Progress } from "./options.js";
 import { Document } from "./results.js";
 
 function textOfDocument(job: (call: Call) => number): string {

@@ -1,10 +1,8 @@
 // Calls the C interface: arguments going in, callbacks, and errors coming out.
 import { currentEngine, type Engine } from "./engine.js";
 import { BadInput, errorOfStatus, MusterError } from "./errors.js";
+import type { Progress } from "./options.js";
 import { arrange, type Fields, type Layout } from "./structs.js";
-
-/** Takes how much is done and how much there is. Returning false stops the work. */
-export type Progress = (done: number, total: number) => unknown;
 
 /** What follows C's `user` in each sort of callback. */
 interface Callbacks {

@@ -1,7 +1,4 @@
 // A game that the host steps.
-import type { Call } from "./call.js";
-import { Handle } from "./handle.js";
-import type { GameState, Value } from "./json.js";
 import {
   assumptions,
   bestOptions,
@@ -11,12 +8,17 @@ import {
   simulateOptions,
   spell,
   whole,
-  type Assumptions,
-  type BestOptions,
-  type OddsOptions,
-  type SimulateOptions,
-  type Values,
-  type Whole,
+} from "./arguments.js";
+import type { Call } from "./call.js";
+import { Handle } from "./handle.js";
+import type { GameState, Value } from "./json.js";
+import type {
+  Assumptions,
+  BestOptions,
+  OddsOptions,
+  SimulateOptions,
+  Values,
+  Whole,
 } from "./options.js";
 import { Document, Results, type Best } from "./results.js";
 import { structs } from "./structs.js";

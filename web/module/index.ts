@@ -1,6 +1,5 @@
 // All that the module offers, once its engine has been started.
 export * from "./authoring.js";
-export type { Progress } from "./call.js";
 export { BadInput, BadRules, Cancelled, Crashed, Fault, MusterError } from "./errors.js";
 export type { Diagnostic } from "./errors.js";
 export * from "./game.js";

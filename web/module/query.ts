@@ -1,8 +1,9 @@
 // A table, a definition or a requirement, over columns.
-import type { Call, Progress } from "./call.js";
+import { spell, whole } from "./arguments.js";
+import type { Call } from "./call.js";
 import { BadInput } from "./errors.js";
 import type { Value } from "./json.js";
-import { spell, whole, type Whole } from "./options.js";
+import type { Progress, Whole } from "./options.js";
 import { structs } from "./structs.js";
 import { readColumns, readNumbers, Table, type Column } from "./table.js";
 

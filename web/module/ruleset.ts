@@ -1,9 +1,4 @@
 // Compiling rules, and what can be done with them.
-import { Call, type Progress } from "./call.js";
-import { BadInput, type Diagnostic } from "./errors.js";
-import { Game } from "./game.js";
-import { Handle, using } from "./handle.js";
-import type { Description, DiffData, RunData } from "./json.js";
 import {
   bestOptions,
   compileOptions,
@@ -12,14 +7,22 @@ import {
   ranges,
   simulateOptions,
   whole,
-  type BestOptions,
-  type CompileOptions,
-  type GameNumber,
-  type OddsOptions,
-  type Ranges,
-  type SimulateOptions,
-  type Values,
-  type Whole,
+} from "./arguments.js";
+import { Call } from "./call.js";
+import { BadInput, type Diagnostic } from "./errors.js";
+import { Game } from "./game.js";
+import { Handle, using } from "./handle.js";
+import type { Description, DiffData, RunData } from "./json.js";
+import type {
+  BestOptions,
+  CompileOptions,
+  GameNumber,
+  OddsOptions,
+  Progress,
+  Ranges,
+  SimulateOptions,
+  Values,
+  Whole,
 } from "./options.js";
 import { Batch, type Answers, type Inputs, type RowOptions } from "./query.js";
 import { Document, Results, Sweep, Tuning, type Best } from "./results.js";

@@ -1,8 +1,9 @@
 // The umpire of `muster play`, for a screen with buttons.
+import { pairs, placeIn } from "./arguments.js";
 import { Call } from "./call.js";
 import type { Game } from "./game.js";
 import { Handle } from "./handle.js";
-import { pairs, placeIn, type Values } from "./options.js";
+import type { Values } from "./options.js";
 import { Results } from "./results.js";
 
 export interface NewsLine {

@@ -25,7 +25,13 @@ import { pastingTables } from "./pasting.js";
 /** What hovering does, for a keyboard or a finger. */
 export function showChances(view: EditorView): boolean {
   view.focus();
-  activateHover(view, view.state.selection.main.head, 1, {
+  const { from, empty } = view.state.selection.main;
+  // A cursor is often just after what has been typed.
+  const isAfter =
+    empty &&
+    /^\s?$/.test(view.state.sliceDoc(from, from + 1)) &&
+    from > view.state.doc.lineAt(from).from;
+  activateHover(view, isAfter ? from - 1 : from, 1, {
     until: (transaction) => transaction.docChanged || transaction.selection !== undefined,
   });
   return true;

@@ -17,7 +17,7 @@ export interface Pointer {
   y: number;
 }
 
-const margin = { top: 10, right: 22, bottom: 36, left: 44 };
+const margin = { top: 10, right: 28, bottom: 36, left: 44 };
 
 export function wholeTicks([low, high]: [number, number], count: number): number[] {
   return scaleLinear([low, high], [0, 1]).ticks(count).filter(Number.isInteger);

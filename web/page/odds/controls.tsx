@@ -271,6 +271,8 @@ export function ControlsView({
               waits
               label={heading(name)}
               input={inputFor(type, description)}
+              hint={undefined}
+              title={type.text}
               value={
                 own.get(name) ?? spelt(value, type.sort === "duration" ? "minutes" : type.unit)
               }

@@ -1,42 +1,17 @@
 // Figures that change from turn to turn, as lines and as a table for one turn.
-import { line } from "d3-shape";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
 import { Scrolling } from "../widgets/fold.js";
 import { useSome } from "../widgets/some.js";
-import { figure, percent } from "../widgets/words.js";
-import { Chart, type Pointer } from "./chart.js";
+import { grouped } from "./figures.js";
+import { LineChart } from "./line-chart.js";
 import { Shift } from "./marks.js";
+import { nameOfTurn, shown, type Calendar, type Focus, type Series } from "./series.js";
 
-export interface Series {
-  key: string;
-  name: string;
-  side?: string;
-  at: (turn: number) => number | undefined;
-  /** Only if it has changed. */
-  before?: (turn: number) => number | undefined;
-  /** Further cells for its row of the table. */
-  cells?: string[];
-}
-
-export interface Calendar {
-  turns: number;
-  turn_times?: string[];
-}
-
-/** Past this, colours could not be told apart, and so each side has one. */
+/** Past this, colours could not be told apart, and so each side has one colour and one chart. */
 const MOST_COLOURS = 8;
-const MOST_POINTS = 240;
-
-/** Such as "2:30 PM, 1 Jul". Within one day, the date says nothing. */
-export function nameOfTurn({ turn_times: times = [] }: Calendar, turn: number): string {
-  const [time, date] = times[turn - 1]?.split(", ") ?? [];
-  if (time === undefined) return `turn ${String(turn)}`;
-  return date === undefined || (times[0]?.endsWith(date) && times.at(-1)?.endsWith(date))
-    ? time
-    : `${time}, ${date}`;
-}
+const MOST_CHARTS = 4;
 
 export function Lines(props: {
   label: string;
@@ -49,102 +24,68 @@ export function Lines(props: {
   preposition: string;
   headings?: string[];
 }): VNode {
-  const { calendar, lastTurn, isChance, preposition } = props;
+  const { label, calendar, lastTurn, isChance, headings = [] } = props;
   const [series, more] = useSome(props.series, 60);
-  const [chosen, choose] = useState<number>();
-  const [focus, setFocus] = useState<{ key: string; isPointed: boolean }>();
-  const turn = Math.min(chosen ?? props.firstShown, lastTurn);
-  const count = Math.min(lastTurn, MOST_POINTS);
-  const turns = Array.from(
-    { length: count },
-    (_, at) => 1 + Math.round((at * (lastTurn - 1)) / Math.max(count - 1, 1)),
-  );
-  const show = (value: number | undefined): string =>
-    value === undefined ? "–" : isChance ? percent(value) : figure(value);
-
-  const sides = [...new Set(series.map(({ side }) => side))];
+  // It stays where it started, so that a change to the rules shows as a change in the figures.
+  const [chosen, choose] = useState(props.firstShown);
+  const [focus, setFocus] = useState<Focus>();
+  const turn = Math.min(chosen, lastTurn);
+  const when = `${props.preposition} ${nameOfTurn(calendar, turn)}`;
+  const sides = grouped(series, ({ side }) => side);
   const isCrowded = series.length > MOST_COLOURS;
-  const colourOf = (each: Series): string =>
-    `colour-${String((isCrowded ? sides.indexOf(each.side) : series.indexOf(each)) % MOST_COLOURS)}`;
-  const hasChanges = series.some(({ before }) => before);
-  const weightOf = (each: Series): string => {
-    if (focus) return focus.key === each.key ? "strong" : "faint";
-    if (isCrowded && hasChanges) return each.before ? "" : "faint";
-    return isCrowded ? "thin" : "";
+  const namesSides = sides.length > 1 && !series.every(({ name, side }) => name === side);
+  const charts =
+    isCrowded && namesSides && sides.length <= MOST_CHARTS
+      ? sides
+      : grouped(series, () => undefined);
+  const colourOf = (each: Series): string => {
+    const place = isCrowded
+      ? sides.findIndex(([side]) => side === each.side)
+      : series.indexOf(each);
+    return `colour-${String(place % MOST_COLOURS)}`;
   };
-  const values = isChance
-    ? [1]
-    : series.flatMap((each) => turns.flatMap((at) => [each.at(at) ?? 0, each.before?.(at) ?? 0]));
-  const [low, high] = [
-    values.reduce((a, b) => Math.min(a, b), 0),
-    values.reduce((a, b) => Math.max(a, b), 0),
-  ];
-
-  const point = (pointer: Pointer | undefined): void => {
-    if (!pointer) {
-      setFocus(undefined);
-      return;
-    }
-    const at = Math.min(Math.round(pointer.x), lastTurn);
-    const gap = (each: Series): number => Math.abs((each.at(at) ?? Infinity) - pointer.y);
+  const point = (next: Focus | undefined, at = chosen): void => {
+    setFocus(next);
     choose(at);
-    setFocus({
-      key: series.reduce((best, each) => (gap(each) < gap(best) ? each : best)).key,
-      isPointed: true,
-    });
   };
-  const pointed = focus?.isPointed ? series.find(({ key }) => key === focus.key) : undefined;
-  const when = `${preposition} ${nameOfTurn(calendar, turn)}`;
-  const hasTimes = (calendar.turn_times ?? []).length > 0;
+  const row = (each: Series): VNode => (
+    <tr
+      key={each.key}
+      class={each.key === focus?.key ? "focused" : undefined}
+      onPointerEnter={() => point({ key: each.key, isInChart: false })}
+      onPointerLeave={({ pointerType }) => {
+        if (pointerType === "mouse") point(undefined);
+      }}
+    >
+      <th scope="row" class={`named ${colourOf(each)}`}>
+        {each.name}
+      </th>
+      <td class="main">
+        <Shift now={each.at(turn)} before={each.before?.(turn)} isChance={isChance} />{" "}
+        {shown(each.at(turn), isChance)}
+      </td>
+      {each.cells?.map((cell, at) => (
+        <td key={at}>{cell}</td>
+      ))}
+    </tr>
+  );
   return (
     <>
-      <Chart
-        label={`${props.label}, turn by turn. The table below has the figures.`}
-        height={230}
-        tickWidth={hasTimes ? 96 : 48}
-        across={{
-          domain: [1, Math.max(lastTurn, 2)],
-          label: (at) => (hasTimes ? nameOfTurn(calendar, at).split(", ") : [String(at)]),
-        }}
-        up={{
-          domain: [low, high > low ? high : low + 1],
-          label: (value) => [isChance ? `${figure(100 * value)}%` : figure(value)],
-        }}
-        onPoint={point}
-        note={
-          pointed && {
-            x: turn,
-            content: (
-              <>
-                <strong>{pointed.name}</strong>
-                {show(pointed.at(turn))} {when}
-                {pointed.before && <small>It was {show(pointed.before(turn))}.</small>}
-              </>
-            ),
-          }
-        }
-      >
-        {(x, y) => {
-          const path = (at: Series["at"]): string =>
-            line<number>(x, (each) => y(at(each) ?? 0))
-              .defined((each) => at(each) !== undefined)
-              .digits(1)(turns) ?? "";
-          return (
-            <>
-              <line class="cursor" x1={x(turn)} x2={x(turn)} y1={y.range()[0]} y2={y.range()[1]} />
-              {series.map((each) => (
-                <g key={each.key} class={`series ${colourOf(each)} ${weightOf(each)}`}>
-                  {each.before && <path class="before" d={path(each.before)} />}
-                  <path d={path(each.at)} />
-                  {(!isCrowded || each.key === focus?.key) && each.at(turn) !== undefined && (
-                    <circle cx={x(turn)} cy={y(each.at(turn) ?? 0)} r={3.5} />
-                  )}
-                </g>
-              ))}
-            </>
-          );
-        }}
-      </Chart>
+      {charts.map(([side, drawn]) => (
+        <div key={side}>
+          {side !== undefined && (
+            <p class="caption">
+              <strong>{side}</strong>
+            </p>
+          )}
+          <LineChart
+            {...{ calendar, lastTurn, turn, when, isChance, isCrowded, colourOf, focus }}
+            label={side ? `${label} for ${side}` : label}
+            series={drawn}
+            onPoint={point}
+          />
+        </div>
+      ))}
       <label class="scrubber">
         <span>Turn {turn}</span>
         <input
@@ -156,55 +97,28 @@ export function Lines(props: {
           onInput={(event) => choose(event.currentTarget.valueAsNumber)}
         />
       </label>
-      <Scrolling label={props.label}>
-        <table class="figures">
+      <Scrolling label={label}>
+        <table class="figures turns">
           <thead>
             <tr>
               <td />
-              {[when, ...(props.headings ?? [])].map((words, at) => (
+              {[when, ...headings].map((words, at) => (
                 <th key={at} scope="col">
                   {words}
                 </th>
               ))}
             </tr>
           </thead>
-          {sides.map((side) => (
+          {sides.map(([side, ofSide]) => (
             <tbody key={side}>
-              {side !== undefined &&
-                sides.length > 1 &&
-                !series.every((each) => each.name === each.side) && (
-                  <tr class="group">
-                    <th colSpan={2 + (props.headings?.length ?? 0)} scope="rowgroup">
-                      {side}
-                    </th>
-                  </tr>
-                )}
-              {series
-                .filter((each) => each.side === side)
-                .map((each) => (
-                  <tr
-                    key={each.key}
-                    class={each.key === focus?.key ? "focused" : undefined}
-                    onPointerEnter={() => setFocus({ key: each.key, isPointed: false })}
-                    onPointerLeave={({ pointerType }) => {
-                      if (pointerType === "mouse") setFocus(undefined);
-                    }}
-                  >
-                    <th scope="row">
-                      <span class={`swatch ${colourOf(each)}`} />
-                      {each.name}
-                    </th>
-                    <td class="main">
-                      {each.before && (
-                        <Shift now={each.at(turn)} before={each.before(turn)} isChance={isChance} />
-                      )}{" "}
-                      {show(each.at(turn))}
-                    </td>
-                    {each.cells?.map((cell, at) => (
-                      <td key={at}>{cell}</td>
-                    ))}
-                  </tr>
-                ))}
+              {side !== undefined && namesSides && (
+                <tr class="group">
+                  <th colSpan={2 + headings.length} scope="rowgroup">
+                    {side}
+                  </th>
+                </tr>
+              )}
+              {ofSide.map(row)}
             </tbody>
           ))}
         </table>

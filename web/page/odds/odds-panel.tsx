@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 
 import type { Desk } from "../keeping/desk.js";
+import { scenarioTitle } from "../keeping/scenario.js";
 import { CheckField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";
 import { FailureView, ProgressBar } from "../widgets/outcome.js";
@@ -11,7 +12,24 @@ import { FiguresView } from "./figures-view.js";
 import { changesFrom } from "./figures.js";
 import type { LiveOdds } from "./live-odds.js";
 
-const FEW_CONTROLS = 6;
+const FEW_CONTROLS = 4;
+
+/** A few controls fit on a line, and more would push the charts out of sight. */
+function ControlsCard(props: { isFolded: boolean; children: VNode }): VNode {
+  const controls = <div class="controls">{props.children}</div>;
+  if (props.isFolded)
+    return (
+      <Fold class="card" summary="What if…">
+        {controls}
+      </Fold>
+    );
+  return (
+    <section class="card what-if">
+      <h3>What if…</h3>
+      {controls}
+    </section>
+  );
+}
 
 function Comparison({ odds, changes }: { odds: LiveOdds; changes: number }): VNode | null {
   if (changes === 0 && !odds.isPinned.value) return null;
@@ -23,11 +41,11 @@ function Comparison({ odds, changes }: { odds: LiveOdds; changes: number }): VNo
     <div class="comparison">
       <p>
         {changes === 0
-          ? "Nothing differs from what was kept."
-          : `${counted(changes, "result")} changed. Dashes show what was there before.`}
+          ? "Nothing differs now."
+          : `${counted(changes, "result")} changed from the dashes.`}
       </p>
       <CheckField
-        label="Keep comparing with that"
+        label="Keep comparing"
         checked={odds.isPinned.value}
         onChange={(isOn) => (odds.isPinned.value = isOn)}
       />
@@ -65,10 +83,13 @@ export function OddsPanel({ desk, odds }: { desk: Desk; odds: LiveOdds }): VNode
       class="odds"
       aria-busy={odds.isStale.value && !isOutdated && odds.figures.peek() !== undefined}
     >
+      <p class="title" aria-hidden>
+        {scenarioTitle(desk.scenario.value)}
+      </p>
       {description && controls > 0 && (
-        <Fold class="card controls" summary="What if…" startsOpen={controls <= FEW_CONTROLS}>
+        <ControlsCard isFolded={controls > FEW_CONTROLS}>
           <ControlsView desk={desk} description={description} />
-        </Fold>
+        </ControlsCard>
       )}
       <ChangesInForce desk={desk} />
       <div class="status">
@@ -79,8 +100,8 @@ export function OddsPanel({ desk, odds }: { desk: Desk; odds: LiveOdds }): VNode
       )}
       {failure?.name === "BadRules" && (
         <p class="failure" role="status">
-          {failure.diagnostics[0]?.message}{" "}
-          {odds.figures.peek() && "The odds below are from before that."}
+          {odds.figures.peek() && <strong>These odds are out of date. </strong>}
+          {failure.diagnostics[0]?.message}
         </p>
       )}
       {!failure && description?.playable === false && (

@@ -3,7 +3,8 @@ import type { VNode } from "preact";
 
 import { percent, spelt } from "../widgets/words.js";
 import { chanceOf, grouped, type Entry } from "./figures.js";
-import { Lines, nameOfTurn, type Calendar, type Series } from "./lines.js";
+import { Lines } from "./lines.js";
+import { nameOfTurn, type Calendar, type Series } from "./series.js";
 
 export interface MeasureProps {
   title: string;

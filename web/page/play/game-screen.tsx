@@ -13,13 +13,8 @@ import { downloadGame, games, type KeptGame } from "./games.js";
 import { SeatField } from "./lobby.js";
 import { News, Notes, Now } from "./now.js";
 import { canSet } from "./reports.js";
-import { Sitting } from "./sitting.js";
+import { Sitting, type Seen } from "./sitting.js";
 import { Log, OddsFromHere, Position } from "./views.js";
-
-interface Seen {
-  panel: Panel;
-  sitting: Sitting;
-}
 
 function Clock({ panel, children }: { panel: Panel; children: ComponentChildren }): VNode {
   const { title, turn, turns, time, step, over } = panel;
@@ -32,7 +27,7 @@ function Clock({ panel, children }: { panel: Panel; children: ComponentChildren 
         </p>
         {turn > 0 && !over && (
           <p class="aside">
-            Turn {turn} of {turns}
+            {time && `Turn ${String(turn)} `}of {turns}
             {step && ` · ${step.replaceAll("_", " ")}`}
           </p>
         )}
@@ -180,7 +175,8 @@ function Screen({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
   if (panel.prompt.sort === "hand_over" || isCovered) {
     return (
       <div class="game" ref={body}>
-        <Clock panel={panel}>{null}</Clock>
+        {/* The phase could give away what the secret is about. */}
+        <Clock panel={{ ...panel, step: "" }}>{null}</Clock>
         <div class="tab-panel" tabIndex={0} role="group" aria-label="Passing the phone">
           {isCovered ? (
             <Cover taker={viewer} onShow={uncover} />

@@ -25,12 +25,9 @@ export function SeatField({
   onChange: (seat: Seat) => void;
 }): VNode {
   const seats: [string, Seat][] = [
-    ["everyone, who pass it round for secrets", {}],
-    ["an umpire, who sees everything", { seesAll: true }],
-    ...sides.map((side): [string, Seat] => [
-      `${side} alone, against the rules’ own choices`,
-      { side },
-    ]),
+    ["all sides, passed round", {}],
+    ["an umpire, who sees all", { seesAll: true }],
+    ...sides.map((side): [string, Seat] => [`${side} alone, against Muster`, { side }]),
   ];
   return (
     <SelectField

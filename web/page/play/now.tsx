@@ -126,6 +126,7 @@ function Sides({
 
 export function Now(props: { panel: Panel; sitting: Sitting; called: readonly string[] }): VNode {
   const { panel, sitting } = props;
+  const sidesComeFirst = props.called.length + panel.may_order.length > 0;
   return (
     <>
       <div aria-live="polite">
@@ -134,9 +135,9 @@ export function Now(props: { panel: Panel; sitting: Sitting; called: readonly st
         <News panel={panel} />
       </div>
       <Prompt panel={panel} sitting={sitting} />
-      {props.called.length > 0 && <Sides {...props} />}
+      {sidesComeFirst && <Sides {...props} />}
       <Reports panel={panel} sitting={sitting} />
-      {props.called.length === 0 && <Sides {...props} />}
+      {!sidesComeFirst && <Sides {...props} />}
     </>
   );
 }

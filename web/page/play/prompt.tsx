@@ -3,18 +3,12 @@ import { Delete } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Panel } from "../../module/index.js";
 import { Form, TextField, ValueField } from "../widgets/fields.js";
 import { useSome } from "../widgets/some.js";
 import { heading } from "../widgets/words.js";
-import type { Sitting } from "./sitting.js";
+import { isRefused, type Seen } from "./sitting.js";
 
-interface Asked {
-  panel: Panel;
-  sitting: Sitting;
-}
-
-function Options({ panel: { prompt }, sitting }: Asked): VNode {
+function Options({ panel: { prompt }, sitting }: Seen): VNode {
   const [options, more] = useSome(prompt.options, 40);
   return (
     <div class="options">
@@ -34,11 +28,11 @@ function Options({ panel: { prompt }, sitting }: Asked): VNode {
   );
 }
 
-function Roll({ panel, sitting }: Asked): VNode {
+function Roll({ panel, sitting }: Seen): VNode {
   const [typed, setTyped] = useState("");
   const submit = (): void => {
-    sitting.press({ sort: "line", line: typed }, ({ notes }) => {
-      if (!notes.some(({ sort }) => sort === "refusal")) setTyped("");
+    sitting.press({ sort: "line", line: typed }, (next) => {
+      if (!isRefused(next)) setTyped("");
     });
   };
   return (
@@ -71,7 +65,7 @@ function Roll({ panel, sitting }: Asked): VNode {
   );
 }
 
-function Order({ panel, sitting }: Asked): VNode | null {
+function Order({ panel, sitting }: Seen): VNode | null {
   const { usual, input } = panel.prompt;
   const [typed, setTyped] = useState<string>();
   const asked = panel.inputs[input ?? -1];
@@ -89,7 +83,7 @@ function Order({ panel, sitting }: Asked): VNode | null {
   );
 }
 
-export function Prompt({ panel, sitting }: Asked): VNode | null {
+export function Prompt({ panel, sitting }: Seen): VNode | null {
   const { sort, words } = panel.prompt;
   if (sort !== "choice" && sort !== "draw" && sort !== "roll" && sort !== "order") return null;
   return (

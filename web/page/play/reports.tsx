@@ -8,12 +8,9 @@ import { Form, ValueField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";
 import { useSome } from "../widgets/some.js";
 import { heading } from "../widgets/words.js";
-import { isRefused, type Sitting } from "./sitting.js";
+import { isRefused, type Seen } from "./sitting.js";
 
-interface Seen {
-  panel: Panel;
-  sitting: Sitting;
-}
+const FEW_EVENTS = 4;
 
 /** It stays open with what was typed if the umpire refuses that. */
 function ReportForm(
@@ -170,28 +167,49 @@ export function Reports(seen: Seen): VNode | null {
   const facts = panel.position.flatMap(({ name, values }) =>
     values.filter((each) => each.is_fact).map((each) => ({ ...each, owner: name })),
   );
-  const [cued, others] = [facts.filter((fact) => fact.cued), facts.filter((fact) => !fact.cued)];
   const events = panel.prompt.sort === "play" ? panel.events : [];
-  if (panel.over || !canSet(panel) || facts.length + events.length === 0) return null;
+  // With many events, those that can matter now are in sight and the rest a tap away.
+  const isInSight = (event: PanelEvent): boolean => event.cued || events.length <= FEW_EVENTS;
+  const [cued, otherFacts] = [
+    facts.filter((fact) => fact.cued),
+    facts.filter((fact) => !fact.cued),
+  ];
+  const otherEvents = events.filter((event) => !isInSight(event));
+  const buttons = (listed: PanelEvent[]): VNode => (
+    <div class="options">
+      {listed.map((event) => (
+        <EventButton key={event.name} {...seen} event={event} />
+      ))}
+    </div>
+  );
+  if (panel.over || !canSet(panel)) return null;
   return (
-    <section class="card">
-      <h2>
-        {cued.length > 0
-          ? "The rules are about to read these"
-          : "Has anything happened on the table?"}
-      </h2>
-      {cued.length > 0 && <p class="aside">Tap any that is not as it stands on the table.</p>}
-      <Facts {...seen} facts={cued} />
-      <div class="options">
-        {events.map((event) => (
-          <EventButton key={event.name} {...seen} event={event} />
-        ))}
-      </div>
-      {others.length > 0 && (
-        <Fold summary={cued.length > 0 ? "Other facts" : "Facts"}>
-          <Facts {...seen} facts={others} />
-        </Fold>
+    <>
+      {cued.length > 0 && (
+        <section class="card">
+          <h2>Check these facts</h2>
+          <p class="aside">
+            The rules are about to read them. Tap any that is not as it stands on the table.
+          </p>
+          <Facts {...seen} facts={cued} />
+        </section>
       )}
-    </section>
+      {events.length + otherFacts.length > 0 && (
+        <section class="card">
+          <h2>Has anything happened on the table?</h2>
+          {buttons(events.filter(isInSight))}
+          {otherEvents.length > 0 && (
+            <Fold summary={otherEvents.length < events.length ? "Other events" : "Events"}>
+              {buttons(otherEvents)}
+            </Fold>
+          )}
+          {otherFacts.length > 0 && (
+            <Fold summary={cued.length > 0 ? "Other facts" : "Facts"}>
+              <Facts {...seen} facts={otherFacts} />
+            </Fold>
+          )}
+        </section>
+      )}
+    </>
   );
 }

@@ -154,3 +154,9 @@ export class Sitting {
     return run("oddsFromHere", { save, seat: holder }, { signal: stopping });
   }
 }
+
+/** What each part of the game's screen is given. */
+export interface Seen {
+  panel: Panel;
+  sitting: Sitting;
+}

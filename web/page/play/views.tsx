@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 
-import type { NewsLine, Panel } from "../../module/index.js";
+import type { NewsLine } from "../../module/index.js";
 import { FiguresView } from "../odds/figures-view.js";
 import { figuresOf, grouped, type Figures } from "../odds/figures.js";
 import { JobStatus } from "../widgets/outcome.js";
@@ -10,12 +10,7 @@ import { useSome } from "../widgets/some.js";
 import { useJob } from "../work/job.js";
 import { Account } from "./account.js";
 import { ValueButton } from "./reports.js";
-import type { Sitting } from "./sitting.js";
-
-interface Seen {
-  panel: Panel;
-  sitting: Sitting;
-}
+import type { Seen } from "./sitting.js";
 
 export function Position(seen: Seen): VNode {
   const [owners, more] = useSome(seen.panel.position, 80);

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
 import type { NewsLine } from "../../module/index.js";
-import { nameOfTurn } from "../odds/lines.js";
+import { nameOfTurn } from "../odds/series.js";
 import { Account } from "../play/account.js";
 import { SelectField, TextField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";

@@ -9,6 +9,8 @@ interface Bound {
   value: string;
   onChange: (value: string) => void;
   hint?: ComponentChildren;
+  /** A hint for where there is no room for one. */
+  title?: string;
 }
 
 function Labelled(props: {
@@ -49,6 +51,7 @@ export function TextField(
         id={id}
         type="text"
         list={`${id}list`}
+        title={props.title}
         placeholder={props.placeholder}
         required={props.required}
         inputMode={props.inputMode}
