@@ -19,7 +19,8 @@ const pinned = (name) =>
   readFileSync(new URL(`../../tests/promises/${name}`, import.meta.url), "utf8");
 
 async function mark(page, words) {
-  await retype(page, "sides ", `# ${words}\nsides `);
+  await retype(page, "\nsides ", `\n# ${words}\nsides `);
+  await page.waitForURL(/#write/);
 }
 
 const follow = (page, fragment) => page.evaluate((hash) => (location.hash = hash), fragment);

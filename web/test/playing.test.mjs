@@ -113,13 +113,13 @@ test("own dice, undo, rulings and the end, with every step kept", async (context
   await page.getByRole("dialog").getByLabel("Arrived").selectOption("yes");
   await press(page, "Overrule");
   await chooseTab(page, "Log");
-  await sees(page, /Heavy battery.*overrul|overrul.*Heavy battery/i);
+  await sees(page, "Heavy battery: arrived is now yes, by the umpire's ruling");
 
   await button(page, "More for this game").click();
   await press(page, "Play to the end");
   while (await button(page, "Let Muster roll").isVisible()) await press(page, "Let Muster roll");
   await sees(page, "The game is over");
-  await sees(page, /Arrival of 9th Lancers\s*1/);
+  await sees(page, /Arrival of 9th Lancers\s*turn 1/);
 });
 
 test("a secret does not outlast a reload, the back button or a locked phone", async (context) => {
@@ -177,7 +177,6 @@ test("a secret does not outlast a reload, the back button or a locked phone", as
   await press(page, "Hide and hand back");
   await isHidden();
 
-  while (!(await button(page, /Bridge held/).isVisible())) await press(page, "Play on");
   await button(page, /Bridge held/).click();
   await page.getByRole("dialog").getByLabel("Bridge held").selectOption("no");
   await press(page, "Report it");

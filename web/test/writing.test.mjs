@@ -166,7 +166,7 @@ test("a scenario takes rosters and mods as files, and its archive opens again", 
 
   const dataTransfer = await page.evaluateHandle(() => {
     const dropped = new DataTransfer();
-    dropped.items.add(new File(['mod "Rain" for "the_ford"\nset mud to yes\n'], "rain.rules.txt"));
+    dropped.items.add(new File(['mod "Rain" for "the_ford"\nset mud = yes\n'], "rain.rules.txt"));
     return dropped;
   });
   await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
@@ -197,7 +197,7 @@ test("questions, tuning, tests and one game", async (context) => {
   await page.getByLabel("Question", { exact: true }).fill("arrival of Husars");
   await page.keyboard.press("Enter");
   await sees(page.getByRole("alert"), "Hussars");
-  await page.getByLabel("About").selectOption("dice alone");
+  await page.getByLabel("About", { exact: true }).selectOption("dice alone");
   await button(page, "2d6 is 8 or more").click();
   await sees(page, "41.7%5/12");
 

@@ -7,9 +7,10 @@ import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import type { Desk } from "../keeping/desk.js";
 import { isRules } from "../keeping/scenario.js";
+import { showChances } from "./chances.js";
 import { FileActions, FileTabs } from "./files.js";
 import { connect, setOtherFiles } from "./language-client.js";
-import { extensionsFor, showChances, tidy } from "./setup.js";
+import { extensionsFor, tidy } from "./setup.js";
 
 /** Each file keeps its cursor and its undo while another is shown. */
 const states = new WeakMap<Desk, Map<string, EditorState>>();
@@ -115,7 +116,7 @@ export function Editor({ desk }: { desk: Desk }): VNode {
             <button
               class="quiet"
               title="The chances of the dice or the cell at the cursor (F1)"
-              onClick={() => showChances(view)}
+              onClick={() => void showChances(view)}
             >
               <Percent /> Chances
             </button>

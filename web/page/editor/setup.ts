@@ -6,36 +6,22 @@ import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import {
-  activateHover,
   EditorView,
   highlightActiveLine,
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  type KeyBinding,
 } from "@codemirror/view";
 
 import { isRules, sourceOf, type Scenario } from "../keeping/scenario.js";
 import { announce } from "../widgets/notices.js";
 import { asFailure } from "../work/messages.js";
 import { run } from "../work/pool.js";
+import { noteAtCursor, showChances } from "./chances.js";
 import { highlighting } from "./highlighting.js";
 import { languageHelp } from "./language-client.js";
 import { pastingTables } from "./pasting.js";
-
-/** What hovering does, for a keyboard or a finger. */
-export function showChances(view: EditorView): boolean {
-  view.focus();
-  const { from, empty } = view.state.selection.main;
-  // A cursor is often just after what has been typed.
-  const isAfter =
-    empty &&
-    /^\s?$/.test(view.state.sliceDoc(from, from + 1)) &&
-    from > view.state.doc.lineAt(from).from;
-  activateHover(view, isAfter ? from - 1 : from, 1, {
-    until: (transaction) => transaction.docChanged || transaction.selection !== undefined,
-  });
-  return true;
-}
 
 export async function tidy(view: EditorView, scenario: Scenario, name: string): Promise<void> {
   const { doc, selection } = view.state;
@@ -65,6 +51,16 @@ const indenting = indentService.of((context, position) => {
   return context.lineIndent(above.from, -1) + (/\{\s*$/.test(above.text) ? context.unit : 0);
 });
 
+function bound(key: string, act: (view: EditorView) => unknown): KeyBinding {
+  return {
+    key,
+    run(view) {
+      act(view);
+      return true;
+    },
+  };
+}
+
 /** Tab is left to move the focus, so that the keyboard is never trapped. */
 export function extensionsFor(name: string, onTidy: () => void): Extension {
   const plain = [
@@ -76,15 +72,14 @@ export function extensionsFor(name: string, onTidy: () => void): Extension {
     EditorView.contentAttributes.of({ "aria-label": `The text of ${name}`, tabindex: "0" }),
   ];
   if (!isRules(name)) return plain;
-  const tidyKey = {
-    key: "Shift-Alt-f",
-    run() {
-      onTidy();
-      return true;
-    },
-  };
   return [
-    keymap.of([tidyKey, { key: "F1", run: showChances }, ...closeBracketsKeymap, ...lintKeymap]),
+    keymap.of([
+      bound("Shift-Alt-f", onTidy),
+      bound("F1", showChances),
+      ...closeBracketsKeymap,
+      ...lintKeymap,
+    ]),
+    noteAtCursor,
     plain,
     highlighting,
     indenting,

@@ -33,9 +33,7 @@ export async function addGame(save: string, seat: Seat = {}): Promise<void> {
 
 export async function openSavedGame(file: File): Promise<void> {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is too large to be a saved game.`);
-  await addGame(
-    await run("decode", { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }),
-  );
+  await addGame(await file.text());
 }
 
 export function downloadGame({ title, save }: KeptGame): void {

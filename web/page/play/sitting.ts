@@ -19,11 +19,16 @@ export function isRefused(panel: Panel): boolean {
   return panel.notes.some(({ sort }) => sort === "refusal");
 }
 
+/** It is the same for two panels that ask the same viewer the same thing. */
+function placeOf(panel: Panel | undefined): string {
+  return JSON.stringify(
+    panel && [panel.turn, panel.step, panel.viewer, panel.secret, panel.prompt.words],
+  );
+}
+
 /** The umpire says each thing once, as to a terminal. A screen keeps it until the game moves on. */
-function carriedOver(last: Panel | undefined, next: Panel, button: Button | undefined): Panel {
-  const placeOf = ({ turn, step, viewer, secret, prompt }: Panel): string =>
-    JSON.stringify([turn, step, viewer, secret, prompt.words]);
-  if (!last || placeOf(last) !== placeOf(next) || button?.sort === "undo") return next;
+function carriedOver(last: Panel | undefined, next: Panel, keepsNews: boolean): Panel {
+  if (!last || placeOf(last) !== placeOf(next)) return next;
   const cued = new Set(
     last.position.flatMap(({ values }) =>
       values.filter((each) => each.cued).map(({ path }) => path),
@@ -31,7 +36,7 @@ function carriedOver(last: Panel | undefined, next: Panel, button: Button | unde
   );
   return {
     ...next,
-    news: next.news.length === 0 && isRefused(next) ? last.news : next.news,
+    news: next.news.length === 0 && keepsNews ? last.news : next.news,
     events: next.events.map((event, at) => ({
       ...event,
       cued: event.cued || (last.events[at]?.cued ?? false),
@@ -47,6 +52,8 @@ export class Sitting {
   readonly job = new Job<void>();
   readonly panel = signal<Panel | undefined>(undefined);
   #channel: Channel | undefined;
+  /** What everyone last saw, which comes back when a side has had its look. */
+  #beforePassing: Panel | undefined;
   /** As it was last read or written here. */
   #kept: KeptGame | undefined;
 
@@ -109,13 +116,18 @@ export class Sitting {
     const channel = this.#channel;
     if (!channel || this.job.progress.peek() !== undefined) return;
     this.job.start(async ({ signal: stopping }) => {
-      try {
-        const turned = await this.#stoppable(channel, stopping, channel.call("press", button));
+      const before = this.panel.peek();
+      const pressOn = async (worker: Channel): Promise<void> => {
+        const turned = await this.#stoppable(worker, stopping, worker.call("press", button));
         this.#take(turned, button);
         onTaken?.(turned.panel);
+      };
+      try {
+        await pressOn(channel);
       } catch (error) {
         if (!(error instanceof Vanished)) throw error;
-        await this.#open(stopping);
+        const fresh = await this.#open(stopping);
+        if (placeOf(this.panel.peek()) === placeOf(before)) await pressOn(fresh);
       }
     });
   };
@@ -131,8 +143,14 @@ export class Sitting {
       (side) => side !== panel.viewer,
     );
     const next = { ...kept, save, called, progress: progressOf(panel) };
+    const last = this.panel.peek();
+    const isBack = (last?.secret ?? false) && !panel.secret;
+    const earlier =
+      button && button.sort !== "undo" ? (isBack ? this.#beforePassing : last) : undefined;
+    const shown = carriedOver(earlier, panel, isBack || isRefused(panel));
+    if (!panel.secret && panel.prompt.sort !== "hand_over") this.#beforePassing = shown;
     batch(() => {
-      this.panel.value = carriedOver(this.panel.peek(), panel, button);
+      this.panel.value = shown;
       if (JSON.stringify(next) !== JSON.stringify(kept)) games.put(this.id, (this.#kept = next));
     });
   }

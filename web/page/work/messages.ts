@@ -12,7 +12,8 @@ export function asFailure(error: unknown): Failure {
   const known = (error ?? {}) as Partial<Failure>;
   return {
     name: known.name ?? "Error",
-    message: known.message ?? String(error),
+    // An error's own message is laid out for a terminal.
+    message: known.diagnostics?.[0]?.message ?? known.message ?? String(error),
     diagnostics: known.diagnostics ?? [],
   };
 }
