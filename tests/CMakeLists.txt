@@ -85,6 +85,16 @@ set_tests_properties(Editor PROPERTIES ENVIRONMENT MUSTER_PROGRAM=$<TARGET_FILE:
 if(MUSTER_SANITISE)
   return()
 endif()
+
+# These need what tools/build --web makes.
+file(GLOB web_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/test/*.test.mjs)
+foreach(path IN LISTS web_tests)
+  cmake_path(GET path STEM name)
+  add_test(NAME Web.${name} COMMAND node --test --test-reporter=spec ${path})
+  set_tests_properties(Web.${name} PROPERTIES
+    ENVIRONMENT MUSTER_PROGRAM=$<TARGET_FILE:muster> LABELS web TIMEOUT 1200)
+endforeach()
+
 find_package(benchmark REQUIRED)
 add_executable(muster_benchmark support/hostile.cpp)
 muster_add_folders(muster_benchmark benchmarks)

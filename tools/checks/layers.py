@@ -20,7 +20,7 @@ MAY_USE: dict[str, set[str]] = {
     "native": CORE,
     "lsp": CORE,
     "cli": CORE | {"native", "lsp"},
-    "api": CORE | {"native"},
+    "api": CORE | {"native", "lsp"},
 }
 #: Headers from outside the project, and the only folders that may have them.
 CONFINED = {

@@ -41,7 +41,7 @@ for (const [size, device] of Object.entries({ desktop, phone })) {
     const page = await visit(context, "", device);
     const look = (name) => inspect(page, `${size} ${name}`);
     await page.getByLabel("Mud").check();
-    await sees(page, "changed from the dashes");
+    await sees(page, "The old odds are dashed");
     await look("odds");
     await chooseTab(page, "Ask");
     await button(page, "blue_units_present").click();

@@ -202,6 +202,18 @@ test("a pasted table is lined up, and other text is not", () => {
     assert.equal(muster.alignTable(text), null);
 });
 
+test("it still has every name that has been released", () => {
+  const pinned = readFileSync(join(root, "tests/promises/javascript_names.txt"), "utf8");
+  const missing = pinned
+    .trim()
+    .split("\n")
+    .filter((line) => {
+      const [name, member] = line.split(".");
+      return member ? !(member in (muster[name]?.prototype ?? {})) : !(name in muster);
+    });
+  assert.deepEqual(missing, []);
+});
+
 test("it installs from its package, runs the manual's examples and has types", (context) => {
   const cwd = folderFor(context);
   const run = (program, ...options) => execFileSync(program, options, { cwd, encoding: "utf8" });

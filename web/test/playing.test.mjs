@@ -128,10 +128,10 @@ test("a secret does not outlast a reload, the back button or a locked phone", as
   await press(page, "Begin");
   await takeThePhone(page, "Red");
   await press(page, "pounce");
-  if (await button(page, "Hide and hand back").isVisible()) await press(page, "Hide and hand back");
+  if (await button(page, "Hide this").isVisible()) await press(page, "Hide this");
   await takeThePhone(page, "Blue");
   await press(page, /^linger/);
-  if (await button(page, "Hide and hand back").isVisible()) await press(page, "Hide and hand back");
+  if (await button(page, "Hide this").isVisible()) await press(page, "Hide this");
 
   const isHidden = async () => {
     await page.locator(".game").waitFor();
@@ -174,7 +174,7 @@ test("a secret does not outlast a reload, the back button or a locked phone", as
   await isHidden();
   await button(page, /show it/).click();
   await sees(page, "pounce");
-  await press(page, "Hide and hand back");
+  await press(page, "Hide this");
   await isHidden();
 
   await button(page, /Bridge held/).click();
@@ -197,7 +197,7 @@ test("secret orders are written one by one, and held to the rules", async (conte
   await page.getByLabel("Order", { exact: true }).selectOption("left");
   await press(page, "Next");
   await press(page, "Keep the rest");
-  if (await button(page, "Hide and hand back").isVisible()) await press(page, "Hide and hand back");
+  if (await button(page, "Hide this").isVisible()) await press(page, "Hide this");
   const cwd = folderFor(context);
   writeFileSync(join(cwd, "a.json"), (await fileOfGame(page)).bytes);
   assert.match(

@@ -32,7 +32,7 @@ function start(text: string): void {
 }
 
 function StartFrom({ item }: { item: Item }): VNode {
-  const job = useJob<void>();
+  const job = useJob();
   const begin = (): void => {
     job.start(async (watching) => {
       start(await run("startFrom", item.path.replace("rulesets/", ""), watching));
@@ -50,7 +50,7 @@ function StartFrom({ item }: { item: Item }): VNode {
 
 function OpenLink({ onClose }: { onClose: () => void }): VNode {
   const [link, setLink] = useState("");
-  const job = useJob<void>();
+  const job = useJob();
   const open = (): void => {
     job.start(async () => {
       addScenario(await readLink(link));

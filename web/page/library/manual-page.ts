@@ -23,9 +23,9 @@ function coloured(line: string): (Node | string)[] {
 
 /** Where a link between the project's files leads within the page, if it does. */
 function routeOf(href: string, page: string): string | undefined {
-  const [, name, anchor = ""] = /^(?:(\w+)\.md)?(?:#(.*))?$/.exec(href) ?? [href, "?"];
-  if (pages.some((each) => each.name === (name ?? page)))
-    return `#manual/${name ?? page}/${anchor}`;
+  const [file = "", anchor = ""] = href.split("#");
+  const name = file.replace(/\.md$/, "") || page;
+  if (pages.some((each) => each.name === name)) return `#manual/${name}/${anchor}`;
   const path = href.replace(/^\.\.\/|\.rules$/g, "");
   return shippedScenario(path) && `#library/${path}`;
 }

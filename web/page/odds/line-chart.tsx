@@ -80,9 +80,16 @@ export function LineChart(props: {
     return (
       <>
         <line class="cursor" x1={x(turn)} x2={x(turn)} y1={y.range()[0]} y2={y.range()[1]} />
+        {series.map(
+          (each) =>
+            each.before && (
+              <g key={each.key} class={`series ${props.colourOf(each)} ${weightOf(each)}`}>
+                <path class="before" d={path(each.before)} />
+              </g>
+            ),
+        )}
         {series.map((each) => (
           <g key={each.key} class={`series ${props.colourOf(each)} ${weightOf(each)}`}>
-            {each.before && <path class="before" d={path(each.before)} />}
             <path d={path(each.at)} />
             {(!isCrowded || each === focused) && each.at(turn) !== undefined && (
               <circle cx={x(turn)} cy={y(each.at(turn) ?? 0)} r={3.5} />

@@ -13,6 +13,17 @@ import { nameOfTurn, shown, type Calendar, type Focus, type Series } from "./ser
 const MOST_COLOURS = 8;
 const MOST_CHARTS = 4;
 
+/** The first colours of the style sheet. It would be confusing to draw Red in blue. */
+const COLOUR_NAMES = ["Blue", "Red", "Green", "Yellow", "Purple"];
+
+function coloursFor(names: readonly (string | undefined)[]): (number | undefined)[] {
+  const own = names.map((name) => COLOUR_NAMES.indexOf(name ?? ""));
+  const spare = Array.from({ length: MOST_COLOURS }, (_, at) => at).filter(
+    (at) => !own.includes(at),
+  );
+  return own.map((colour) => (colour < 0 ? spare.shift() : colour));
+}
+
 export function Lines(props: {
   label: string;
   series: readonly Series[];
@@ -38,11 +49,14 @@ export function Lines(props: {
     isCrowded && namesSides && sides.length <= MOST_CHARTS
       ? sides
       : grouped(series, () => undefined);
+  const colours = coloursFor(
+    isCrowded ? sides.map(([side]) => side) : series.map(({ name }) => name),
+  );
   const colourOf = (each: Series): string => {
     const place = isCrowded
       ? sides.findIndex(([side]) => side === each.side)
       : series.indexOf(each);
-    return `colour-${String(place % MOST_COLOURS)}`;
+    return `colour-${String(colours[place] ?? place % MOST_COLOURS)}`;
   };
   const point = (next: Focus | undefined, at = chosen): void => {
     setFocus(next);

@@ -42,7 +42,7 @@ function Comparison({ odds, changes }: { odds: LiveOdds; changes: number }): VNo
       <p>
         {changes === 0
           ? "Nothing differs now."
-          : `${counted(changes, "result")} changed from the dashes.`}
+          : `${counted(changes, "result")} changed. The old odds are dashed.`}
       </p>
       <CheckField
         label="Keep comparing"

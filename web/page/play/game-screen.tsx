@@ -123,11 +123,7 @@ function Controls({ panel, sitting }: Seen): VNode {
       {goesOn && (
         <button class="primary" onClick={() => sitting.say("")}>
           {panel.secret ? <EyeOff /> : <Play />}{" "}
-          {panel.secret
-            ? "Hide and hand back"
-            : panel.turn === 0 && !panel.can_undo
-              ? "Begin"
-              : "Play on"}
+          {panel.secret ? "Hide this" : panel.turn === 0 && !panel.can_undo ? "Begin" : "Play on"}
         </button>
       )}
     </div>

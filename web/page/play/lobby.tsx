@@ -40,7 +40,7 @@ export function SeatField({
 }
 
 function NewGame({ desk }: { desk: Desk }): VNode {
-  const [checking, starting] = [useJob<Description>(), useJob<void>()];
+  const [checking, starting] = [useJob<Description>(), useJob()];
   const [seat, setSeat] = useState<Seat>({});
   const [playersRoll, setPlayersRoll] = useState(false);
   const [seed, setSeed] = useState("");
@@ -99,7 +99,7 @@ function NewGame({ desk }: { desk: Desk }): VNode {
 }
 
 export function Lobby({ desk }: { desk: Desk }): VNode {
-  const opening = useJob<void>();
+  const opening = useJob();
   const kept = games.list();
   const open = ([file]: File[]): void => {
     if (file) opening.start(() => openSavedGame(file));

@@ -12,7 +12,7 @@ import { sampleQuestions, type ToolProps } from "./tool.js";
 const DICE_QUESTIONS = ["2d6 is 8 or more", "highest 2 of 3d6", "count(6d6 where it is 5 or more)"];
 
 export function Ask({ desk, description }: ToolProps): VNode {
-  const job = useJob<void>();
+  const job = useJob();
   const [figures, setFigures] = useState<Figures>();
   const [question, given, about, fractions] = [
     desk.field("ask"),
@@ -77,7 +77,7 @@ export function Ask({ desk, description }: ToolProps): VNode {
               { label: "dice alone", value: "dice" },
             ]}
           />
-          <TextField label="Only in games where" placeholder="any game" {...given} />
+          <TextField label="Only games where" placeholder="any game" {...given} />
         </div>
         <div class="actions">
           <CheckField

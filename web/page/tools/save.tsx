@@ -32,7 +32,7 @@ function Written(props: {
   write: (watching: Watching) => Promise<string>;
   children: ComponentChildren;
 }): VNode {
-  const job = useJob<void>();
+  const job = useJob();
   const deliver = (use: (text: string) => void): void => {
     job.start(async (watching) => {
       use(await props.write(watching));

@@ -50,7 +50,7 @@ export class Job<Result> {
 }
 
 /** It is stopped when its component goes. */
-export function useJob<Result>(): Job<Result> {
+export function useJob<Result = void>(): Job<Result> {
   const job = useMemo(() => new Job<Result>(), []);
   useEffect(() => job.stop, [job]);
   return job;

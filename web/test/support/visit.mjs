@@ -19,12 +19,6 @@ export async function visit(test, fragment = "", { url = pageUrl, prepare, ...de
       troubles.push(request.url());
   });
   test.after(async () => {
-    if (process.env.DUMP)
-      for (const p of context.pages())
-        console.log(
-          "DUMP",
-          (await p.locator("#app").innerText()).replace(/\n+/g, " | ").slice(0, 900),
-        );
     await context.close();
     assert.deepEqual(troubles, []);
   });
