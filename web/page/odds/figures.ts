@@ -3,8 +3,8 @@ import type { Diagnostic, Distribution, Outcome, ResultsData } from "../../modul
 
 /** With seed 1, a whole sample is that of `muster simulate`. */
 export const MOST_GAMES = 1_000_000;
-/** More than this would hold up the page while they were passed to it. */
-const MOST_OUTCOMES = 100_000;
+/** More JSON than this would hold up the page. */
+const MOST_CHARACTERS = 12_000_000;
 
 export type Drawable = ResultsData & { leftOut?: number };
 
@@ -22,13 +22,23 @@ export interface Figures extends Omit<Drawable, "measures"> {
   givenIsSampled: boolean;
 }
 
-export function drawable(data: ResultsData): Drawable {
-  let outcomes = 0;
-  const measures = data.measures.filter(
-    (each) => (outcomes += each.outcomes.length + 1) <= MOST_OUTCOMES,
+/** Results pass from a worker as JSON, which is read in half the time that its objects are copied. */
+export function cutToFit(json: string): string {
+  if (json.length <= MOST_CHARACTERS) return json;
+  const {
+    shard: _,
+    measures: all,
+    ...rest
+  } = JSON.parse(json) as ResultsData & { shard?: unknown };
+  let characters = 0;
+  const measures = all.filter(
+    (each) => (characters += JSON.stringify(each).length) <= MOST_CHARACTERS,
   );
-  const { shard: _, ...rest } = data as ResultsData & { shard?: unknown };
-  return { ...rest, measures, leftOut: data.measures.length - measures.length };
+  return JSON.stringify({ ...rest, measures, leftOut: all.length - measures.length });
+}
+
+export function readDrawable(json: string): Drawable {
+  return JSON.parse(json) as Drawable;
 }
 
 function entriesOf(data: Drawable | undefined): Entry[] {
@@ -80,6 +90,9 @@ export function standsOut(now: Entry, chance: number, before: Entry, earlier: nu
 
 export function hasChanged(now: Entry, before: Entry | undefined): before is Entry {
   if (!before) return false;
+  const isSame = ({ value, probability }: Outcome, at: number): boolean =>
+    before.outcomes[at]?.value === value && before.outcomes[at].probability === probability;
+  if (now.outcomes.length === before.outcomes.length && now.outcomes.every(isSame)) return false;
   const chances = (entry: Entry): Map<Outcome["value"], number> =>
     new Map(entry.outcomes.map((each) => [each.value, each.probability]));
   const [present, past] = [chances(now), chances(before)];

@@ -1,8 +1,8 @@
 // Works out odds: exactly if it can, and meanwhile by sampling on every core.
-import type { CompileOptions } from "../../module/index.js";
+import type { CompileOptions, Diagnostic } from "../../module/index.js";
 import type { Watching } from "../work/job.js";
 import { cores, run } from "../work/pool.js";
-import { figuresOf, MOST_GAMES, type Drawable, type Figures } from "./figures.js";
+import { figuresOf, MOST_GAMES, readDrawable, type Drawable, type Figures } from "./figures.js";
 import type { Outline, Sample } from "./tasks.js";
 
 /** A phone's battery is worth more than another decimal place. */
@@ -28,9 +28,10 @@ async function sharpen(
   const started = performance.now();
   let { sample, gamesPerMs } = first;
   for (let round = FIRST_ROUND_MS; ; round = Math.min(2 * round, LONGEST_ROUND_MS)) {
-    const [played, now] = [sample.data.games ?? 0, performance.now()];
+    const data = readDrawable(sample.drawable);
+    const [played, now] = [data.games ?? 0, performance.now()];
     const share = Math.max(played / MOST_GAMES, (now - started) / MOST_SAMPLING_MS);
-    onSample(sample.data, share);
+    onSample(data, share);
     if (share >= 1) return;
     const each = Math.ceil(Math.min(gamesPerMs * round, (MOST_GAMES - played) / freeCores()));
     const starts = Array.from({ length: freeCores() }, (_, core) => played + core * each);
@@ -57,7 +58,7 @@ export async function reckon(source: CompileOptions, reckoning: Reckoning): Prom
     sampler.abort();
   };
   signal.addEventListener("abort", stopSampling);
-  let solved: Awaited<typeof solving>;
+  let solved: { data: Drawable; obstacles: Diagnostic[] } | undefined;
   let sampled: Drawable | undefined;
   let sampling: Promise<void> | undefined;
   const show = (): void => {
@@ -85,7 +86,8 @@ export async function reckon(source: CompileOptions, reckoning: Reckoning): Prom
     },
   );
   try {
-    solved = await solving;
+    const answer = await solving;
+    solved = answer && { data: readDrawable(answer.drawable), obstacles: answer.obstacles };
     if (solved?.data.unsolved?.length === 0) sampled = undefined;
     show();
     if (sampled) await sampling;

@@ -11,7 +11,7 @@ import {
 } from "../../module/index.js";
 import { compiled } from "../work/compiled.js";
 import type { Reporter } from "../work/messages.js";
-import { drawable, MOST_GAMES, type Drawable } from "./figures.js";
+import { cutToFit, MOST_GAMES } from "./figures.js";
 
 /** Most rules are solved in this time. The rest get a sample first, which takes as long again. */
 const PATIENCE_MS = 150;
@@ -23,7 +23,7 @@ export interface Outline {
 
 export interface Sample {
   shard: string;
-  data: Drawable;
+  drawable: string;
 }
 
 export type Interim = { outline: Outline } | { sample: Sample; gamesPerMs: number };
@@ -35,7 +35,7 @@ function until(milliseconds: number): () => boolean {
 
 function sampleOf(results: Results): Sample {
   const shard = using(results, (each) => each.toJson());
-  return { shard, data: drawable(JSON.parse(shard) as Drawable) };
+  return { shard, drawable: cutToFit(shard) };
 }
 
 function unlessCancelled(work: () => Results): Results | undefined {
@@ -56,23 +56,23 @@ function firstSample(rules: Ruleset, report: Reporter<Interim>): Interim {
   );
   const taken = performance.now() - started;
   if (more) first.close();
-  const sample = sampleOf(more ?? first);
-  return { sample, gamesPerMs: (sample.data.games ?? 1) / Math.max(taken, 1) };
+  const { games = 1 } = (more ?? first).data;
+  return { sample: sampleOf(more ?? first), gamesPerMs: games / Math.max(taken, 1) };
 }
 
 /** It gives nothing for a system, which has no odds until a scenario builds on it. */
 export function solve(
   { source, fractions }: { source: CompileOptions; fractions: boolean },
   report: Reporter<Interim>,
-): { data: Drawable; obstacles: Diagnostic[] } | undefined {
+): { drawable: string; obstacles: Diagnostic[] } | undefined {
   const rules = compiled(source);
   const { description, warnings } = rules;
   report.interim({ outline: { description, warnings } });
   if (!description.playable || description.measures.length === 0) return undefined;
   const quick = unlessCancelled(() => rules.odds({ fractions, progress: until(PATIENCE_MS) }));
-  if (quick?.data.unsolved?.length !== 0) report.interim(firstSample(rules, report));
+  if (quick?.diagnostics.length !== 0) report.interim(firstSample(rules, report));
   return using(quick ?? rules.odds({ fractions, progress: report.progress }), (results) => ({
-    data: drawable(results.data),
+    drawable: cutToFit(results.toJson()),
     obstacles: results.diagnostics,
   }));
 }

@@ -3,7 +3,6 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 
 import type { Button, NewsLine, Panel } from "../../module/index.js";
-import type { Drawable } from "../odds/figures.js";
 import { Channel, Vanished } from "../work/channel.js";
 import { Job } from "../work/job.js";
 import { run } from "../work/pool.js";
@@ -165,7 +164,7 @@ export class Sitting {
   }
 
   /** Another worker does this, so that play can go on and stopping it disturbs nothing. */
-  odds(stopping: AbortSignal): Promise<Drawable> {
+  odds(stopping: AbortSignal): Promise<string> {
     const { viewer = null, secret = false } = this.panel.peek() ?? {};
     const { save = "", seat = {} } = this.#kept ?? {};
     const holder = secret ? { side: viewer ?? undefined, seesAll: viewer === null } : seat;

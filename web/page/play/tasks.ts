@@ -12,7 +12,7 @@ import {
   type Panel,
   type Seat,
 } from "../../module/index.js";
-import { drawable, type Drawable } from "../odds/figures.js";
+import { cutToFit } from "../odds/figures.js";
 import { compiled } from "../work/compiled.js";
 
 const MOST_LINES = 20_000;
@@ -73,8 +73,8 @@ export function log(): NewsLine[] {
   return seated().log().slice(-MOST_LINES);
 }
 
-export function oddsFromHere({ save, seat }: { save: string; seat: Seat }): Drawable {
+export function oddsFromHere({ save, seat }: { save: string; seat: Seat }): string {
   return using(loadGame(save), (game) =>
-    using(prospects(game, seat), ({ data }) => drawable(data)),
+    using(prospects(game, seat), (results) => cutToFit(results.toJson())),
   );
 }

@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 
 import type { NewsLine } from "../../module/index.js";
 import { FiguresView } from "../odds/figures-view.js";
-import { figuresOf, grouped, type Figures } from "../odds/figures.js";
+import { figuresOf, grouped, readDrawable, type Figures } from "../odds/figures.js";
 import { JobStatus } from "../widgets/outcome.js";
 import { useSome } from "../widgets/some.js";
 import { useJob } from "../work/job.js";
@@ -48,7 +48,7 @@ export function Position(seen: Seen): VNode {
 export function OddsFromHere({ panel, sitting }: Seen): VNode {
   const job = useJob<Figures>();
   useEffect(() => {
-    job.start(async ({ signal }) => figuresOf(await sitting.odds(signal)));
+    job.start(async ({ signal }) => figuresOf(readDrawable(await sitting.odds(signal))));
   }, [panel]);
   return (
     <>
