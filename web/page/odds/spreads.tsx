@@ -21,6 +21,13 @@ function fractionOf(outcome: Outcome | undefined): string | undefined {
     : undefined;
 }
 
+interface OneResult {
+  title: string;
+  entry: Entry;
+  /** Only if it has changed. */
+  earlier: Entry | undefined;
+}
+
 interface Share {
   name: string;
   chance: number;
@@ -121,15 +128,7 @@ function Table({ entry }: { entry: Entry }): VNode {
   );
 }
 
-function Histogram({
-  title,
-  entry,
-  earlier,
-}: {
-  title: string;
-  entry: Entry;
-  earlier: Entry | undefined;
-}): VNode {
+function Histogram({ title, entry, earlier }: OneResult): VNode {
   const [pointed, setPointed] = useState<number>();
   const [now, before] = [numbersOf(entry), numbersOf(earlier)];
   const values = [...new Set([...now, ...before].map(({ value }) => value))].sort((a, b) => a - b);
@@ -201,15 +200,7 @@ function Histogram({
   );
 }
 
-function Spread({
-  title,
-  entry,
-  earlier,
-}: {
-  title: string;
-  entry: Entry;
-  earlier: Entry | undefined;
-}): VNode {
+function Spread({ title, entry, earlier }: OneResult): VNode {
   const all = [
     ...new Set([...entry.outcomes, ...(earlier?.outcomes ?? [])].map(({ value }) => value)),
   ];
