@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "api/c/boundary.h"
+#include "api/c/host_files.h"
 #include "api/wasm/muster_wasm.h"
 #include "lsp/server.h"
 #include "native/platform.h"
@@ -9,8 +9,30 @@
 using namespace muster;
 using namespace muster::api;
 
+namespace {
+
+/// A server keeps its platform, so the host's files are replaced behind this.
+struct EditorFiles final : Files {
+  std::string identity_of(const std::string& path) const override {
+    return present.identity_of(path);
+  }
+  Sort sort_of(const std::string& path) const override { return present.sort_of(path); }
+  std::string read(const std::string& path, Span asked_at) const override {
+    return present.read(path, asked_at);
+  }
+  std::vector<std::string> list(const std::string& folder) const override {
+    return present.list(folder);
+  }
+
+  std::vector<std::string> search_path = native::platform().search_path;
+  HostFiles present{search_path, nullptr, nullptr};
+};
+
+}  // namespace
+
 struct muster_editor : Handle<0x4D754564> {
-  lsp::Server server{native::platform()};
+  std::shared_ptr<EditorFiles> files = std::make_shared<EditorFiles>();
+  lsp::Server server{{files, files->search_path}};
   std::string replies;
 };
 
@@ -18,6 +40,17 @@ muster_status muster_editor_open(muster_editor** editor, muster_error** error) {
   return guarded(error, [&](const Sources*&) {
     muster_editor*& made = cleared(editor, "editor");
     made = new muster_editor;
+  });
+}
+
+muster_status muster_editor_set_files(muster_editor* editor, const char* const* files,
+                                      muster_error** error) {
+  return guarded(error, [&](const Sources*&) {
+    EditorFiles& own = *present(editor, "editor").files;
+    std::vector<std::string> texts = list_of(files);
+    own.present = {own.search_path, nullptr, nullptr};
+    for (size_t at = 0; at + 1 < texts.size(); at += 2)
+      own.present.provide(texts[at], std::move(texts[at + 1]));
   });
 }
 

@@ -27,6 +27,9 @@ MUSTER_API muster_status muster_read_text(const char* name, const char* bytes, s
 
 /* A language server. It takes one message, and gives a JSON list of those to send back. */
 MUSTER_API muster_status muster_editor_open(muster_editor** editor, muster_error** error);
+/* Those that it can read without their being open. The list has each path, and then its text. */
+MUSTER_API muster_status muster_editor_set_files(muster_editor* editor, const char* const* files,
+                                                 muster_error** error);
 MUSTER_API muster_status muster_editor_receive(muster_editor* editor, const char* message,
                                                const char** json, muster_error** error);
 MUSTER_API void muster_editor_free(muster_editor* editor);

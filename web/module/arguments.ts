@@ -6,6 +6,7 @@ import type {
   Assumptions,
   BestOptions,
   CompileOptions,
+  Contents,
   GameNumber,
   OddsOptions,
   Ranges,
@@ -23,6 +24,11 @@ export function whole(name: string, value: Whole, least = 0): bigint {
     );
   }
   return BigInt(value);
+}
+
+/** One that is too large for 32 bits stays too large, and does not wrap round. */
+export function asIndex(name: string, value: Whole): number {
+  return Math.min(Number(whole(name, value)), 2 ** 31);
 }
 
 export function placeIn(names: readonly string[], what: string, name: string): number {
@@ -62,10 +68,14 @@ export function assumptions(call: Call, options: Assumptions): Record<keyof Assu
 }
 
 function loader(call: Call, files: NonNullable<CompileOptions["files"]>): number {
-  const find =
-    typeof files === "function"
-      ? files
-      : (path: string) => (Object.hasOwn(files, path) ? files[path] : undefined);
+  // The library asks for each path in its plainest spelling.
+  const byPath = new Map(
+    Object.entries(files).map(([path, contents]) => [
+      path.replace(/(?<=^|\/)\.\//g, ""),
+      contents as Contents,
+    ]),
+  );
+  const find = typeof files === "function" ? files : (path: string) => byPath.get(path);
   return call.callback("loader", (path, size) => {
     const found = find(call.engine.text(path));
     if (found == null) return 0;

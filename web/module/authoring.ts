@@ -48,8 +48,6 @@ export function readText(name: string, bytes: Uint8Array): string {
 
 /** The server of `muster lsp`, less the framing of its messages. */
 export class LanguageServer extends Handle {
-  #paths: string[] = [];
-
   constructor() {
     super(
       "editor",
@@ -59,14 +57,8 @@ export class LanguageServer extends Handle {
 
   /** The files that it can read without their being open, by absolute path. */
   setFiles(files: Readonly<Record<string, string>>): void {
-    this.call(({ engine }) => {
-      const { FS } = engine.emscripten;
-      for (const path of this.#paths.splice(0)) FS.unlink(path);
-      for (const [path, text] of Object.entries(files)) {
-        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-        FS.writeFile(path, text);
-        this.#paths.push(path);
-      }
+    this.call((call, self) => {
+      call.run("editor_set_files", self, call.list(Object.entries(files).flat()));
     });
   }
 

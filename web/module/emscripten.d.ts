@@ -2,11 +2,6 @@
 declare module "#emscripten" {
   export interface Emscripten {
     HEAPU8: Uint8Array;
-    FS: {
-      mkdirTree(path: string): void;
-      writeFile(path: string, text: string): void;
-      unlink(path: string): void;
-    };
     addFunction(body: (...values: never[]) => number, signature: string): number;
     [exported: `_${string}`]: (...values: (number | bigint)[]) => number;
   }

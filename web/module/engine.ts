@@ -1,4 +1,4 @@
-// The running WebAssembly: its functions, its memory and its files.
+// The running WebAssembly: its functions and its memory.
 import instantiate, { type Emscripten } from "#emscripten";
 
 import { Crashed, type Diagnostic } from "./errors.js";

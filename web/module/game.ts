@@ -1,5 +1,6 @@
 // A game that the host steps.
 import {
+  asIndex,
   assumptions,
   bestOptions,
   oddsOptions,
@@ -10,6 +11,7 @@ import {
   whole,
 } from "./arguments.js";
 import type { Call } from "./call.js";
+import { BadInput } from "./errors.js";
 import { Handle } from "./handle.js";
 import type { GameState, Value } from "./json.js";
 import type {
@@ -89,7 +91,12 @@ export class Game extends Handle {
     super("game", address);
   }
 
+  #demandIdle(): void {
+    if (this.isInUse) throw new BadInput("A game cannot be changed from its own callback.");
+  }
+
   #change(name: string, ...texts: (string | null | string[])[]): void {
+    this.#demandIdle();
     this.call((call, self) => {
       const values = texts.map((text) => (Array.isArray(text) ? call.list(text) : call.text(text)));
       call.run(`game_${name}`, self, ...values);
@@ -97,6 +104,7 @@ export class Game extends Handle {
   }
 
   #changeByNumbers(name: string, ...numbers: Whole[]): void {
+    this.#demandIdle();
     this.call((call, self) => {
       call.run(`game_${name}`, self, ...numbers);
     });
@@ -164,7 +172,7 @@ export class Game extends Handle {
   }
 
   answerOption(index: number): void {
-    this.#changeByNumbers("answer_option", Math.min(Number(whole("index", index)), 2 ** 31));
+    this.#changeByNumbers("answer_option", asIndex("index", index));
   }
 
   /** Leaves the question to the policy, or to the game's own dice. */

@@ -13,6 +13,8 @@ export abstract class Handle {
   readonly #engine: Engine = currentEngine();
   readonly #free: () => void;
   #address: number;
+  /** A callback can come back to a handle while it is in use. */
+  #uses = 0;
 
   /** @internal */
   constructor(sort: Sort, address: number) {
@@ -23,8 +25,13 @@ export abstract class Handle {
 
   /** Frees it now. The garbage collector would too, but not while a loop keeps the thread busy. */
   close(): void {
-    if (collected.unregister(this)) this.#free();
     this.#address = 0;
+    if (this.#uses === 0 && collected.unregister(this)) this.#free();
+  }
+
+  /** @internal */
+  protected get isInUse(): boolean {
+    return this.#uses > 0;
   }
 
   /** @internal */
@@ -37,7 +44,13 @@ export abstract class Handle {
   /** @internal */
   protected call<Result>(body: (call: Call, address: number) => Result): Result {
     const { address } = this;
-    return Call.with((call) => body(call, address));
+    this.#uses += 1;
+    try {
+      return Call.with((call) => body(call, address));
+    } finally {
+      this.#uses -= 1;
+      if (this.#address === 0) this.close();
+    }
   }
 }
 

@@ -6,7 +6,7 @@ export * from "./game.js";
 export type * from "./json.js";
 export type * from "./options.js";
 export { Answers, type Inputs, type RowOptions } from "./query.js";
-export * from "./results.js";
+export { merge, Results, Sweep, Tuning, type Best, type Document } from "./results.js";
 export * from "./ruleset.js";
 export { FIRST_WORD, Table, type Column } from "./table.js";
 export * from "./umpire.js";

@@ -1,5 +1,5 @@
 // A table, a definition or a requirement, over columns.
-import { spell, whole } from "./arguments.js";
+import { asIndex, spell, whole } from "./arguments.js";
 import type { Call } from "./call.js";
 import { BadInput } from "./errors.js";
 import type { Value } from "./json.js";
@@ -142,7 +142,7 @@ export class Batch {
     const { call } = this;
     const lines: string[] = [];
     const take = call.callback("takeText", (text) => lines.push(call.engine.text(text)));
-    call.run("query_explain", this.query, this.#rows([]), Number(whole("row", row)), take);
+    call.run("query_explain", this.query, this.#rows([]), asIndex("row", row), take);
     return lines;
   }
 }

@@ -1,5 +1,5 @@
 // The umpire of `muster play`, for a screen with buttons.
-import { pairs, placeIn } from "./arguments.js";
+import { asIndex, pairs, placeIn } from "./arguments.js";
 import { Call } from "./call.js";
 import type { Game } from "./game.js";
 import { Handle } from "./handle.js";
@@ -116,7 +116,7 @@ export class Umpire extends Handle {
   press(button: Button): void {
     const sort = placeIn(buttonSorts, "A button's sort", button.sort);
     const [name, values] = nameAndValues(button);
-    const option = button.sort === "option" ? button.option : 0;
+    const option = button.sort === "option" ? asIndex("option", button.option) : 0;
     this.call((call, self) => {
       call.run("umpire_press", self, sort, call.text(name), call.list(values), option);
     });

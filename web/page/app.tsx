@@ -3,16 +3,16 @@ import { BookOpen, Dices, LibraryBig, PenLine } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 
+import { Banners } from "./banners.js";
 import { desk, type Desk } from "./keeping/desk.js";
-import { downloadRules } from "./keeping/saving.js";
 import { scenarioTitle } from "./keeping/scenario.js";
-import { hasForked, hasUnstored } from "./keeping/shelf.js";
+import { hasForked } from "./keeping/shelf.js";
+import { hasUnstored } from "./keeping/storage.js";
 import { Library } from "./library/library.js";
 import { Licences } from "./library/licences.js";
 import { Manual } from "./library/manual.js";
 import { namesScenario, obstacle } from "./navigation.js";
 import { GameScreen } from "./play/game-screen.js";
-import { downloadGame, games } from "./play/games.js";
 import { Lobby } from "./play/lobby.js";
 import { route } from "./route.js";
 import { Share } from "./share.js";
@@ -56,24 +56,6 @@ function View({ open }: { open: Desk }): VNode | null {
   return view === "licences" ? <Licences /> : <Library />;
 }
 
-function StorageWarning({ open }: { open: Desk }): VNode | null {
-  if (!hasUnstored.value) return null;
-  const game = games.items.value.get(route.value.replace("play/", ""))?.value;
-  const save = (): void => {
-    if (game) downloadGame(game);
-    else downloadRules(open.scenario.value);
-  };
-  return (
-    <div class="banner" role="alert">
-      <p>
-        This browser’s storage is full or turned off, so your latest work will go when this tab is
-        closed. Save it as a file, or delete an old scenario or game.
-      </p>
-      <button onClick={save}>Save as a file</button>
-    </div>
-  );
-}
-
 export function App(): VNode | null {
   const open = desk.value;
   const title = open && scenarioTitle(open.scenario.value);
@@ -113,7 +95,7 @@ export function App(): VNode | null {
         {current === "write" && (
           <p class="subject">
             {title}
-            {open.id && !hasUnstored.value && <small>kept in this browser</small>}
+            {open.isKept && !hasUnstored.value && <small>kept in this browser</small>}
           </p>
         )}
         <div class="ends">
@@ -121,7 +103,7 @@ export function App(): VNode | null {
           <ThemeButton />
         </div>
       </header>
-      <StorageWarning open={open} />
+      <Banners open={open} />
       <main key={current}>
         <View open={open} />
       </main>

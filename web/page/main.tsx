@@ -3,7 +3,7 @@ import { render } from "preact";
 import { App } from "./app.js";
 import { desk } from "./keeping/desk.js";
 import { openFiles } from "./keeping/opening.js";
-import { followAddress, namesScenario } from "./navigation.js";
+import { followAddress } from "./navigation.js";
 import { route } from "./route.js";
 import "./styles/page.css";
 
@@ -15,7 +15,7 @@ function takeDrop(event: DragEvent): void {
   if (event.type === "drop")
     void openFiles(
       [...event.dataTransfer.files],
-      namesScenario(route.value) ? desk.value : undefined,
+      desk.value?.route.value === route.value ? desk.value : undefined,
     );
 }
 

@@ -4,6 +4,7 @@ import { batch, effect, signal, untracked } from "@preact/signals";
 import { Desk, desk, scenarios } from "./keeping/desk.js";
 import { LINK_MARK, readLink } from "./keeping/link.js";
 import { scenarioOf, type Scenario } from "./keeping/scenario.js";
+import { inStorage, write } from "./keeping/storage.js";
 import { shippedScenario, STARTER } from "./library/catalogue.js";
 import { replaceRoute, route } from "./route.js";
 import { asFailure } from "./work/messages.js";
@@ -44,18 +45,9 @@ function isWanted(fragment: string): boolean {
 }
 
 /** A tab remembers its scenario while it shows a game or the manual, even through a reload. */
-function remember(fragment?: string): string | null {
-  try {
-    if (fragment) sessionStorage.setItem(LAST_OPENED, fragment);
-    return sessionStorage.getItem(LAST_OPENED);
-  } catch {
-    return null;
-  }
-}
-
 function openUsual(): void {
   const [latest] = scenarios.list();
-  const last = remember();
+  const last = inStorage((storage) => storage.getItem(LAST_OPENED), "sessionStorage");
   const fragment =
     [last, latest && `write/${latest[0]}`].find((each) => each && atHand(each)) ??
     `library/${STARTER}`;
@@ -78,6 +70,6 @@ export function followAddress(): void {
     });
   });
   effect(() => {
-    remember(desk.value?.route.value);
+    write(LAST_OPENED, desk.value?.route.value ?? null, "sessionStorage");
   });
 }

@@ -2,7 +2,7 @@ import { effect, signal } from "@preact/signals";
 import { Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
 
-import { inStorage } from "./keeping/shelf.js";
+import { inStorage, write } from "./keeping/storage.js";
 
 const KEY = "muster/theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
@@ -20,10 +20,7 @@ effect(() => {
 /** Coming back to the device's own theme goes back to following it. */
 function toggle(): void {
   theme.value = theme.value === "dark" ? "light" : "dark";
-  inStorage((storage) => {
-    if ((theme.value === "dark") === system.matches) storage.removeItem(KEY);
-    else storage.setItem(KEY, theme.value);
-  });
+  write(KEY, (theme.value === "dark") === system.matches ? null : theme.value);
 }
 
 export function ThemeButton(): VNode {

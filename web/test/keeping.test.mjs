@@ -13,7 +13,7 @@ import {
   retype,
   select,
 } from "./support/browser.mjs";
-import { goTo, press, rowOf, saved, sees, startGame, visit } from "./support/visit.mjs";
+import { drop, goTo, press, rowOf, saved, sees, startGame, visit } from "./support/visit.mjs";
 
 const pinned = (name) =>
   readFileSync(new URL(`../../tests/promises/${name}`, import.meta.url), "utf8");
@@ -93,6 +93,7 @@ test("a link that is damaged, too large or too new says so", async (context) => 
   const packed = (text) => `share=1.${deflateSync(text).toString("base64url")}`;
   const named = (...names) =>
     fragmentFor({ files: names.map((name) => ({ name, text: "" })), main: names[0] });
+  const empty = { files: [{ name: "a.rules", text: "" }], main: "a.rules" };
   const links = [
     [good.slice(0, -9), /damaged/],
     [good.slice(0, 40) + (good[40] === "A" ? "B" : "A") + good.slice(41), /damaged/],
@@ -104,6 +105,8 @@ test("a link that is damaged, too large or too new says so", async (context) => 
     [packed(Buffer.alloc(300 * 2 ** 20, " ")), /too large/],
     [`share=1.${"A".repeat(1_100_000)}`, /too large/],
     [good.replace("=1.", "=2."), /later Muster/],
+    [fragmentFor({ ...empty, controls: { weather: [] } }), /later Muster/],
+    [fragmentFor({ ...empty, controls: { facts: Array(12_000).fill("") } }), /damaged/],
     ["write/somebody-elses", /not kept in this browser/],
   ];
   for (const [fragment, message] of links) {
@@ -113,6 +116,12 @@ test("a link that is damaged, too large or too new says so", async (context) => 
     await sees(page, "# mine");
   }
   assert.deepEqual(await stored(page), before);
+
+  await follow(page, "share=");
+  await sees(page.getByRole("alert"), /damaged/);
+  await drop(page, { "the_ford.rules": "play 2 turns  # theirs" });
+  await sees(page, "# theirs");
+  assert.deepEqual({ ...(await stored(page)), ...before }, await stored(page));
 });
 
 test("a stranger's text stays text, and the page cannot connect", async (context) => {
@@ -259,8 +268,11 @@ test("with storage full, the work outlasts a reload and is stored once there is 
   });
   await mark(page, "no room for this");
   await sees(page.getByRole("alert"), "storage is full");
+  await follow(page, "library/examples/kursk");
+  await sees(page, "Prokhorovka");
   assert.match(String((await saved(page, "Save as a file")).bytes), /no room for this/);
 
+  await page.goBack();
   const warnings = [];
   page.on("dialog", (dialog) => warnings.push(dialog.type()) && dialog.accept());
   await goTo(page, "Manual");
@@ -289,7 +301,45 @@ test("it works in a browser that allows no storage at all", async (context) => {
   const page = await visit(context, "", { prepare });
   await page.getByLabel("Mud").check();
   await sees(page, "turned off");
+  await mark(page, "typed");
+  await page.keyboard.type("#");
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.waitForFunction(() => history.state.includes("sides #"));
+  await page.reload();
+  await sees(page, "# typed");
+  await retype(page, "sides #", "sides ");
   await startGame(page);
   await press(page, "Begin");
   await sees(page, "Turn 1");
+});
+
+test("what another tab has deleted can be kept, and what a later Muster wrote is not overwritten", async (context) => {
+  const first = await visit(context);
+  await mark(first, "precious");
+  const second = await first.context().newPage();
+  await second.goto(`${pageUrl}#library`);
+  await button(second, "Delete The ford").click();
+  await button(second, "Delete it").click();
+  await button(first, "Keep it after all").click();
+  await second.getByRole("link", { name: /The ford.*1 file/ }).waitFor();
+
+  const later = '{"format": 2}';
+  await first.evaluate((text) => localStorage.setItem(localStorage.key(0), text), later);
+  await mark(first, "more");
+  assert.ok(Object.values(await stored(first)).includes(later));
+});
+
+test("a setting can have any name, and nothing is kept that could not be read back", async (context) => {
+  const page = await visit(
+    context,
+    fragmentFor("play 1 turn\nsetting prototype = no\nmeasure is_on = prototype"),
+  );
+  await page.getByLabel("Prototype").check();
+  const name = `${"n".repeat(194)}.csv`;
+  await drop(page, { [name]: "a,b" });
+  await button(page, name).waitFor();
+  await drop(page, { [name]: "c,d" });
+  await sees(page, "at most 200 characters");
+  await page.reload();
+  await sees(page.locator(".measure"), "100%");
 });

@@ -82,6 +82,37 @@ test("a handle that is closed, or older than a restart, is refused", async () =>
   assert.equal(compile(ford).odds().chances("arrival", "9th Lancers").get(1), 0.5);
 });
 
+test("a callback cannot pull its own handle from under the work", () => {
+  const rules = compile("cwb/gettysburg");
+  const game = rules.start();
+  const meddle = (done) => {
+    rules.close();
+    compile(ford).close();
+    return done < 3000;
+  };
+  assert.ok(rules.simulate({ games: 10 ** 9, progress: meddle }).data.games >= 3000);
+  assert.throws(() => rules.odds(), /closed/);
+  assert.throws(
+    () => game.simulate({ games: 10 ** 9, progress: () => game.advance() }),
+    /own callback/,
+  );
+});
+
+test("a language server has files of its own", () => {
+  const messagesWith = (server, files) => {
+    server.setFiles(files);
+    const send = (method, params, id) => server.receive(JSON.stringify({ method, params, id }));
+    send("initialize", {}, 1);
+    const textDocument = { uri: "file:///a/b.rules", text: 'ruleset "B" extends "ford"' };
+    return JSON.parse(send("textDocument/didOpen", { textDocument })[0]).params.diagnostics;
+  };
+  const [first, second] = [new muster.LanguageServer(), new muster.LanguageServer()];
+  assert.deepEqual(messagesWith(first, { "/a/ford.rules": ford.text }), []);
+  assert.equal(messagesWith(second, {})[0].code, "missing-file");
+  assert.equal(messagesWith(first, {})[0].code, "missing-file");
+  assert.ok(compile({ ruleset: "./ford.rules", files: { "./ford.rules": ford.text } }));
+});
+
 test("a roster can be bytes as Excel saves them", () => {
   const utf16 = Buffer.from("\uFEFFside\tname\tspeed\r\nBlue\tChevau-légers\t40cm\r\n", "utf16le");
   const latin = Buffer.from("side;name;speed\r\nBlue;Chevau-légers;40cm\r\n", "latin1");
@@ -188,6 +219,7 @@ test("a button cannot be taken for a command, whatever the rules call things", (
   assert.equal(umpire.panel.position[0].values[0].text, "11");
   umpire.press({ sort: "ruling", path: "n", value: "many" });
   assert.equal(umpire.panel.notes[0].sort, "refusal");
+  assert.throws(() => umpire.press({ sort: "option", option: "first" }), BadInput);
 });
 
 test("a pasted table is lined up, and other text is not", () => {

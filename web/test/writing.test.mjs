@@ -15,7 +15,7 @@ import {
   select,
 } from "./support/browser.mjs";
 import { folderFor, muster } from "./support/native.mjs";
-import { chooseFiles, goTo, rowOf, saved, sees, visit } from "./support/visit.mjs";
+import { chooseFiles, drop, goTo, rowOf, saved, sees, visit } from "./support/visit.mjs";
 
 const lancers = (page, text) => sees(rowOf(page, "9th Lancers"), text);
 
@@ -164,12 +164,7 @@ test("a scenario takes rosters and mods as files, and its archive opens again", 
   await page.getByLabel("Roster of Unit").selectOption("list.csv");
   await sees(rowOf(page, "Chevau-légers"), "16.7%");
 
-  const dataTransfer = await page.evaluateHandle(() => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File(['mod "Rain" for "the_ford"\nset mud = yes\n'], "rain.rules.txt"));
-    return dropped;
-  });
-  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await drop(page, { "rain.rules.txt": 'mod "Rain" for "the_ford"\nset mud = yes\n' });
   await page.getByLabel("Mod: Rain").check();
   await sees(rowOf(page, "Chevau-légers"), "−16.7 0%");
 
@@ -183,7 +178,9 @@ test("a scenario takes rosters and mods as files, and its archive opens again", 
   const archive = await saved(page, "Save the rules");
   await goTo(page, "Library");
   await chooseFiles(page, "Open files", { [archive.name]: archive.bytes });
-  await lancers(page, "91.7%");
+  await button(page, "Take back Unit = list.csv").click();
+  await page.getByRole("slider").fill("3");
+  await lancers(page, "77.8%");
   await button(page, "old_list.csv").click();
   await textBecomes(page, "Chevau-légers");
 });
@@ -222,6 +219,36 @@ test("questions, tuning, tests and one game", async (context) => {
     muster(["run", "examples/the_ford.rules", "--seed", "2"]),
   );
   await sees(page, roll);
+});
+
+test("each sort of measure gets its own chart, even under one name", async (context) => {
+  const text = `sides Red
+play 3 turns
+track total: number = 0
+track sky: one of (clear, wet) = clear
+kind Unit { here = no }
+roster Unit
+  | name  |
+  | Guard |
+rule r {
+  total += d2
+  if turn is 2 { sky = wet }
+  for unit in Unit where d2 is 2 { unit.here = yes }
+}
+measure arrived of Unit = first turn when here
+measure arrived of Side = count(Unit where here)
+measure running = total each turn
+measure weather = sky each turn
+measure high = total is 6`;
+  const page = await visit(context, fragmentFor(text));
+  const card = (name) =>
+    page.locator(".measure").filter({ has: page.getByRole("heading", { name }) });
+  await sees(rowOf(card("Arrived").first(), "Guard"), "12.5%");
+  await sees(card("Arrived").last(), "mean 0.88");
+  await sees(rowOf(card("Running"), "Running"), "4.5");
+  await card("Weather").getByRole("slider").fill("1");
+  await sees(rowOf(card("Weather"), "clear"), "100%");
+  await sees(card("High"), "12.5%");
 });
 
 test("best choices", async (context) => {

@@ -68,6 +68,7 @@ export function Editor({ desk }: { desk: Desk }): VNode {
 
   useLayoutEffect(() => {
     const { doc } = view.state;
+    if (doc.length === text.length && doc.toString() === text) return;
     const wanted = view.state.toText(text);
     if (wanted.eq(doc)) return;
     view.dispatch({

@@ -64,7 +64,9 @@ export function connect(): void {
 
 /** Those that the open one may read. */
 export function setOtherFiles(others: readonly ScenarioFile[]): void {
-  const next = Object.fromEntries(others.map(({ name, text }) => [FOLDER + name, text]));
+  const next = Object.fromEntries(
+    others.map(({ name, text }) => [FOLDER + name, text.replaceAll("\0", "\uFFFD")]),
+  );
   const paths = new Set([...Object.keys(files), ...Object.keys(next)]);
   if ([...paths].every((path) => files[path] === next[path])) return;
   files = next;

@@ -3,7 +3,15 @@ import { batch, computed, effect, signal } from "@preact/signals";
 
 import type { CompileOptions } from "../../module/index.js";
 import { go, replaceRoute } from "../route.js";
-import { scenarioSchema, sourceOf, type Controls, type Scenario } from "./scenario.js";
+import { announce } from "../widgets/notices.js";
+import {
+  objectionTo,
+  scenarioSchema,
+  sourceOf,
+  valueIn,
+  type Controls,
+  type Scenario,
+} from "./scenario.js";
 import { newId, Shelf } from "./shelf.js";
 
 export const scenarios = new Shelf("scenario", scenarioSchema);
@@ -31,7 +39,18 @@ export class Desk {
     return /^write\/(.+)/.exec(this.route.value)?.[1];
   }
 
+  get isKept(): boolean {
+    return scenarios.items.value.has(this.id ?? "");
+  }
+
+  /** It refuses what could not be read back. */
   change(changes: Partial<Scenario>): void {
+    const objection = objectionTo({ ...this.scenario.value, ...changes });
+    if (objection) announce(objection, "error");
+    else this.#keep(changes);
+  }
+
+  #keep(changes: Partial<Scenario>): void {
     batch(() => {
       const id = this.id ?? newId();
       this.scenario.value = { ...this.scenario.value, ...changes };
@@ -48,13 +67,13 @@ export class Desk {
 
   setText(name: string, text: string): void {
     const { files } = this.scenario.value;
-    this.change({ files: files.map((file) => (file.name === name ? { name, text } : file)) });
+    this.#keep({ files: files.map((file) => (file.name === name ? { name, text } : file)) });
   }
 
   /** The value of a box in one of the tools, and how to change it. */
   field(name: string, usual = ""): { value: string; onChange: (value: string) => void } {
     return {
-      value: this.scenario.value.forms[name] ?? usual,
+      value: valueIn(this.scenario.value.forms, name) ?? usual,
       onChange: (value) => {
         this.change({ forms: { ...this.scenario.value.forms, [name]: value } });
       },

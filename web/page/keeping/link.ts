@@ -10,6 +10,7 @@ export const LINK_MARK = "share=";
 const MOST_CHARACTERS = 1_000_000;
 
 const TOO_LARGE = "This link is too large to open. Ask for the scenario's files instead.";
+const TOO_NEW = "This link was made by a later Muster. Open it in an up-to-date copy of this page.";
 const DAMAGED =
   "This link is damaged. It may have been cut short on its way, so ask for it again, or for the scenario's files.";
 
@@ -55,17 +56,16 @@ export async function readLink(link: string): Promise<Scenario> {
   const unfolded = link.replace(/\s|%0[AD]|%20/gi, "");
   const [, version, letters] = /share(?:=|%3D)(\d+)\.([\w-]*)/i.exec(unfolded) ?? [];
   if (letters === undefined) throw new Error(DAMAGED);
-  if (Number(version) > VERSION)
-    throw new Error(
-      "This link was made by a later Muster. Open it in an up-to-date copy of this page.",
-    );
+  if (Number(version) !== VERSION) throw new Error(Number(version) > VERSION ? TOO_NEW : DAMAGED);
   if (letters.length > MOST_CHARACTERS) throw new Error(TOO_LARGE);
   let scenario: Scenario | null;
   try {
     const json = await inflate(letters);
     scenario = json === null ? null : v.parse(scenarioSchema, JSON.parse(json));
-  } catch {
-    throw new Error(DAMAGED);
+  } catch (error) {
+    const hasNewControl =
+      v.isValiError(error) && error.issues.every(({ expected }) => expected === "never");
+    throw new Error(hasNewControl ? TOO_NEW : DAMAGED);
   }
   if (!scenario) throw new Error(TOO_LARGE);
   return scenario;

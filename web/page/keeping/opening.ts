@@ -1,19 +1,24 @@
 // Getting files into the page.
 import { unzipSync } from "fflate";
+import * as v from "valibot";
 
 import { openSavedGame } from "../play/games.js";
 import { announce } from "../widgets/notices.js";
 import { asFailure } from "../work/messages.js";
 import { run } from "../work/pool.js";
 import { addScenario, type Desk } from "./desk.js";
+import { MANIFEST } from "./saving.js";
 import {
   isMod,
   isRules,
   MOST_BYTES,
   MOST_FILES,
   namesUsedBy,
+  objectionTo,
   objectionToName,
   scenarioOf,
+  scenarioSchema,
+  type Scenario,
   type ScenarioFile,
 } from "./scenario.js";
 
@@ -50,8 +55,10 @@ async function textsOf(chosen: readonly File[]): Promise<ScenarioFile[]> {
         name,
         files.map((each) => each.name),
       );
-      if (objection ?? files.length >= MOST_FILES) throw new Error(objection ?? TOO_MUCH);
-      files.push({ name, text: await run("decode", { name, bytes }) });
+      if (objection ?? files.length > MOST_FILES) throw new Error(objection ?? TOO_MUCH);
+      const text =
+        name === MANIFEST ? new TextDecoder().decode(bytes) : await run("decode", { name, bytes });
+      files.push({ name, text });
     }
   }
   return files;
@@ -68,32 +75,51 @@ function mainOf(files: readonly ScenarioFile[]): ScenarioFile | undefined {
 /** A file that is replaced stays under another name, so nothing is lost. */
 function addTo(open: Desk, added: readonly ScenarioFile[]): void {
   const files = [...open.scenario.value.files];
+  const notes: string[] = [];
   for (const file of added) {
     const names = files.map(({ name }) => name);
     const at = names.indexOf(file.name);
     const old = files[at];
-    const objection = objectionToName(file.name, old ? [] : names);
-    if (objection ?? files.length >= MOST_FILES) throw new Error(objection ?? TOO_MUCH);
     files[old ? at : files.length] = file;
     if (!old || old.text === file.text) continue;
     let name = old.name;
     while (names.includes(name)) name = name.replace(/[^/]*$/, "old_$&");
     files.push({ name, text: old.text });
-    announce(`${file.name} has been replaced. What it had before is in ${name}.`);
+    notes.push(`${file.name} has been replaced. What it had before is in ${name}.`);
   }
+  const objection = objectionTo({ ...open.scenario.value, files });
+  if (objection) throw new Error(objection);
+  for (const note of notes) announce(note);
   open.change({ files });
   open.openFile.value = added[0]?.name ?? open.openFile.value;
 }
 
-/** A saved game is played on. Other files join the scenario, if one is given, or else make a new one. */
+function archived(manifest: ScenarioFile, files: ScenarioFile[]): Scenario {
+  try {
+    return v.parse(scenarioSchema, { ...(JSON.parse(manifest.text) as object), files });
+  } catch {
+    throw new Error(`${MANIFEST} is damaged, or does not fit these files. Open them without it.`);
+  }
+}
+
+function isGame({ name }: File): boolean {
+  return /\.json$/i.test(name) && name !== MANIFEST;
+}
+
+/**
+ * A saved game is played on, and a saved scenario opens as one. Other files join the scenario, if
+ * one is given, or else make a new one.
+ */
 export async function openFiles(chosen: readonly File[], open?: Desk): Promise<void> {
   try {
-    for (const game of chosen.filter(({ name }) => /\.json$/i.test(name)))
-      await openSavedGame(game);
-    const files = await textsOf(chosen.filter(({ name }) => !/\.json$/i.test(name)));
+    for (const game of chosen.filter(isGame)) await openSavedGame(game);
+    const texts = await textsOf(chosen.filter((file) => !isGame(file)));
+    const files = texts.filter(({ name }) => name !== MANIFEST);
+    const manifest = texts.find(({ name }) => name === MANIFEST);
     if (files.length === 0) return;
     const main = mainOf(files);
-    if (open) addTo(open, files);
+    if (manifest) addScenario(archived(manifest, files));
+    else if (open) addTo(open, files);
     else if (main) addScenario(scenarioOf(files, main.name));
     else
       throw new Error(

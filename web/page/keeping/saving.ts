@@ -3,6 +3,9 @@ import { strToU8, zipSync } from "fflate";
 
 import { scenarioTitle, type Scenario } from "./scenario.js";
 
+/** In an archive, it has the rest of the scenario as a link does. */
+export const MANIFEST = "muster-scenario.json";
+
 /** A title as the start of a file's name. */
 export function stemOf(title: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["scenario"];
@@ -24,11 +27,9 @@ export function downloadRules(scenario: Scenario): void {
     download(only.name.replace(/.*\//, ""), only.text);
     return;
   }
-  // The first file of an archive is taken for the main one when it is opened again.
-  const files = [...scenario.files].sort(
-    (a, b) => Number(b.name === scenario.main) - Number(a.name === scenario.main),
-  );
-  const archive = zipSync(Object.fromEntries(files.map(({ name, text }) => [name, strToU8(text)])));
+  const { files, ...rest } = scenario;
+  const all = [...files, { name: MANIFEST, text: JSON.stringify(rest, null, 2) }];
+  const archive = zipSync(Object.fromEntries(all.map(({ name, text }) => [name, strToU8(text)])));
   download(`${stemOf(scenarioTitle(scenario))}.zip`, archive.slice());
 }
 

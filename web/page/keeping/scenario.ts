@@ -20,10 +20,32 @@ export function objectionToName(name: string, others: readonly string[] = []): s
   return undefined;
 }
 
-const texts = v.optional(v.array(v.string()), []);
-const textsByName = v.optional(v.record(v.string(), v.string()), {});
+const MOST_CONTROLS = 1000;
+const TOO_MANY = "A scenario can have at most 1,000 controls of each sort.";
 
-const controlsSchema = v.object({
+const texts = v.optional(v.pipe(v.array(v.string()), v.maxLength(MOST_CONTROLS, TOO_MANY)), []);
+
+// Valibot's own record drops names such as "prototype", which rules are free to use.
+const textsByName = v.optional(
+  v.pipe(
+    v.custom<Record<string, string>>(
+      (value) =>
+        typeof value === "object" &&
+        value !== null &&
+        !Array.isArray(value) &&
+        Object.values(value).every((each) => typeof each === "string"),
+    ),
+    v.check((values) => Object.keys(values).length <= MOST_CONTROLS, TOO_MANY),
+  ),
+  {},
+);
+
+export function valueIn(values: Record<string, string>, name: string): string | undefined {
+  return Object.hasOwn(values, name) ? values[name] : undefined;
+}
+
+/** To pass over a control from a later Muster would be to show the wrong odds. */
+const controlsSchema = v.strictObject({
   mods: texts,
   settings: textsByName,
   rosters: textsByName,
@@ -36,21 +58,26 @@ export const scenarioSchema = v.pipe(
   v.object({
     files: v.pipe(
       v.array(v.object({ name: v.string(), text: v.string() })),
-      v.maxLength(MOST_FILES),
+      v.maxLength(MOST_FILES, `A scenario can have at most ${String(MOST_FILES)} files.`),
     ),
     /** The file that is compiled. */
     main: v.string(),
     controls: v.optional(controlsSchema, {}),
-    /** What has been typed into the questions' boxes. */
+    /** What has been typed into the tools' boxes. */
     forms: textsByName,
   }),
-  v.check(({ files, main }) => {
-    const names = files.map(({ name }) => name);
-    return (
-      names.includes(main) && names.every((name, at) => !objectionToName(name, names.slice(0, at)))
-    );
+  v.rawCheck(({ dataset, addIssue }) => {
+    if (!dataset.typed || dataset.issues) return;
+    const names = dataset.value.files.map(({ name }) => name);
+    const objections = names.flatMap((name, at) => objectionToName(name, names.slice(0, at)) ?? []);
+    if (!names.includes(dataset.value.main)) objections.push("The main file is missing.");
+    for (const message of objections) addIssue({ message });
   }),
 );
+
+export function objectionTo(scenario: Scenario): string | undefined {
+  return v.safeParse(scenarioSchema, scenario).issues?.[0].message;
+}
 
 export type Scenario = v.InferOutput<typeof scenarioSchema>;
 export type Controls = Scenario["controls"];

@@ -1,7 +1,9 @@
 // Things that are kept in the browser. Local storage is written at once, so a reload cannot come
 // between a change and its keeping.
-import { computed, effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import * as v from "valibot";
+
+import { inStorage, store, unstored } from "./storage.js";
 
 const recordSchema = v.object({
   format: v.literal(1),
@@ -15,48 +17,8 @@ const recordSchema = v.object({
 
 export type Kept<Value> = Omit<v.InferOutput<typeof recordSchema>, "value"> & { value: Value };
 
-/** What storage has refused, by key. The tab's history holds it through a reload. */
-const unstored = signal(
-  (history.state as { unstored?: Record<string, string> } | null)?.unstored ?? {},
-);
-export const hasUnstored = computed(() => Object.keys(unstored.value).length > 0);
 /** Whether two tabs changed one thing at once, so that both versions have been kept. */
 export const hasForked = signal(false);
-
-function holdInHistory(): void {
-  const state = hasUnstored.value ? { unstored: unstored.value } : null;
-  try {
-    if (state ?? history.state) history.replaceState(state, "");
-  } catch {
-    // Safari limits how often this is done. The warning on leaving the page still stands.
-  }
-}
-
-effect(holdInHistory);
-addEventListener("hashchange", holdInHistory);
-addEventListener("beforeunload", (event) => {
-  if (hasUnstored.value) event.preventDefault();
-});
-
-/** A browser that is set to keep nothing throws at the mere mention of its storage. */
-export function inStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-function store(key: string, text: string | null): void {
-  const isStored = inStorage((storage) => {
-    if (text === null) storage.removeItem(key);
-    else storage.setItem(key, text);
-    return true;
-  });
-  const rest = Object.entries(unstored.peek()).filter(([other]) => other !== key);
-  if (!isStored && text !== null) rest.push([key, text]);
-  if (rest.length > 0 || hasUnstored.peek()) unstored.value = Object.fromEntries(rest);
-}
 
 export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(2)), (word) => word.toString(36)).join(
@@ -81,7 +43,9 @@ export class Shelf<Value> {
     shelves.push(this);
     this.#load();
     addEventListener("storage", ({ key, newValue }) => {
-      if (key?.startsWith(this.#prefix)) this.#hear(key.slice(this.#prefix.length), newValue);
+      // There is no key when everything has been cleared.
+      if (key === null) this.#load();
+      else if (key.startsWith(this.#prefix)) this.#hear(key.slice(this.#prefix.length), newValue);
     });
   }
 
@@ -91,7 +55,9 @@ export class Shelf<Value> {
   }
 
   put(id: string, value: Value): void {
-    const stored = this.#parse(inStorage((storage) => storage.getItem(this.#prefix + id)));
+    const text = inStorage((storage) => storage.getItem(this.#prefix + id));
+    const stored = this.#parse(text);
+    if (text && !stored) store(this.#prefix + newId(), text);
     if (stored && stored.revision !== this.#seen.get(id)) this.#keepCopy(stored);
     this.#write(id, value, stored?.revision ?? null, this.items.peek().get(id)?.isCopy ?? false);
   }
@@ -100,6 +66,13 @@ export class Shelf<Value> {
     store(this.#prefix + id, null);
     this.#set(id, undefined);
     for (const shelf of shelves) shelf.storeAgain();
+  }
+
+  /** Those that storage has refused. */
+  unstored(): Value[] {
+    return this.list().flatMap(([id, { value }]) =>
+      this.#prefix + id in unstored.peek() ? [value] : [],
+    );
   }
 
   /** There may be room now for what was refused. */
@@ -123,7 +96,7 @@ export class Shelf<Value> {
     this.storeAgain();
   }
 
-  /** What cannot be read, as from a later Muster, is left where it is. */
+  /** What cannot be read, as from a later Muster, is not listed, and is never overwritten. */
   #parse(text: string | null | undefined): Kept<Value> | undefined {
     try {
       const kept = v.parse(recordSchema, JSON.parse(text ?? ""));

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 
 import type { Description, Named } from "../../module/index.js";
 import type { Desk } from "../keeping/desk.js";
-import { isMod, isRules, titleOf, type Controls } from "../keeping/scenario.js";
+import { isMod, isRules, titleOf, valueIn, type Controls } from "../keeping/scenario.js";
 import { Dialog } from "../widgets/dialog.js";
 import { CheckField, Form, SelectField, TextField, ValueField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";
@@ -23,17 +23,17 @@ function changed(
 }
 
 /** Each change that is in force, and the controls without it. */
-function changesIn(controls: Controls): { words: string; without: Partial<Controls> }[] {
+function changesIn(controls: Controls): { words: string; without: () => Partial<Controls> }[] {
   const listed = (["mods", "events", "facts"] as const).flatMap((sort) =>
     controls[sort].map((words, at) => ({
       words,
-      without: { [sort]: controls[sort].filter((_, other) => other !== at) },
+      without: () => ({ [sort]: controls[sort].filter((_, other) => other !== at) }),
     })),
   );
   const named = (["settings", "rosters", "choices"] as const).flatMap((sort) =>
     Object.entries(controls[sort]).map(([name, value]) => ({
       words: `${name} = ${value}`,
-      without: { [sort]: changed(controls[sort], name, "") },
+      without: () => ({ [sort]: changed(controls[sort], name, "") }),
     })),
   );
   return [...named, ...listed];
@@ -50,7 +50,7 @@ export function ChangesInForce({ desk }: { desk: Desk }): VNode | null {
           key={at}
           class="chip"
           aria-label={`Take back ${words}`}
-          onClick={() => desk.changeControls(without)}
+          onClick={() => desk.changeControls(without())}
         >
           <span>{words}</span> <X />
         </button>
@@ -76,7 +76,7 @@ function Supposing(props: {
   const submit = (): void => {
     props.onAdd(
       `turn=${turn.trim()}`,
-      asked.map(({ name }) => `${name}=${typed[name] ?? ""}`),
+      asked.map(({ name }) => `${name}=${valueIn(typed, name) ?? ""}`),
     );
     props.onClose();
   };
@@ -97,7 +97,7 @@ function Supposing(props: {
             required
             label={props.pick ? "Value" : heading(name)}
             input={inputFor(type, description)}
-            value={typed[name] ?? ""}
+            value={valueIn(typed, name) ?? ""}
             onChange={(value) => setTyped({ ...typed, [name]: value })}
           />
         ))}
@@ -189,7 +189,7 @@ function RostersAndPolicies({
               key={name}
               label={`Roster of ${name}`}
               options={[{ label: "as written", value: "" }, ...sheets]}
-              value={controls.rosters[name] ?? ""}
+              value={valueIn(controls.rosters, name) ?? ""}
               onChange={(path) =>
                 desk.changeControls({ rosters: changed(controls.rosters, name, path) })
               }
@@ -206,7 +206,7 @@ function RostersAndPolicies({
                 waits
                 label={heading(name)}
                 placeholder="its own policy"
-                value={controls.choices[name] ?? ""}
+                value={valueIn(controls.choices, name) ?? ""}
                 suggestions={
                   type.sort === "yes_no" ? ["yes", "no"] : ["first", "random", ...type.words]
                 }
@@ -238,7 +238,6 @@ export function ControlsView({
     const others = controls.mods.filter((other) => other !== name);
     desk.changeControls({ mods: isOn ? [...others, name] : others });
   };
-  const own = new Map(Object.entries(controls.settings));
   const isSwitch = ({ type }: Named): boolean => type.sort === "yes_no" && !type.optional;
   return (
     <>
@@ -257,7 +256,7 @@ export function ControlsView({
           <CheckField
             key={name}
             label={heading(name)}
-            checked={(own.get(name) ?? spelt(value)) === "yes"}
+            checked={(valueIn(controls.settings, name) ?? spelt(value)) === "yes"}
             onChange={(isOn) => set(name, spelt(isOn))}
           />
         ))}
@@ -274,7 +273,8 @@ export function ControlsView({
               hint={undefined}
               title={type.text}
               value={
-                own.get(name) ?? spelt(value, type.sort === "duration" ? "minutes" : type.unit)
+                valueIn(controls.settings, name) ??
+                spelt(value, type.sort === "duration" ? "minutes" : type.unit)
               }
               onChange={(typed) => set(name, typed)}
             />

@@ -8,13 +8,50 @@ import { useSome } from "../widgets/some.js";
 import { counted, heading, percent } from "../widgets/words.js";
 import { grouped, type Entry, type Figures } from "./figures.js";
 import { Method, Premises } from "./marks.js";
-import { Arrivals, EachTurn, type MeasureProps } from "./over-time.js";
+import { Arrivals, EachTurn } from "./over-time.js";
 import { Spreads } from "./spreads.js";
 
-function chartFor(entries: Entry[], timing: string | undefined): (props: MeasureProps) => VNode {
-  if (entries[0]?.turn !== undefined) return EachTurn;
-  const hasTurns = entries.some(({ outcomes }) => outcomes[0]?.cumulative !== undefined);
-  return hasTurns || timing === "first_turn_when" ? Arrivals : Spreads;
+const charts = { curves: Arrivals, means: EachTurn, chances: EachTurn, bars: Spreads };
+
+/** It is undefined if the entries have only none, which fits any chart. */
+function chartOf(entries: Entry[]): keyof typeof charts | undefined {
+  if (entries[0]?.turn !== undefined) {
+    if (entries.some(({ mean }) => mean !== undefined)) return "means";
+    return entries.some(({ outcomes }) => outcomes.some(({ value }) => value !== null))
+      ? "chances"
+      : undefined;
+  }
+  const first = entries[0]?.outcomes[0];
+  if (first?.cumulative !== undefined) return "curves";
+  return (first?.value ?? null) === null ? undefined : "bars";
+}
+
+/** Two kinds can each have a measure of one name, and those need not be alike. */
+function cardsOf(
+  all: Entry[],
+  description: Description | undefined,
+): { name: string; chart: keyof typeof charts; entries: Entry[] }[] {
+  return grouped(all, ({ name, turn }) => JSON.stringify([name, turn === undefined])).flatMap(
+    ([, named]) => {
+      const { name = "", turn } = named[0] ?? {};
+      const subjects = grouped(named, ({ subject, side }) => JSON.stringify([subject, side])).map(
+        ([, entries]) => ({ entries, chart: chartOf(entries) }),
+      );
+      const isArrival = description?.measures.some(
+        (each) => each.name === name && each.timing === "first_turn_when",
+      );
+      const usual =
+        turn === undefined && isArrival
+          ? "curves"
+          : (subjects.find(({ chart }) => chart)?.chart ??
+            (turn === undefined ? "bars" : "chances"));
+      return grouped(subjects, ({ chart }) => chart ?? usual).map(([chart, alike]) => ({
+        name,
+        chart,
+        entries: alike.flatMap(({ entries }) => entries),
+      }));
+    },
+  );
 }
 
 /** `before` has the earlier version of each entry that has changed. */
@@ -25,7 +62,7 @@ export function FiguresView(props: {
 }): VNode {
   const { figures, before = new Map<string, Entry>(), description } = props;
   const [measures, more] = useSome(
-    useMemo(() => grouped(figures.entries, ({ name }) => name), [figures]),
+    useMemo(() => cardsOf(figures.entries, description), [figures]),
     12,
   );
   const withheld = [...new Set(figures.withheld?.map(({ name }) => heading(name)))];
@@ -40,13 +77,10 @@ export function FiguresView(props: {
         </p>
       )}
       {hasGames &&
-        measures.map(([name, entries]) => {
-          const Drawn = chartFor(
-            entries,
-            description?.measures.find((each) => each.name === name)?.timing,
-          );
+        measures.map(({ name, chart, entries }) => {
+          const Drawn = charts[chart];
           return (
-            <section class="card measure" key={name}>
+            <section class="card measure" key={`${chart} ${name} ${String(entries[0]?.turn)}`}>
               <header>
                 <h3>{heading(name)}</h3>
                 <Method entries={entries} />

@@ -73,15 +73,7 @@ export function Arrivals({ title, entries, before, calendar }: MeasureProps): VN
 
 /** An `each turn` measure: its mean, its chance of yes, or the chance of each of its words. */
 export function EachTurn({ title, entries, before, calendar }: MeasureProps): VNode {
-  const values = [
-    ...new Set(entries.flatMap(({ outcomes }) => outcomes.map(({ value }) => value))),
-  ];
-  const hasMean = values.some((value) => typeof value === "number");
-  const shown = hasMean
-    ? [null]
-    : values.some((value) => typeof value === "boolean")
-      ? [true]
-      : values;
+  const hasMean = entries.some(({ mean }) => mean !== undefined);
   // An entry's key ends in its place among namesakes.
   const subjects = grouped(entries, ({ subject, side, key }) =>
     JSON.stringify([subject, side, key.replace(/.*\]/, "")]),
@@ -89,6 +81,15 @@ export function EachTurn({ title, entries, before, calendar }: MeasureProps): VN
   const series = subjects.flatMap(([key, turns]) => {
     const byTurn = new Map(turns.map((entry) => [entry.turn, entry]));
     const hasChanged = turns.some((entry) => before.has(entry.key));
+    const versions = turns.flatMap((entry) => [entry, before.get(entry.key) ?? []].flat());
+    const values = [
+      ...new Set(versions.flatMap(({ outcomes }) => outcomes.map(({ value }) => value))),
+    ];
+    const shown = hasMean
+      ? [null]
+      : values.some((value) => typeof value === "boolean")
+        ? [true]
+        : values;
     return shown.map((value): Series => {
       const read = (entry: Entry | undefined): number | undefined =>
         entry && (hasMean ? entry.mean : chanceOf(entry, value));

@@ -1,16 +1,15 @@
 // The umpire, as a touch screen.
-import { Ellipsis, EyeOff, Lock, Play, Redo2, Undo2 } from "lucide-preact";
+import { EyeOff, Lock, Play, Redo2, Undo2 } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import type { Panel } from "../../module/index.js";
-import { Dialog } from "../widgets/dialog.js";
-import { Form, TextField } from "../widgets/fields.js";
 import { FailureView, ProgressBar } from "../widgets/outcome.js";
 import { Tabs } from "../widgets/tabs.js";
 import { heading } from "../widgets/words.js";
+import { Cover, useHasBeenAway } from "./cover.js";
+import { GameMenu } from "./game-menu.js";
 import { downloadGame, games, type KeptGame } from "./games.js";
-import { SeatField } from "./lobby.js";
 import { News, Notes, Now } from "./now.js";
 import { canSet } from "./reports.js";
 import { Sitting, type Seen } from "./sitting.js";
@@ -34,72 +33,6 @@ function Clock({ panel, children }: { panel: Panel; children: ComponentChildren 
       </div>
       {children}
     </header>
-  );
-}
-
-function Cover(props: { taker: string; onShow: () => void }): VNode {
-  return (
-    <section class="cover">
-      <Lock />
-      <h2>Pass the phone to {props.taker}</h2>
-      <p>What comes next is for {props.taker} alone.</p>
-      <button class="primary" onClick={props.onShow}>
-        Only {props.taker} can see: show it
-      </button>
-    </section>
-  );
-}
-
-function More({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
-  const [isOpen, setOpen] = useState(false);
-  const [destination, setDestination] = useState("");
-  const [seat, setSeat] = useState(kept.seat);
-  const playTo = (line: string): void => {
-    setOpen(false);
-    sitting.say(line);
-  };
-  return (
-    <>
-      <button class="icon" aria-label="More for this game" onClick={() => setOpen(true)}>
-        <Ellipsis />
-      </button>
-      {isOpen && (
-        <Dialog title="This game" onClose={() => setOpen(false)}>
-          {panel.prompt.sort === "play" && !panel.over && !panel.secret && (
-            <>
-              <div class="options">
-                <button onClick={() => playTo("step")}>Play one phase</button>
-                <button onClick={() => playTo("turn")}>Finish the turn</button>
-                <button onClick={() => playTo("to the end")}>Play to the end</button>
-              </div>
-              <Form
-                class="inline"
-                onSubmit={() => playTo(`to ${destination.trim().replace(/^\d{1,3}$/, "turn $&")}`)}
-              >
-                <TextField
-                  label="Play on to"
-                  required
-                  value={destination}
-                  onChange={setDestination}
-                  placeholder="turn 5, or 2 PM"
-                />
-                <button>Go</button>
-              </Form>
-            </>
-          )}
-          <Form class="inline" onSubmit={() => games.put(sitting.id, { ...kept, seat })}>
-            <SeatField sides={panel.sides} seat={seat} onChange={setSeat} />
-            <button>Change</button>
-          </Form>
-          <div class="actions ruled">
-            <p class="aside">
-              The file holds every side’s secrets. <code>muster play</code> opens it too.
-            </p>
-            <button onClick={() => downloadGame(kept)}>Save as a file</button>
-          </div>
-        </Dialog>
-      )}
-    </>
   );
 }
 
@@ -130,36 +63,19 @@ function Controls({ panel, sitting }: Seen): VNode {
   );
 }
 
-/** Whether the page has been out of sight, after which anyone may be holding the phone. */
-function useCover(panel: Panel): [boolean, () => void] {
-  const [covered, setCovered] = useState<Panel>();
-  useLayoutEffect(() => {
-    const cover = (): void => {
-      setCovered(panel);
-    };
-    document.addEventListener("visibilitychange", cover);
-    addEventListener("pagehide", cover);
-    return () => {
-      document.removeEventListener("visibilitychange", cover);
-      removeEventListener("pagehide", cover);
-    };
-  }, [panel]);
-  return [panel.secret && covered !== undefined, () => setCovered(undefined)];
-}
-
 /** It is made anew for each viewer, so that no tab or dialog can keep what the last one saw. */
 function Screen({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
   const [tab, setTab] = useState("Now");
-  const [isCovered, uncover] = useCover(panel);
+  const [hasBeenAway, uncover] = useHasBeenAway();
+  const isCovered = hasBeenAway && panel.secret;
   const body = useRef<HTMLDivElement>(null);
   const seen = { panel, sitting };
   useEffect(() => {
     // What was pressed has often gone, which would leave a keyboard at the top of the page.
     const next =
-      body.current?.querySelector<HTMLElement>(".cover button, .prompt input, .prompt h2") ??
+      body.current?.querySelector<HTMLElement>(".cover h2, .prompt h2") ??
       body.current?.querySelector<HTMLElement>(".controls-bar .primary");
-    if (document.activeElement === document.body && !(next instanceof HTMLInputElement))
-      next?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) next?.focus({ preventScroll: true });
     if (tab === "Now") body.current?.querySelector(".prompt")?.scrollIntoView({ block: "nearest" });
   }, [panel, isCovered]);
   useEffect(() => {
@@ -193,7 +109,7 @@ function Screen({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
         </p>
       )}
       <Clock panel={panel}>
-        <More {...seen} kept={kept} />
+        <GameMenu {...seen} kept={kept} />
       </Clock>
       <Tabs
         label="Views of the game"

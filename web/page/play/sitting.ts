@@ -1,5 +1,5 @@
 // One game while it is on the screen. All that is secret lives here and in its worker, and so goes
-// with a reload or on leaving. A game always opens as everyone may see it.
+// with a reload or on leaving. On a shared phone, a game opens as everyone may see it.
 import { batch, effect, signal, untracked } from "@preact/signals";
 
 import type { Button, NewsLine, Panel } from "../../module/index.js";
@@ -154,13 +154,14 @@ export class Sitting {
     });
   }
 
-  #current(): Channel {
-    if (!this.#channel) throw new Error("No game is open.");
-    return this.#channel;
-  }
-
-  log(): Promise<NewsLine[]> {
-    return this.#current().call("log", undefined);
+  async log(): Promise<NewsLine[]> {
+    const channel = this.#channel;
+    try {
+      return (await channel?.call("log", undefined)) ?? [];
+    } catch (error) {
+      if (error instanceof Vanished && channel === this.#channel) this.reopen();
+      throw error;
+    }
   }
 
   /** Another worker does this, so that play can go on and stopping it disturbs nothing. */

@@ -33,8 +33,9 @@ export function sees(within, text) {
   return within.getByText(text).filter({ visible: true }).first().waitFor();
 }
 
-export function rowOf(page, name) {
-  return page.getByRole("row").filter({ has: page.getByRole("rowheader", { name }) });
+export function rowOf(within, name) {
+  const page = within.page?.() ?? within;
+  return within.getByRole("row").filter({ has: page.getByRole("rowheader", { name }) });
 }
 
 export function goTo(page, name) {
@@ -76,4 +77,13 @@ export async function startGame(page, { seed = "1", ownDice = false, seat } = {}
 export async function press(page, name) {
   await button(page, name).click();
   await page.locator(".sitting > .status .working").waitFor({ state: "detached" });
+}
+
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((texts) => {
+    const dropped = new DataTransfer();
+    for (const [name, text] of Object.entries(texts)) dropped.items.add(new File([text], name));
+    return dropped;
+  }, files);
+  await page.locator("main, .cm-content").last().dispatchEvent("drop", { dataTransfer });
 }
