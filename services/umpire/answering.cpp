@@ -83,7 +83,11 @@ void Dialogue::put(const Question& question) {
   if (question.op == ir::Op::Roll) {
     ask(fmt::format("{} ({}; Enter lets Muster roll): ", words,
                     question.needs_faces ? "each die, as in 3+4" : "the total"),
-        {.sort = Prompt::Sort::Roll, .words = words, .needs_faces = question.needs_faces}, reply);
+        {.sort = Prompt::Sort::Roll,
+         .words = words,
+         .dice = question.source,
+         .needs_faces = question.needs_faces},
+        reply);
     return;
   }
   screen_.say(question.op == ir::Op::Choose ? words : words + ":");

@@ -87,7 +87,8 @@ void Dialogue::ask_for_order(const std::vector<FieldOf>& all, std::vector<FieldO
       {.sort = Prompt::Sort::Order,
        .words = session_->title_of(order),
        .usual = present,
-       .order = order},
+       .order = order,
+       .orders_left = asked.size() - 1},
       [this, all, asked](const std::string& line) mutable {
         if (line == "done") {
           refuse(breaches_of_orders(*session_, all));

@@ -18,9 +18,11 @@ struct Prompt {
   std::vector<std::string> options;
   /// What an empty answer gives, unless that is left to chance.
   std::optional<std::string> usual;
+  std::string dice;
   bool needs_faces = false;
-  /// The one that is being written.
+  /// The one that is being written, and how many come after it.
   std::optional<FieldOf> order;
+  size_t orders_left = 0;
 };
 
 struct Note {

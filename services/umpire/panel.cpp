@@ -47,6 +47,10 @@ class PanelWriter {
     const Game& game = session_->game();
     const std::vector<int32_t>& starts = program.calendar.turn_starts;
     const bool has_time = game.turn() > 0 && !starts.empty();
+    const Json ordering = may_order(is_shared);
+    // An undo could take back another side's order, and being offered one would show that there is
+    // one.
+    const bool may_undo = !is_shared || ordering.empty();
     Json panel{
         {"title", program.title},
         {"turn", game.turn()},
@@ -60,8 +64,8 @@ class PanelWriter {
         {"viewer", side_or_null(*session_, page_->viewer.value_or(ir::kEveryone))},
         {"sides", sides_of(*session_)},
         {"called", Json::array()},
-        {"may_order", may_order(is_shared)},
-        {"can_undo", std::ranges::any_of(session_->moves(), &Move::opens_call)},
+        {"may_order", ordering},
+        {"can_undo", may_undo && std::ranges::any_of(session_->moves(), &Move::opens_call)},
         {"can_redo", session_->can_redo()},
         {"has_odds", program.result_count() > 0},
         {"prompt", prompt()},
@@ -117,7 +121,9 @@ class PanelWriter {
             {"words", asks.words},
             {"options", asks.options},
             {"usual", optional_text(asks.usual)},
+            {"dice", asks.dice},
             {"needs_faces", asks.needs_faces},
+            {"orders_left", asks.orders_left},
             {"input", asks.order
                           ? Json(input(asks.order->field->type, session_->knower_of(*asks.order)))
                           : Json()}};
@@ -169,6 +175,7 @@ class PanelWriter {
                         {"path", session_->path_of(place)},
                         {"text", reading.text(session_->program())},
                         {"last_seen", reading.sight == Reading::Sight::LastRevealed},
+                        {"secret", session_->knower_of(place) != ir::kEveryone},
                         {"is_fact", field.role == Role::Fact},
                         {"cued", std::ranges::count(page_->facts, place) > 0},
                         {"input", can_set ? Json(field_inputs_[&field]) : Json()}});

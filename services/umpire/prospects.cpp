@@ -35,7 +35,8 @@ Results prospects(const Session& session, Viewer viewer) {
   Results results = look_ahead(session, viewer);
   if (results.distributions.empty()) {
     throw Mistake(Code::BadInput, {},
-                  "All of the odds from here rest on secrets that this screen may not show.");
+                  "All of the odds from here rest on secrets that this screen may not show. An "
+                  "umpire can see them.");
   }
   std::erase_if(results.premises,
                 [](const Premise& premise) { return premise.sort == Premise::Sort::Reading; });

@@ -27,6 +27,7 @@ export interface PanelValue {
   path: string;
   text: string;
   last_seen: boolean;
+  secret: boolean;
   is_fact: boolean;
   /** Whether the rules are about to read it. */
   cued: boolean;
@@ -66,7 +67,10 @@ export interface Panel {
     options: string[];
     /** What an empty line gives, unless that is left to chance. */
     usual: string | null;
+    dice: string;
     needs_faces: boolean;
+    /** How many orders come after this one. */
+    orders_left: number;
     input: number | null;
   };
   notes: { sort: "plain" | "briefing" | "refusal"; text: string }[];

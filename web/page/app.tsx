@@ -24,6 +24,9 @@ import { Write } from "./write.js";
 const keys = new WeakMap<Desk, number>();
 let desks = 0;
 
+/** A look at the manual leads back to the game, unless another scenario has been opened since. */
+let lastGame: { route: string; desk: Desk } | undefined;
+
 function keyOf(open: Desk): number {
   if (!keys.has(open)) keys.set(open, (desks += 1));
   return keys.get(open) ?? 0;
@@ -71,9 +74,16 @@ export function App(): VNode | null {
     hasForked.value = false;
   }, [hasForked.value]);
   if (!open) return null;
+  if (current === "play")
+    lastGame = route.value === "play" ? undefined : { route: route.value, desk: open };
   const places = [
     ["write", open.route.value, "Write", PenLine],
-    ["play", "play", "Play", Dices],
+    [
+      "play",
+      current !== "play" && lastGame?.desk === open ? lastGame.route : "play",
+      "Play",
+      Dices,
+    ],
     ["library", "library", "Library", LibraryBig],
     ["manual", "manual", "Manual", BookOpen],
   ] as const;

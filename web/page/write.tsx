@@ -6,6 +6,7 @@ import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Editor } from "./editor/editor.js";
 import type { Desk } from "./keeping/desk.js";
 import { scenarioTitle } from "./keeping/scenario.js";
+import { ChangesInForce } from "./odds/controls.js";
 import { LiveOdds } from "./odds/live-odds.js";
 import { OddsPanel } from "./odds/odds-panel.js";
 import { Ask } from "./tools/ask.js";
@@ -67,6 +68,7 @@ export function Write({ desk }: { desk: Desk }): VNode {
         <h2 class="unseen">{chosen}</h2>
         {chosen === "Rules" && rules}
         {chosen === "Odds" && <OddsPanel desk={desk} odds={odds} />}
+        {Tool && chosen !== "Tests" && <ChangesInForce desk={desk} />}
         {Tool && <Tool desk={desk} description={odds.outline.value?.description} />}
       </Tabs>
     </div>

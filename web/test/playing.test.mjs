@@ -91,12 +91,7 @@ test("own dice, undo, rulings and the end, with every step kept", async (context
   await startGame(page, { ownDice: true });
   await press(page, "Begin");
   await sees(page, "Roll d6 for 9th Lancers");
-  await button(page, "7").click();
-  await press(page, "We rolled that");
-  await page.getByRole("alert").waitFor();
-  await button(page, "Rub out").click();
-  await button(page, "4").click();
-  await press(page, "We rolled that");
+  await press(page, "4");
   await sees(page, "9th Lancers reaches the ford");
 
   await page.reload();
@@ -120,6 +115,32 @@ test("own dice, undo, rulings and the end, with every step kept", async (context
   while (await button(page, "Let Muster roll").isVisible()) await press(page, "Let Muster roll");
   await sees(page, "The game is over");
   await sees(page, /Arrival of 9th Lancers\s*turn 1/);
+});
+
+test("a handful of dice is taken a throw at a time, and a double tap counts once", async (context) => {
+  const text =
+    "play 1 turn\ntrack n: number = 0\nrule volley { repeat 3 times { n += 2d6 } }\nmeasure total = n";
+  const page = await visit(context, fragmentFor(text), phone);
+  await startGame(page, { ownDice: true });
+  await press(page, "Begin");
+  for (const key of "13") await button(page, key).click();
+  await press(page, "We rolled that");
+  await page.getByRole("alert").waitFor();
+  for (const key of ["3", "+", "9", "Rub out", "4"]) await button(page, key).click();
+  await press(page, "We rolled that");
+  await sees(page, "So far: 3+4.");
+
+  // The page's timers are held, so the second tap comes in time however slow the machine is.
+  await page.locator(".settling").waitFor({ state: "detached" });
+  await page.evaluate(() => (window.setTimeout = () => 0));
+  const { x, y } = await button(page, "Let Muster roll").boundingBox();
+  await page.touchscreen.tap(x + 20, y + 20);
+  await sees(page, "So far: 3+4, Muster’s.");
+  const hit = await page.evaluate(
+    ([left, top]) => document.elementFromPoint(left, top).closest("button"),
+    [x + 20, y + 20],
+  );
+  assert.equal(hit, null);
 });
 
 test("a secret does not outlast a reload, the back button or a locked phone", async (context) => {
@@ -195,9 +216,15 @@ test("secret orders are written one by one, and held to the rules", async (conte
   await takeThePhone(page, "Rome");
   await sees(page, "The Osrhoene march: card");
   await page.getByLabel("Order", { exact: true }).selectOption("left");
-  await press(page, "Next");
-  await press(page, "Keep the rest");
-  if (await button(page, "Hide this").isVisible()) await press(page, "Hide this");
+  await press(page, /^Keep the other/);
+  await press(page, "Hide this");
+  assert.ok(await button(page, "Undo").isDisabled());
+
+  await press(page, "What Rome knows");
+  await takeThePhone(page, "Rome");
+  await sees(page, /The Osrhoene march\s*card: left/);
+  await press(page, "Hide this");
+  await sees(page, "Secret orders can be written now");
   const cwd = folderFor(context);
   writeFileSync(join(cwd, "a.json"), (await fileOfGame(page)).bytes);
   assert.match(

@@ -89,6 +89,10 @@ test("the odds follow the text and the controls, against what was there before",
   await page.getByLabel("Mud").check();
   await lancers(page, "+16.7 66.7%");
   await button(page, "Gunfire").click();
+  await page.getByLabel("On turn").fill("9");
+  await button(page, "Suppose it").click();
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+  await page.getByLabel("On turn").fill("1");
   await button(page, "Suppose it").click();
   await lancers(page, "+33.3 83.3%");
   await button(page, "Take back mud = yes").click();
@@ -125,10 +129,22 @@ test("the editor has messages, completion, chances, colours and tidying", async 
   await textBecomes(page, tidy);
 });
 
+test("rules can be typed key by key, as the manual prints them", async (context) => {
+  const page = await visit(context, fragmentFor("sides Red, Blue\nHERE"));
+  await select(page, "HERE");
+  await page.keyboard.type("kind Unit {\nside: Sid");
+  await page.getByRole("option").first().waitFor();
+  await page.keyboard.type("e\n}\nplay 2 turns");
+  assert.equal(
+    await editorText(page),
+    "sides Red, Blue\nkind Unit {\n  side: Side\n}\nplay 2 turns",
+  );
+});
+
 test("a table from a spreadsheet, a web page or Markdown is lined up", async (context) => {
   const lined = "  | roll | result |\n  | 1-3  | rain   |\n  | 4-6  | rain   |";
   const html =
-    "<table><caption>Skies</caption><tr><th>roll<th>result<tr><td>1-3<td rowspan=2><b>rain</b><img src=x><tr><td>4-6</table>";
+    "<table><caption>Skies</caption><tr><th>roll<th>result<tr><td>1-3<td rowspan=2><b>rain</b><sup><a href=#n>[1]</a></sup><img src=x><tr><td>4-6</table>";
   const page = await visit(
     context,
     fragmentFor("play 1 turn\ntable weather, rolling d6\nHERE\ntrack n = 0\n"),
@@ -139,6 +155,10 @@ test("a table from a spreadsheet, a web page or Markdown is lined up", async (co
     [
       { "text/plain": "roll | result\n--|--\n1-3 | rain\n4-6 | rain" },
       lined.replace("\n", "\n  | ---- | ------ |\n"),
+    ],
+    [
+      { "text/plain": "track a = 0\t# one\ntrack b = 0\t# two" },
+      "track a = 0\t# one\ntrack b = 0\t# two",
     ],
     [{ "text/plain": "rule r {\n\tn = 1\n}" }, "rule r {\n\tn = 1\n}"],
   ];
@@ -163,6 +183,10 @@ test("a scenario takes rosters and mods as files, and its archive opens again", 
   });
   await page.getByLabel("Roster of Unit").selectOption("list.csv");
   await sees(rowOf(page, "Chevau-légers"), "16.7%");
+
+  await page.locator(".cm-content").press("Control+End");
+  await paste(page, { "text/plain": "Red\tGuns; heavy\t10cm\r\n" });
+  await textBecomes(page, 'Red;"Guns; heavy";10cm');
 
   await drop(page, { "rain.rules.txt": 'mod "Rain" for "the_ford"\nset mud = yes\n' });
   await page.getByLabel("Mod: Rain").check();
@@ -239,7 +263,9 @@ measure arrived of Unit = first turn when here
 measure arrived of Side = count(Unit where here)
 measure running = total each turn
 measure weather = sky each turn
-measure high = total is 6`;
+measure high = total is 6
+measure waiting = total * 30 minutes each turn
+measure far_apart = if total is 6 then 1000 else total`;
   const page = await visit(context, fragmentFor(text));
   const card = (name) =>
     page.locator(".measure").filter({ has: page.getByRole("heading", { name }) });
@@ -249,6 +275,8 @@ measure high = total is 6`;
   await card("Weather").getByRole("slider").fill("1");
   await sees(rowOf(card("Weather"), "clear"), "100%");
   await sees(card("High"), "12.5%");
+  await sees(card("Waiting"), /mean minutes on turn 3.*135/);
+  assert.equal(await card("Far apart").locator("rect.bar").count(), 4);
 });
 
 test("best choices", async (context) => {

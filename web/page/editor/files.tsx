@@ -10,9 +10,10 @@ import { isMod, isRules, MOST_FILES, objectionToName } from "../keeping/scenario
 import { Confirm, Dialog } from "../widgets/dialog.js";
 import { FileButton, Form, TextField } from "../widgets/fields.js";
 
-function withEnding(typed: string): string {
+/** A name with no ending keeps the one that it had. */
+function withEnding(typed: string, old: string): string {
   const name = typed.trim();
-  return name === "" || /\.\w+$/.test(name) ? name : `${name}.rules`;
+  return name === "" || /\.\w+$/.test(name) ? name : name + (/\.\w+$/.exec(old)?.[0] ?? ".rules");
 }
 
 function NameForm(props: {
@@ -24,9 +25,9 @@ function NameForm(props: {
   const [typed, setTyped] = useState(props.start);
   const [objection, setObjection] = useState<string>();
   const submit = (): void => {
-    const found = objectionToName(withEnding(typed), props.others);
+    const found = objectionToName(withEnding(typed, props.start), props.others);
     setObjection(found);
-    if (!found) props.onName(withEnding(typed));
+    if (!found) props.onName(withEnding(typed, props.start));
   };
   return (
     <Form onSubmit={submit}>
@@ -110,6 +111,9 @@ export function FileActions({ desk, name }: { desk: Desk; name: string }): VNode
   const [shown, show] = useState<"actions" | "removal">();
   const { files, main } = desk.scenario.value;
   const text = files.find((file) => file.name === name)?.text ?? "";
+  const user = files.find(
+    (file) => file.name !== name && file.text.includes(`"${name.replace(/\.rules$/, "")}`),
+  );
   const close = (): void => {
     show(undefined);
   };
@@ -120,6 +124,9 @@ export function FileActions({ desk, name }: { desk: Desk; name: string }): VNode
       </button>
       {shown === "actions" && (
         <Dialog title={name} onClose={close}>
+          {user && (
+            <p class="aside">{user.name} names this file, and would have to be changed to match.</p>
+          )}
           <NameForm
             start={name}
             others={files.map((file) => file.name).filter((other) => other !== name)}

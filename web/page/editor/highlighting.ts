@@ -82,7 +82,7 @@ const language = StreamLanguage.define<{ spans: Span[] }>({
   tokenTable: Object.fromEntries(
     Object.entries(tagOfSort).map(([sort, tag]) => [`muster_${sort}`, tag]),
   ),
-  languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "{"] } },
+  languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*\}$/ },
 });
 
 const colours = HighlightStyle.define(

@@ -1,4 +1,5 @@
 // Joins CodeMirror's client to Muster's language server, which has a worker of its own.
+import { autocompletion } from "@codemirror/autocomplete";
 import {
   hoverTooltips,
   jumpToDefinitionKeymap,
@@ -23,6 +24,8 @@ const client = new LSPClient({
   sanitizeHTML: (html) => DOMPurify.sanitize(html, { ALLOWED_TAGS: NOTE_TAGS, ALLOWED_ATTR: [] }),
   extensions: [
     serverCompletion(),
+    // Enter starts a new line, unless one has moved into the list.
+    autocompletion({ selectOnOpen: false }),
     hoverTooltips(),
     serverDiagnostics(),
     keymap.of(jumpToDefinitionKeymap),

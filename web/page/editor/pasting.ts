@@ -30,7 +30,12 @@ function fromHtml(html: string): { comments: string; rows: string } | null {
   const [table, another] = body.querySelectorAll("table");
   if (!table || another || table.querySelectorAll("td, th").length < 2) return null;
   for (const unseen of body.querySelectorAll("style, script")) unseen.remove();
-  for (const gap of body.querySelectorAll("br, p, div")) gap.after(" ");
+  // These are the marks of footnotes.
+  for (const link of body.querySelectorAll("sup a")) link.closest("sup")?.remove();
+  for (const gap of body.querySelectorAll("br, p, div, li")) {
+    gap.before(" ");
+    gap.after(" ");
+  }
   const remarks = table.caption ? [wordsOf(table.caption)] : [];
   const first = table.rows.item(0);
   if (first?.cells.length === 1 && (first.cells.item(0)?.colSpan ?? 1) > 1) {
@@ -104,9 +109,28 @@ export const pastingTables: Extension = EditorView.domEventHandlers({
     if (!clipboardData || view.state.selection.ranges.length > 1) return false;
     const plain = clipboardData.getData("text/plain");
     const table = fromHtml(clipboardData.getData("text/html"));
-    if (!table && !/\S\t|\|.*\n.*\|/.test(plain.replaceAll("\r", ""))) return false;
+    // Rules can have a tab before each comment.
+    const mayBeTable = /\S\t|\|.*\r?\n.*\|/.test(plain) && !/\t# /.test(plain);
+    if (!table && !mayBeTable) return false;
     // If the worker fails, the table stays as it was pasted, which the compiler reads as well.
     insert(view, table?.comments ?? "", table?.rows ?? plain).catch(() => undefined);
     return true;
   },
+});
+
+/** Rows from a spreadsheet take the separator of the file's header. */
+export const pastingIntoCsv: Extension = EditorView.clipboardInputFilter.of((text, { doc }) => {
+  const header = doc.line(1).text;
+  const separator = header.includes("\t")
+    ? undefined
+    : /[,;]/.exec(header.replace(/"[^"]*"/g, ""))?.[0];
+  if (!separator || !text.includes("\t")) return text;
+  // A spreadsheet has already put quotation marks round a cell of several lines.
+  const cells = /"(?:[^"]|"")*"(?=[\t\r\n]|$)|[^\t\r\n]+|\t/g;
+  return text.replace(cells, (cell) => {
+    if (cell === "\t") return separator;
+    return cell.includes(separator) && !/^".*"$/s.test(cell)
+      ? `"${cell.replaceAll('"', '""')}"`
+      : cell;
+  });
 });

@@ -1,7 +1,6 @@
 // How CodeMirror behaves in each sort of file.
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, indentService } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentService } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
@@ -21,7 +20,7 @@ import { run } from "../work/pool.js";
 import { noteAtCursor, showChances } from "./chances.js";
 import { highlighting } from "./highlighting.js";
 import { languageHelp } from "./language-client.js";
-import { pastingTables } from "./pasting.js";
+import { pastingIntoCsv, pastingTables } from "./pasting.js";
 
 export async function tidy(view: EditorView, scenario: Scenario, name: string): Promise<void> {
   const { doc, selection } = view.state;
@@ -47,8 +46,18 @@ export async function tidy(view: EditorView, scenario: Scenario, name: string): 
 }
 
 const indenting = indentService.of((context, position) => {
-  const above = context.lineAt(position, -1);
-  return context.lineIndent(above.from, -1) + (/\{\s*$/.test(above.text) ? context.unit : 0);
+  const isNewLine = context.simulatedBreak === position;
+  if (position === 0) return 0;
+  const above = context.lineAt(isNewLine ? position : position - 1, -1);
+  const levels =
+    Number(/\{\s*$/.test(above.text)) - Number(/^\s*\}/.test(context.textAfterPos(position)));
+  // Only a table's own rows are set in.
+  const indent =
+    context.lineIndent(above.from, -1) -
+    (above.text.trim() === "" && /^\s*\|/.test(context.lineAt(Math.max(above.from - 1, 0), -1).text)
+      ? context.unit
+      : 0);
+  return Math.max(indent + levels * context.unit, 0);
 });
 
 function bound(key: string, act: (view: EditorView) => unknown): KeyBinding {
@@ -71,20 +80,15 @@ export function extensionsFor(name: string, onTidy: () => void): Extension {
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     EditorView.contentAttributes.of({ "aria-label": `The text of ${name}`, tabindex: "0" }),
   ];
-  if (!isRules(name)) return plain;
+  if (!isRules(name)) return [plain, pastingIntoCsv];
   return [
-    keymap.of([
-      bound("Shift-Alt-f", onTidy),
-      bound("F1", showChances),
-      ...closeBracketsKeymap,
-      ...lintKeymap,
-    ]),
+    keymap.of([bound("Shift-Alt-f", onTidy), bound("F1", showChances), ...lintKeymap]),
     noteAtCursor,
     plain,
     highlighting,
     indenting,
     bracketMatching(),
-    closeBrackets(),
+    indentOnInput(),
     pastingTables,
     languageHelp(name),
   ];

@@ -28,7 +28,7 @@ export function align(input: { above: string; pasted: string; below: string }): 
 }
 
 export function decode(file: { name: string; bytes: Uint8Array }): string {
-  return readText(file.name, file.bytes);
+  return readText(file.name, file.bytes).replace(/^\uFEFF/, "");
 }
 
 export function startFrom(system: string): string {

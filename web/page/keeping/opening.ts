@@ -81,6 +81,10 @@ function addTo(open: Desk, added: readonly ScenarioFile[]): void {
     const at = names.indexOf(file.name);
     const old = files[at];
     files[old ? at : files.length] = file;
+    if (!old && !isRules(file.name) && !files.some(({ text }) => text.includes(`"${file.name}"`)))
+      notes.push(
+        `To use ${file.name}, pick it under “What if…”, or write a line such as: roster Unit from "${file.name}"`,
+      );
     if (!old || old.text === file.text) continue;
     let name = old.name;
     while (names.includes(name)) name = name.replace(/[^/]*$/, "old_$&");

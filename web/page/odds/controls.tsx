@@ -1,17 +1,16 @@
 // Settings, mods, events, facts, rosters and policies, which change the odds and not the text.
-import { Plus, X } from "lucide-preact";
+import { X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 
 import type { Description, Named } from "../../module/index.js";
 import type { Desk } from "../keeping/desk.js";
 import { isMod, isRules, titleOf, valueIn, type Controls } from "../keeping/scenario.js";
-import { Dialog } from "../widgets/dialog.js";
-import { CheckField, Form, SelectField, TextField, ValueField } from "../widgets/fields.js";
+import { CheckField, SelectField, TextField, ValueField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";
 import { useSome } from "../widgets/some.js";
 import { heading, spelt } from "../widgets/words.js";
-import { inputFor, pathsOf } from "./inputs.js";
+import { Happenings } from "./happenings.js";
+import { inputFor } from "./inputs.js";
 
 function changed(
   values: Record<string, string>,
@@ -45,6 +44,7 @@ export function ChangesInForce({ desk }: { desk: Desk }): VNode | null {
   if (changes.length === 0) return null;
   return (
     <div class="chips" role="group" aria-label="Changes in force">
+      <span class="aside">In force:</span>
       {changes.map(({ words, without }, at) => (
         <button
           key={at}
@@ -56,116 +56,6 @@ export function ChangesInForce({ desk }: { desk: Desk }): VNode | null {
         </button>
       ))}
       {more}
-    </div>
-  );
-}
-
-function Supposing(props: {
-  title: string;
-  description: Description;
-  values: Named[];
-  pick?: boolean;
-  onClose: () => void;
-  onAdd: (turn: string, pairs: string[]) => void;
-}): VNode {
-  const { description } = props;
-  const [turn, setTurn] = useState("1");
-  const [picked, pick] = useState(props.values[0]?.name ?? "");
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const asked = props.pick ? props.values.filter(({ name }) => name === picked) : props.values;
-  const submit = (): void => {
-    props.onAdd(
-      `turn=${turn.trim()}`,
-      asked.map(({ name }) => `${name}=${valueIn(typed, name) ?? ""}`),
-    );
-    props.onClose();
-  };
-  return (
-    <Dialog title={props.title} onClose={props.onClose}>
-      <Form onSubmit={submit}>
-        {props.pick && (
-          <SelectField
-            label="Fact"
-            value={picked}
-            onChange={pick}
-            options={props.values.map(({ name }) => name)}
-          />
-        )}
-        {asked.map(({ name, type }) => (
-          <ValueField
-            key={name}
-            required
-            label={props.pick ? "Value" : heading(name)}
-            input={inputFor(type, description)}
-            value={valueIn(typed, name) ?? ""}
-            onChange={(value) => setTyped({ ...typed, [name]: value })}
-          />
-        ))}
-        <TextField
-          label="On turn"
-          required
-          value={turn}
-          onChange={setTurn}
-          hint={`From 1 to ${String(description.turns)}. For several, write 3..5.`}
-        />
-        <div class="actions">
-          <button class="primary">Suppose it</button>
-        </div>
-      </Form>
-    </Dialog>
-  );
-}
-
-function Happenings({ desk, description }: { desk: Desk; description: Description }): VNode {
-  const [adding, setAdding] = useState<Description["events"][number] | "fact">();
-  const [events, more] = useSome(description.events, 12);
-  const { controls } = desk.scenario.value;
-  const isFact = ({ role }: { role: string }): boolean => role === "fact";
-  const hasFacts = [
-    ...description.tracks,
-    ...description.kinds.flatMap(({ fields }) => fields),
-  ].some(isFact);
-  const close = (): void => {
-    setAdding(undefined);
-  };
-  return (
-    <div class="chips">
-      {events.map((event) => (
-        <button key={event.name} onClick={() => setAdding(event)}>
-          <Plus /> {heading(event.name)}
-        </button>
-      ))}
-      {more}
-      {hasFacts && (
-        <button onClick={() => setAdding("fact")}>
-          <Plus /> A fact
-        </button>
-      )}
-      {adding === "fact" && (
-        <Supposing
-          pick
-          title="Suppose a fact"
-          description={description}
-          values={pathsOf(description, isFact)}
-          onClose={close}
-          onAdd={(turn, pairs) =>
-            desk.changeControls({ facts: [...controls.facts, [...pairs, turn].join(", ")] })
-          }
-        />
-      )}
-      {typeof adding === "object" && (
-        <Supposing
-          title={`Suppose '${adding.name}' happens`}
-          description={description}
-          values={adding.values}
-          onClose={close}
-          onAdd={(turn, pairs) =>
-            desk.changeControls({
-              events: [...controls.events, `${adding.name}: ${[turn, ...pairs].join(", ")}`],
-            })
-          }
-        />
-      )}
     </div>
   );
 }

@@ -41,6 +41,15 @@ export function readDrawable(json: string): Drawable {
   return JSON.parse(json) as Drawable;
 }
 
+/** Numbers that come with no mean are lengths of time. */
+function withMean(each: Distribution): Distribution {
+  const numbers = each.mean === undefined ? numbersOf(each) : [];
+  if (numbers.length === 0) return each;
+  const sum = (of: (value: number) => number): number =>
+    numbers.reduce((total, { value, chance }) => total + of(value) * chance, 0);
+  return { ...each, unit: "minutes", mean: sum((value) => value) / sum(() => 1) };
+}
+
 function entriesOf(data: Drawable | undefined): Entry[] {
   const uses = new Map<string, number>();
   const games = data?.method === "exact" ? undefined : (data?.given?.count ?? data?.games);
@@ -48,7 +57,7 @@ function entriesOf(data: Drawable | undefined): Entry[] {
     // Two entities can share a name.
     const name = JSON.stringify([each.name, each.subject, each.side, each.turn]);
     uses.set(name, (uses.get(name) ?? 0) + 1);
-    return { ...each, key: name + String(uses.get(name)), games };
+    return { ...withMean(each), key: name + String(uses.get(name)), games };
   });
 }
 
@@ -69,6 +78,16 @@ export function figuresOf(
     entries: sample ? entriesOf(sample).map((entry) => solved.get(entry.key) ?? entry) : own,
     obstacles,
   };
+}
+
+export function numbersOf(
+  entry: Distribution | undefined,
+): { value: number; chance: number; outcome: Outcome }[] {
+  return (entry?.outcomes ?? []).flatMap((outcome) =>
+    typeof outcome.value === "number"
+      ? [{ value: outcome.value, chance: outcome.probability, outcome }]
+      : [],
+  );
 }
 
 export function chanceOf(entry: Entry, value: Outcome["value"]): number {

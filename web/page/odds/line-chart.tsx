@@ -1,7 +1,7 @@
 import { line } from "d3-shape";
 import type { VNode } from "preact";
 
-import { figure } from "../widgets/words.js";
+import { counted, figure } from "../widgets/words.js";
 import { Chart, type Axis, type Pointer, type Scale } from "./chart.js";
 import { nameOfTurn, shown, type Calendar, type Focus, type Series } from "./series.js";
 
@@ -22,7 +22,10 @@ function turnAxis(calendar: Calendar, last: number): Axis {
   return {
     domain,
     label: (turn) => nameOfTurn(calendar, turn).split(", "),
-    ticks: (count) => spacedTurns(last, Math.ceil(count / 2) + 1),
+    ticks(count) {
+      const step = Math.max(Math.ceil((last - 1) / Math.ceil(count / 2)), 1);
+      return Array.from({ length: Math.ceil(last / step) }, (_, at) => 1 + at * step);
+    },
   };
 }
 
@@ -99,9 +102,16 @@ export function LineChart(props: {
       </>
     );
   };
+  // Curves that lie on one another look like one.
+  const alike = series.filter(
+    (each) => each !== focused && focused && turns.every((at) => each.at(at) === focused.at(at)),
+  ).length;
   const note = focus?.isInChart && focused && (
     <>
-      <strong>{focused.name}</strong>
+      <strong>
+        {focused.name}
+        {alike > 0 && `, and ${counted(alike, "other")}`}
+      </strong>
       {shown(focused.at(turn), isChance)} {props.when}
       {focused.before && <small>It was {shown(focused.before(turn), isChance)}.</small>}
     </>

@@ -90,31 +90,45 @@ export function EachTurn({ title, entries, before, calendar }: MeasureProps): VN
       : values.some((value) => typeof value === "boolean")
         ? [true]
         : values;
-    return shown.map((value): Series => {
-      const read = (entry: Entry | undefined): number | undefined =>
-        entry && (hasMean ? entry.mean : chanceOf(entry, value));
-      const word = hasMean || value === true ? [] : [spelt(value)];
-      return {
-        key: key + spelt(value),
-        name: [turns[0]?.subject ?? [], word].flat().join(": ") || title,
-        side: turns[0]?.side,
-        at: (turn) => read(byTurn.get(turn)),
-        before: hasChanged
-          ? (turn) => read(before.get(byTurn.get(turn)?.key ?? "") ?? byTurn.get(turn))
-          : undefined,
-      };
-    });
+    return shown
+      .sort((a, b) => Number(a === null) - Number(b === null))
+      .map((value): Series => {
+        const read = (entry: Entry | undefined): number | undefined =>
+          entry && (hasMean ? entry.mean : chanceOf(entry, value));
+        const word = hasMean || value === true ? [] : [spelt(value)];
+        return {
+          key: key + spelt(value),
+          name: [turns[0]?.subject ?? [], word].flat().join(": ") || title,
+          side: turns[0]?.side,
+          at: (turn) => read(byTurn.get(turn)),
+          before: hasChanged
+            ? (turn) => read(before.get(byTurn.get(turn)?.key ?? "") ?? byTurn.get(turn))
+            : undefined,
+        };
+      });
   });
   if (series.length === 0) return <p class="aside">No game has a value for this.</p>;
+  const unit = entries.find((entry) => entry.unit)?.unit;
+  const outcomes = hasMean ? entries.flatMap((entry) => entry.outcomes) : [];
+  const others = new Set(
+    outcomes.flatMap(({ value }) => (typeof value === "number" ? [] : spelt(value))),
+  );
   return (
-    <Lines
-      label={title}
-      series={series}
-      calendar={calendar}
-      lastTurn={calendar.turns}
-      firstShown={calendar.turns}
-      isChance={!hasMean}
-      preposition={hasMean ? "mean on" : "on"}
-    />
+    <>
+      <Lines
+        label={title}
+        series={series}
+        calendar={calendar}
+        lastTurn={calendar.turns}
+        firstShown={calendar.turns}
+        isChance={!hasMean}
+        preposition={hasMean ? `mean ${unit ? `${unit} ` : ""}on` : "on"}
+      />
+      {others.size > 0 && (
+        <p class="aside">
+          The mean leaves out games in which it is {[...others].slice(0, 10).join(" or ")}.
+        </p>
+      )}
+    </>
   );
 }

@@ -1,23 +1,15 @@
 // What hides a side's secrets until that side has the phone.
 import { Lock } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-
-/** A double tap on whatever was here before must not show the next side's secrets. */
-const ARMING_MS = 500;
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export function Cover(props: { taker: string; onShow: () => void }): VNode {
-  const [isArmed, arm] = useState(false);
-  useEffect(() => {
-    const arming = setTimeout(() => arm(true), ARMING_MS);
-    return () => clearTimeout(arming);
-  }, []);
   return (
     <section class="cover">
       <Lock />
       <h2 tabIndex={-1}>Pass the phone to {props.taker}</h2>
       <p>What comes next is for {props.taker} alone.</p>
-      <button class="primary" aria-disabled={!isArmed} onClick={isArmed ? props.onShow : undefined}>
+      <button class="primary" onClick={props.onShow}>
         Only {props.taker} can see: show it
       </button>
     </section>

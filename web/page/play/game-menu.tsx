@@ -55,10 +55,17 @@ export function GameMenu({ panel, sitting, kept }: Seen & { kept: KeptGame }): V
             />
             <button>Change</button>
           </Form>
+          {JSON.stringify(seat) !== JSON.stringify(kept.seat) && (seat.seesAll ?? seat.side) && (
+            <p class="failure" role="alert">
+              That shows {seat.side ? `${seat.side}’s` : "every side’s"} secrets to whoever has the
+              phone.
+            </p>
+          )}
           <div class="actions ruled">
             <p class="aside">
               The file holds every side’s secrets. <code>muster play</code> opens it too.
             </p>
+            <a href="#play">All games</a>
             <button onClick={() => downloadGame(kept)}>Save as a file</button>
           </div>
         </Dialog>

@@ -6,7 +6,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import type { Panel } from "../../module/index.js";
 import { FailureView, ProgressBar } from "../widgets/outcome.js";
 import { Tabs } from "../widgets/tabs.js";
-import { heading } from "../widgets/words.js";
+import { asWords, heading } from "../widgets/words.js";
 import { Cover, useHasBeenAway } from "./cover.js";
 import { GameMenu } from "./game-menu.js";
 import { downloadGame, games, type KeptGame } from "./games.js";
@@ -27,7 +27,7 @@ function Clock({ panel, children }: { panel: Panel; children: ComponentChildren 
         {turn > 0 && !over && (
           <p class="aside">
             {time && `Turn ${String(turn)} `}of {turns}
-            {step && ` · ${step.replaceAll("_", " ")}`}
+            {step && ` · ${asWords(step)}`}
           </p>
         )}
       </div>
@@ -56,7 +56,7 @@ function Controls({ panel, sitting }: Seen): VNode {
       {goesOn && (
         <button class="primary" onClick={() => sitting.say("")}>
           {panel.secret ? <EyeOff /> : <Play />}{" "}
-          {panel.secret ? "Hide this" : panel.turn === 0 && !panel.can_undo ? "Begin" : "Play on"}
+          {panel.secret ? "Hide this" : panel.turn === 0 ? "Begin" : "Play on"}
         </button>
       )}
     </div>
@@ -145,7 +145,7 @@ export function GameScreen({ id }: { id: string }): VNode {
     );
   }
   return (
-    <div class="sitting">
+    <div class={sitting.isSettling.value ? "sitting settling" : "sitting"}>
       <div class="status">
         {!job.wasStopped.value && (
           <ProgressBar job={job} doing={panel ? "Playing" : "Opening the game"} />

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import type { Panel } from "../../module/index.js";
 import { Fold } from "../widgets/fold.js";
 import { useSome } from "../widgets/some.js";
-import { counted, heading } from "../widgets/words.js";
+import { asWords, counted, heading } from "../widgets/words.js";
 import { Account } from "./account.js";
 import { Prompt } from "./prompt.js";
 import { Reports } from "./reports.js";
@@ -82,6 +82,33 @@ function Results({ results }: Pick<Panel, "results">): VNode {
   );
 }
 
+/** What the side that has the phone knows, and the others do not. */
+function OwnSecrets({ panel }: { panel: Panel }): VNode | null {
+  const all = panel.position.flatMap(({ name, values }) => {
+    const own = values.filter(
+      ({ secret, last_seen: isOthers, text }) =>
+        secret && !isOthers && !/^(none|hidden|\d+ cards?)$/.test(text),
+    );
+    return own.length > 0 ? [{ name, own }] : [];
+  });
+  const [owners, more] = useSome(all, 20);
+  if (!panel.secret || all.length === 0 || panel.prompt.sort === "order") return null;
+  return (
+    <section class="card">
+      <h2>Your secrets</h2>
+      <dl class="pairs">
+        {owners.map(({ name, own }, at) => (
+          <div key={at}>
+            <dt>{name ?? "The game"}</dt>
+            <dd>{own.map((value) => asWords(`${value.name}: ${value.text}`)).join("; ")}</dd>
+          </div>
+        ))}
+      </dl>
+      {more}
+    </section>
+  );
+}
+
 function Sides({
   panel,
   sitting,
@@ -102,7 +129,10 @@ function Sides({
     <section class="card">
       <h2>For one side’s eyes</h2>
       {panel.may_order.length > 0 && (
-        <p class="aside">Secret orders can be written now. Otherwise the scenario’s own stand.</p>
+        <p class="aside">
+          Secret orders can be written now. Otherwise the scenario’s own stand, which anyone can
+          read in its text.
+        </p>
       )}
       <div class="options">
         {panel.may_order.map((side) => (
@@ -135,6 +165,7 @@ export function Now(props: { panel: Panel; sitting: Sitting; called: readonly st
         <News panel={panel} />
       </div>
       <Prompt panel={panel} sitting={sitting} />
+      <OwnSecrets panel={panel} />
       {sidesComeFirst && <Sides {...props} />}
       <Reports panel={panel} sitting={sitting} />
       {!sidesComeFirst && <Sides {...props} />}

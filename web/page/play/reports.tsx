@@ -3,14 +3,16 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 
 import type { Button, Panel, PanelEvent, PanelValue } from "../../module/index.js";
+import { grouped } from "../odds/figures.js";
 import { Dialog } from "../widgets/dialog.js";
 import { Form, ValueField } from "../widgets/fields.js";
 import { Fold } from "../widgets/fold.js";
 import { useSome } from "../widgets/some.js";
-import { heading } from "../widgets/words.js";
+import { asWords, heading } from "../widgets/words.js";
 import { isRefused, type Seen } from "./sitting.js";
 
 const FEW_EVENTS = 4;
+const FEW_FACTS = 12;
 
 /** It stays open with what was typed if the umpire refuses that. */
 function ReportForm(
@@ -88,7 +90,7 @@ export function ValueButton({
   const { name, path, input, text, is_fact: isFact } = value;
   const words = (
     <>
-      <span>{label}</span> <strong>{text.replaceAll("_", " ")}</strong>
+      <span>{label}</span> <strong>{asWords(text)}</strong>
       {value.last_seen && " when last seen"}
     </>
   );
@@ -205,7 +207,15 @@ export function Reports(seen: Seen): VNode | null {
           )}
           {otherFacts.length > 0 && (
             <Fold summary={cued.length > 0 ? "Other facts" : "Facts"}>
-              <Facts {...seen} facts={otherFacts} />
+              {otherFacts.length <= FEW_FACTS ? (
+                <Facts {...seen} facts={otherFacts} />
+              ) : (
+                grouped(otherFacts, ({ name }) => name).map(([name, alike]) => (
+                  <Fold key={name} summary={heading(name)}>
+                    <Facts {...seen} facts={alike} />
+                  </Fold>
+                ))
+              )}
             </Fold>
           )}
         </section>

@@ -9,7 +9,9 @@ import { run } from "../work/pool.js";
 import { games, type KeptGame } from "./games.js";
 import type { Turned } from "./tasks.js";
 
-export function progressOf({ over, turn, time }: Panel): string {
+const SETTLING_MS = 300;
+
+function progressOf({ over, turn, time }: Panel): string {
   if (over) return "Finished";
   return turn === 0 ? "Not begun" : `Turn ${String(turn)}${time ? `, ${time}` : ""}`;
 }
@@ -19,7 +21,7 @@ export function isRefused(panel: Panel): boolean {
 }
 
 /** It is the same for two panels that ask the same viewer the same thing. */
-function placeOf(panel: Panel | undefined): string {
+export function placeOf(panel: Panel | undefined): string {
   return JSON.stringify(
     panel && [panel.turn, panel.step, panel.viewer, panel.secret, panel.prompt.words],
   );
@@ -50,6 +52,10 @@ function carriedOver(last: Panel | undefined, next: Panel, keepsNews: boolean): 
 export class Sitting {
   readonly job = new Job<void>();
   readonly panel = signal<Panel | undefined>(undefined);
+  /** Whether the screen is ignoring taps. */
+  readonly isSettling = signal(false);
+  #settling: number | undefined;
+  #isPressing = false;
   #channel: Channel | undefined;
   /** What everyone last saw, which comes back when a side has had its look. */
   #beforePassing: Panel | undefined;
@@ -112,24 +118,32 @@ export class Sitting {
 
   /** A second tap before the first is answered is dropped, since it was aimed at the old screen. */
   readonly press = (button: Button, onTaken?: (panel: Panel) => void): void => {
-    const channel = this.#channel;
-    if (!channel || this.job.progress.peek() !== undefined) return;
+    const [channel, before] = [this.#channel, this.panel.peek()];
+    if (!channel || this.#isPressing) return;
+    this.#isPressing = true;
     this.job.start(async ({ signal: stopping }) => {
-      const before = this.panel.peek();
-      const pressOn = async (worker: Channel): Promise<void> => {
-        const turned = await this.#stoppable(worker, stopping, worker.call("press", button));
-        this.#take(turned, button);
-        onTaken?.(turned.panel);
-      };
-      try {
-        await pressOn(channel);
-      } catch (error) {
-        if (!(error instanceof Vanished)) throw error;
-        const fresh = await this.#open(stopping);
-        if (placeOf(this.panel.peek()) === placeOf(before)) await pressOn(fresh);
-      }
+      const pressOn = (worker: Channel): Promise<Turned> =>
+        this.#stoppable(worker, stopping, worker.call("press", button));
+      const turned = await pressOn(channel)
+        .catch(async (error: unknown) => {
+          if (!(error instanceof Vanished)) throw error;
+          const fresh = await this.#open(stopping);
+          return placeOf(this.panel.peek()) === placeOf(before) ? pressOn(fresh) : undefined;
+        })
+        .finally(() => (this.#isPressing = false));
+      if (!turned) return;
+      this.#take(turned, button);
+      this.#settle();
+      onTaken?.(this.panel.peek() ?? turned.panel);
     });
   };
+
+  /** For a moment, so that the second half of a double tap does not land on the next screen. */
+  #settle(): void {
+    clearTimeout(this.#settling);
+    this.isSettling.value = true;
+    this.#settling = setTimeout(() => (this.isSettling.value = false), SETTLING_MS);
+  }
 
   readonly say = (line: string): void => {
     this.press({ sort: "line", line });

@@ -89,6 +89,12 @@ export function Ask({ desk, description }: ToolProps): VNode {
         </div>
       </Form>
       <JobStatus job={job} doing="Working it out" />
+      {job.failure.value?.name === "BadRules" && (
+        <p class="aside">
+          A question is written like the ones to try above, and not as an English sentence.
+          {!isOfDice && " For one about dice, set About to dice alone."}
+        </p>
+      )}
       {figures && <FiguresView figures={figures} />}
     </>
   );

@@ -81,7 +81,7 @@ export function OneGame({ desk, description }: ToolProps): VNode {
               </dl>
             </Fold>
           )}
-          <Account lines={lines} empty="Nothing happens in this game." />
+          <Account isForAuthor lines={lines} empty="Nothing happens in this game." />
           {played.linesLeftOut > 0 && (
             <p class="aside">
               There is no room here for its last {counted(played.linesLeftOut, "line")}.

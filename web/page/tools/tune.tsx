@@ -175,7 +175,7 @@ export function Tune({ desk, description }: ToolProps): VNode {
               label="Over the values"
               required={at === 0}
               {...values}
-              hint={at === 0 && "Such as 1..4, or yes,no."}
+              hint={at === 0 && "A range with two dots, as in 10..40, or a list, as in yes,no."}
             />
           </div>
         ))}

@@ -5,6 +5,9 @@ import type { VNode } from "preact";
 
 const notices = signal<{ text: string; sort: "note" | "error" }[]>([]);
 
+// Each is about what was on the screen.
+addEventListener("hashchange", () => (notices.value = []));
+
 export function announce(text: string, sort: "note" | "error" = "note"): void {
   notices.value = [...notices.value.filter((each) => each.text !== text).slice(-2), { text, sort }];
 }

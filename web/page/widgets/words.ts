@@ -1,9 +1,14 @@
 // Names and numbers, as they are shown.
 import type { Value } from "../../module/index.js";
 
+/** For players, who never see how the rules spell their names. */
+export function asWords(text: string): string {
+  return text.replaceAll("_", " ");
+}
+
 /** A name from the rules, as the start of a sentence. */
 export function heading(name: string): string {
-  const words = name.replaceAll("_", " ");
+  const words = asWords(name);
   // "d6" would not be the same thing as "D6" to a reader who has just typed it.
   return /^\p{Ll}{2}/u.test(words) ? words.charAt(0).toUpperCase() + words.slice(1) : words;
 }
@@ -20,7 +25,8 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function percent(chance: number): string {
   if (chance <= 0) return "0%";
   if (chance >= 1 - 1e-12) return "100%";
-  if (chance < 0.0005) return "<0.1%";
+  if (chance < 1e-6) return "<0.0001%";
+  if (chance < 0.001) return `${String(Number((100 * chance).toPrecision(2)))}%`;
   return chance >= 0.9995 ? ">99.9%" : `${(100 * chance).toFixed(1)}%`;
 }
 
