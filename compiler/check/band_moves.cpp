@@ -128,7 +128,7 @@ class BandMover {
     Runs all;
     for (const Band& band : bands_)
       std::ranges::copy_if(band.printed, back_inserter(all), is_of_numbers);
-    std::ranges::sort(all, {}, &ir::Range::low);
+    std::ranges::stable_sort(all, {}, &ir::Range::low);
     grain_ = std::max(unit / 100, 1);
     const auto leave_a_gap = [&](ir::Range a, ir::Range b) { return b.low - a.high > grain_; };
     if (std::ranges::adjacent_find(all, leave_a_gap) != all.end()) grain_ = unit;

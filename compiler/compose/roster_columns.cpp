@@ -183,7 +183,7 @@ bool is_quantity_heading(const std::string& heading) {
 void settle_columns(std::vector<Declaration>& declarations, Diagnostics& diagnostics) {
   std::map<size_t, int32_t> quantities;
   int64_t entities = 0;
-  size_t cells = 0;
+  uint64_t cells = 0;
   RosterColumns columns(declarations, diagnostics);
   for (size_t at = 0; at < declarations.size(); ++at) {
     auto* line = std::get_if<syntax::Entity>(&declarations[at].body);
@@ -196,8 +196,8 @@ void settle_columns(std::vector<Declaration>& declarations, Diagnostics& diagnos
     if (quantities.empty()) continue;
     // A copy costs what its words would have, had they been typed.
     for (const Binding& binding : line->bindings)
-      cells += copies * (1 + (binding.value.name.text.size() / 32));
-    cells += copies * (declarations[at].name.text.size() / 32);
+      cells += uint64_t{1} * copies * (1 + (binding.value.name.text.size() / 32));
+    cells += uint64_t{1} * copies * (declarations[at].name.text.size() / 32);
     if (entities > limits::kEntities || cells > limits::kWords) {
       throw Abandoned(
           {Code::Limit, declarations[at].span,

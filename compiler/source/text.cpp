@@ -202,7 +202,7 @@ std::optional<std::string> closest(std::string_view text,
   int64_t letters_left = 200'000;
   for (const std::string& candidate : candidates) {
     if (candidate == text || candidate.size() > kLongestCompared) continue;
-    letters_left -= (std::ssize(wanted) + 4) * (std::ssize(candidate) + 4);
+    letters_left -= (int64_t{std::ssize(wanted)} + 4) * (std::ssize(candidate) + 4);
     if (letters_left < 0) break;
     const size_t distance = edit_distance(wanted, lower_case(candidate));
     if (distance < best_distance) {

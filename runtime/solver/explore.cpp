@@ -98,7 +98,7 @@ class Explorer {
     uint64_t ways_on = 0;
     for (size_t state = 0; state < (looks_ahead ? states.size() : 1); ++state) {
       const Outcomes<Number>& outcomes = outcomes_for(states.row(state));
-      ways_on += outcomes.size() * (action == Action::Roll ? states.size() : 1);
+      ways_on += uint64_t{outcomes.size()} * (action == Action::Roll ? states.size() : 1);
       weights_.expect(outcomes.total);
     }
     demand_work_for(queue.at, ways_on);
@@ -116,7 +116,7 @@ class Explorer {
       }
     }
     waiting_ -= states.size();
-    waiting_cells_ -= states.size() * kept.size();
+    waiting_cells_ -= uint64_t{states.size()} * kept.size();
     packed_bytes_ -= states.bytes();
   }
 

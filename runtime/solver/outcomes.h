@@ -27,11 +27,14 @@ struct Outcomes {
   Ways total = 1;
 };
 
-/// The 64-bit words that one takes up, and so about the steps of adding it.
-inline uint64_t words_in(double /*ways*/) { return 1; }
-inline uint64_t words_in(const mpz_class& ways) {
-  return (mpz_size(ways.get_mpz_t()) * sizeof(mp_limb_t) / sizeof(uint64_t)) + 1;
+/// Limits are counted in words of 64 bits, even where GMP's own have 32.
+inline uint64_t words_filled_by(const mpz_class& number) {
+  return ((mpz_size(number.get_mpz_t()) * sizeof(mp_limb_t)) + 7) / sizeof(uint64_t);
 }
+
+/// The words that one takes up, and so about the steps of adding it.
+inline uint64_t words_in(double /*ways*/) { return 1; }
+inline uint64_t words_in(const mpz_class& ways) { return words_filled_by(ways) + 1; }
 
 inline void add_product(double& sum, double a, double b) { sum += a * b; }
 inline void add_product(mpz_class& sum, const mpz_class& a, const mpz_class& b) {

@@ -143,7 +143,7 @@ Outcomes<Number> Powers<Number>::binomial(int32_t count, Work& work) const {
   using Ways = Outcomes<Number>::Ways;
   all.ways.resize(count + 1);
   if constexpr (std::is_same_v<Ways, mpz_class>) {
-    make_room(all.size(), count * mpz_sizeinbase(term_.total.get_mpz_t(), 2), work);
+    make_room(all.size(), count * uint64_t{mpz_sizeinbase(term_.total.get_mpz_t(), 2)}, work);
     mpz_pow_ui(all.total.get_mpz_t(), term_.total.get_mpz_t(), count);
     mpz_pow_ui(all.ways[0].get_mpz_t(), term_.ways[0].get_mpz_t(), count);
   } else {

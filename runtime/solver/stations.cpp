@@ -37,7 +37,7 @@ std::map<int32_t, Bits> find_changed(const Machine& machine, const std::vector<b
   std::map<int32_t, Bits> arriving;
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
-    effort.spend((none.size() + 10) * machine.code.size());
+    effort.spend((uint64_t{none.size()} + 10) * machine.code.size());
     Bits now = none;
     const auto reach = [&](int32_t at) {
       Bits& known = arriving.try_emplace(at, none).first->second;

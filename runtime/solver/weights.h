@@ -63,7 +63,7 @@ class WholeWeights {
     outcomes.total = denominator_ / common;
   }
 
-  size_t bytes_each() const { return mpz_size(denominator_.get_mpz_t()) * sizeof(mp_limb_t); }
+  uint64_t bytes_each() const { return words_filled_by(denominator_) * sizeof(uint64_t); }
   static Weight one() { return {1, 0}; }
 
  private:
@@ -94,7 +94,7 @@ struct RealWeights {
   static void share_out(const std::vector<double>& weights, Outcomes<double>& outcomes) {
     outcomes.ways = weights;
   }
-  static size_t bytes_each() { return 0; }
+  static uint64_t bytes_each() { return 0; }
   static double one() { return 1; }
 };
 

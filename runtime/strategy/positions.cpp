@@ -165,7 +165,7 @@ Cases Positions::as_cases(const std::vector<bool>& allowed, Pace& pace) {
               .columns = varying_columns(pace),
               .open = AnswerSets(answers_.size()),
               .wrong = AnswerSets(answers_.size())};
-  if (nodes_.size() * (cases.columns.size() + (4 * cases.open.words())) >
+  if (uint64_t{nodes_.size()} * (cases.columns.size() + (4 * cases.open.words())) >
       scene_->problem->options.most_states * kSignsPerState) {
     throw solver::TooManyStates();
   }

@@ -133,7 +133,7 @@ class LineMaker {
 
   void consider(Candidate& best, uint32_t seed, size_t answer, bool backwards,
                 const Numbers& wanted) {
-    pace_->tick(left_.size() * (1 + (2 * scales_.size())));
+    pace_->tick(uint64_t{left_.size()} * (1 + (2 * scales_.size())));
     std::optional<Box> box = grown(seed, answer, backwards);
     if (!box) return;
     const size_t gain = std::ranges::count_if(wanted, [&](uint32_t each) {

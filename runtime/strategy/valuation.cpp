@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/solver/outcomes.h"
+
 namespace muster::strategy {
 namespace {
 
@@ -23,9 +25,9 @@ Number ways_of(const Graph& graph, const Graph::Edge& edge) {
   }
 }
 
-size_t limbs_of(double /*value*/) { return 0; }
-size_t limbs_of(const mpq_class& value) {
-  return mpz_size(value.get_num_mpz_t()) + mpz_size(value.get_den_mpz_t());
+uint64_t words_held_by(double /*value*/) { return 0; }
+uint64_t words_held_by(const mpq_class& value) {
+  return solver::words_filled_by(value.get_num()) + solver::words_filled_by(value.get_den());
 }
 
 }  // namespace
@@ -51,7 +53,7 @@ template <class Number>
 void Valuation::work_back(std::vector<Number>& values, const Graph& graph, const Problem& problem,
                           Pace& pace) {
   values.resize(graph.size());
-  uint64_t limbs = 0;
+  uint64_t words = 0;
   for (const NodeId id : graph.last_first()) {
     const Graph::Node& node = graph[id];
     const std::span<const Graph::Edge> edges = graph.edges(id);
@@ -76,9 +78,9 @@ void Valuation::work_back(std::vector<Number>& values, const Graph& graph, const
     } else {
       value = values[edges.front().to];
     }
-    limbs += limbs_of(value);
-    pace.tick(edges.size() * (1 + (100 * limbs_of(value))));
-    if (limbs * sizeof(mp_limb_t) > problem.options.most_states * solver::kBytesPerState / 2)
+    words += words_held_by(value);
+    pace.tick(edges.size() * (1 + (100 * words_held_by(value))));
+    if (words * sizeof(uint64_t) > problem.options.most_states * solver::kBytesPerState / 2)
       throw solver::TooManyStates();
   }
 }

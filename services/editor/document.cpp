@@ -195,7 +195,7 @@ std::vector<Symbol> Document::outline() const {
     if (test.title)
       symbols.push_back({test.title.text, "test", "", test.title.span, test.title.span});
   }
-  std::ranges::sort(symbols, {}, &Symbol::span);
+  std::ranges::stable_sort(symbols, {}, &Symbol::span);
   std::erase_if(symbols, [](const Symbol& symbol) { return symbol.sort == "word"; });
   return symbols;
 }

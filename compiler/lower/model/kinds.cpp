@@ -115,14 +115,14 @@ void Kinds::add_room(const Declaration& declaration) {
   const int32_t first = model_.program.kinds[of].size();
   const Type count = Type::number({1, ir::kNumberLimit});
   const int32_t spares = model_.constant(room.count, &count).value;
-  if (entities_ + (spares * std::ssize(groups)) > limits::kEntities) {
+  if (entities_ + (int64_t{spares} * std::ssize(groups)) > limits::kEntities) {
     throw Mistake(Code::Limit, room.count.span,
                   "The rosters can have at most {} lines in all, with the room for more.",
                   with_commas(limits::kEntities));
   }
   entities_ += spares * static_cast<int32_t>(groups.size());
   model_.effort.budget.spend_on_values(
-      spares * std::ssize(groups) * (64 + std::ssize(noun) + std::ssize(groups.back())),
+      int64_t{spares} * std::ssize(groups) * (64 + std::ssize(noun) + std::ssize(groups.back())),
       declaration.span);
   for (const std::string& side : groups) {
     for (int32_t spare = 1; spare <= spares; ++spare) {

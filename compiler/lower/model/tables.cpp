@@ -19,7 +19,7 @@ int32_t Tables::id_of(const Declaration& declaration) {
 
 std::pair<TableContext, ir::Spread> Tables::context_for(const Declaration& declaration) {
   const syntax::Grid& grid = declaration.as<syntax::Table>()->grid;
-  const size_t cells = grid.size() * grid.front().size();
+  const uint64_t cells = uint64_t{grid.size()} * grid.front().size();
   if (cells > limits::kCellsInTable) {
     throw Mistake(Code::Limit, declaration.name.span, "A table can have at most {} cells.",
                   with_commas(limits::kCellsInTable));

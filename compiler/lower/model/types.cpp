@@ -60,7 +60,7 @@ Type Types::resolve(const syntax::Type& type) {
     words.reserve(resolved.words.size() + type.words.size());
     for (const std::string& word : resolved.words) words.push_back({word, type.span});
     words.insert(words.end(), type.words.begin(), type.words.end());
-    model_.effort.budget.spend_on_values(std::ssize(words) * std::ssize(words), type.span);
+    model_.effort.budget.spend_on_values(int64_t{std::ssize(words)} * std::ssize(words), type.span);
     resolved.words = distinct_words(words);
     if (resolved.base == Type::Base::Word) {
       resolved.range.high = static_cast<int32_t>(words.size()) - 1;

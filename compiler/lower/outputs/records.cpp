@@ -18,7 +18,8 @@ int32_t Records::add(Record record, Span span) {
   const size_t slots =
       record.kind == ir::kNoId ? 1 : std::max(program.kinds[record.kind].size(), 1);
   model_->effort.budget.spend(
-      std::ssize(program.steps) * (record.condition.size() + record.value.size()) / 2, span);
+      int64_t{std::ssize(program.steps)} * (record.condition.size() + record.value.size()) / 2,
+      span);
   const std::string name =
       fmt::format("{}{}", kRecordPrefix, std::ranges::count_if(program.variables, is_record) + 1);
   const auto can_fault = [](const ir::Function& function) {

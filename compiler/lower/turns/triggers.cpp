@@ -27,12 +27,12 @@ Value has_fired(Emitter& emitter, const Triggers::Term& term) {
                     {first, has_fired(emitter, term.parts[1])});
   }
   if (const auto* on = written.as<form::OnTurn>()) {
-    return ir.at_least(emitter.turn(),
-                       ir.constant(emitter.model.constant(on->turn, &turns, "A turn").value));
+    const Value turn = ir.constant(emitter.model.constant(on->turn, &turns, "A turn").value);
+    return ir.at_least(emitter.turn(), turn);
   }
   if (const auto* at = written.as<form::AtTime>()) {
-    return ir.at_least(current_time(emitter, written.span).value,
-                       ir.constant(emitter.model.constant(at->time, &time).value));
+    const Value moment = ir.constant(emitter.model.constant(at->time, &time).value);
+    return ir.at_least(current_time(emitter, written.span).value, moment);
   }
   const Value kept = emitter.load(term.variable);
   const auto* delayed = written.as<form::Delayed>();
