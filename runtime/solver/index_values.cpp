@@ -30,47 +30,70 @@ std::vector<int32_t> all_of(ir::Range range) {
 }  // namespace
 
 const std::vector<int32_t>& IndexValues::of(Value value) {
-  const ir::Range range = (*function_)[value].range;
-  const auto [entry, is_new] = known_.try_emplace(value);
-  if (!is_new) return entry->second;
+  std::vector<Search> searches;
+  if (!known_.contains(value)) searches.push_back(start(value));
+  while (!searches.empty()) {
+    if (const Value needed = go_on(searches.back())) {
+      searches.push_back(start(needed));
+    } else {
+      finish(searches.back());
+      searches.pop_back();
+    }
+  }
+  return known_.at(value);
+}
+
+IndexValues::Search IndexValues::start(Value value) {
   // A local can depend on itself, and until it is worked out it can be anything.
-  entry->second = all_of(range);
-  std::vector<int32_t> values = range.is_single() ? std::vector<int32_t>{} : find(value);
+  known_[value] = all_of((*function_)[value].range);
+  return {value};
+}
+
+void IndexValues::finish(Search& search) {
+  const ir::Range range = (*function_)[search.value].range;
+  std::vector<int32_t>& values = search.found;
   std::erase_if(values, [&](int32_t each) { return !range.contains(each); });
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
-  if (!values.empty()) entry->second.assign(values.begin(), values.end());
-  entry->second.shrink_to_fit();
-  values_held_ += entry->second.size();
+  std::vector<int32_t>& kept = known_.at(search.value);
+  if (!values.empty()) kept.assign(values.begin(), values.end());
+  kept.shrink_to_fit();
+  values_held_ += kept.size();
   if (values_held_ > kMostHeldValues) throw TooManyStates();
-  return entry->second;
 }
 
-/// Gives nothing where the range is all that is known.
-std::vector<int32_t> IndexValues::find(Value value) {
-  const ir::Instruction& instruction = (*function_)[value];
-  if (instruction.op == Op::Check || instruction.op == Op::Get) return of(instruction.operands[0]);
-  if (ir::is_pure(instruction.op) && !instruction.operands.empty()) {
-    return combinations(value);
+Value IndexValues::go_on(Search& search) const {
+  const ir::Instruction& instruction = (*function_)[search.value];
+  if (instruction.range.is_single()) return {};
+  if (instruction.op == Op::Check || instruction.op == Op::Get) {
+    const auto same = known_.find(instruction.operands[0]);
+    if (same == known_.end()) return instruction.operands[0];
+    search.found = same->second;
+    return {};
   }
+  if (ir::is_pure(instruction.op) && !instruction.operands.empty()) return combine_operands(search);
   const bool is_pick = instruction.op == Op::Draw &&
                        program_->variables[instruction.subject].role == ir::Variable::Role::Scratch;
   if (instruction.op != Op::Local && !is_pick) return {};
 
-  std::vector<int32_t> values{is_pick ? ir::kNone : instruction.subject};
-  for (const ir::Instruction& writer : function_->code) {
+  if (search.found.empty()) search.found = {is_pick ? ir::kNone : instruction.subject};
+  for (; search.next_writer < function_->size(); ++search.next_writer) {
+    const ir::Instruction& writer = function_->code[search.next_writer];
     const bool marks = is_pick && writer.op == Op::Store && writer.subject == instruction.subject &&
                        (*function_)[writer.operands[1]].range.high > 0;
-    const bool sets =
-        !is_pick && (writer.op == Op::Set || writer.op == Op::Fold) && writer.operands[0] == value;
+    const bool sets = !is_pick && ir::sets_local(writer.op) && writer.operands[0] == search.value;
     if (!marks && !sets) continue;
-    const std::vector<int32_t> more = of(writer.operands[marks ? 0 : 1]);
-    if (more.empty() || (writer.op == Op::Fold && static_cast<Op>(writer.detail) == Op::Add)) {
+    const Value written = writer.operands[marks ? 0 : 1];
+    const auto more = known_.find(written);
+    if (more == known_.end()) return written;
+    if (more->second.empty() ||
+        (writer.op == Op::Fold && static_cast<Op>(writer.detail) == Op::Add)) {
+      search.found.clear();
       return {};
     }
-    values.insert(values.end(), more.begin(), more.end());
+    search.found.insert(search.found.end(), more->second.begin(), more->second.end());
   }
-  return values;
+  return {};
 }
 
 /// Whether the use stands in a block that is skipped if its operand is none.
@@ -90,12 +113,14 @@ bool IndexValues::is_never_none_at(Value operand, Value use) const {
   return false;
 }
 
-std::vector<int32_t> IndexValues::combinations(Value value) {
+Value IndexValues::combine_operands(Search& search) const {
+  const Value value = search.value;
   const ir::Instruction& instruction = (*function_)[value];
   std::vector<std::vector<int32_t>> options;
   int64_t count = 1;
   for (const Value operand : instruction.operands) {
-    options.push_back(of(operand));
+    if (!known_.contains(operand)) return operand;
+    options.push_back(known_.at(operand));
     // A pick of none is made into the first entity, which would then seem to be a candidate.
     if (instruction.op == Op::Maximum && (*function_)[operand].range.optional &&
         is_never_none_at(operand, value)) {
@@ -104,7 +129,6 @@ std::vector<int32_t> IndexValues::combinations(Value value) {
     count *= std::ssize(options.back());
     if (count > kMostFollowedValues) return {};
   }
-  std::vector<int32_t> values;
   std::vector<ir::Range> ranges(options.size());
   for (int64_t combination = 0; combination < count; ++combination) {
     int64_t rest = combination;
@@ -112,9 +136,9 @@ std::vector<int32_t> IndexValues::combinations(Value value) {
       ranges[at] = ir::Range::exactly(options[at][rest % std::ssize(options[at])]);
       rest /= std::ssize(options[at]);
     }
-    values.push_back(ir::range_of(*program_, instruction, ranges).low);
+    search.found.push_back(ir::range_of(*program_, instruction, ranges).low);
   }
-  return values;
+  return {};
 }
 
 }  // namespace muster::solver

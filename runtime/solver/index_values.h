@@ -17,8 +17,21 @@ class IndexValues {
   const std::vector<int32_t>& of(ir::Value value);
 
  private:
-  std::vector<int32_t> find(ir::Value value);
-  std::vector<int32_t> combinations(ir::Value value);
+  /// The work on one value, which waits while those that it depends on are worked out. A chain of
+  /// those can be too long to recurse along.
+  struct Search {
+    ir::Value value;
+    /// Nothing, where the range is all that is known.
+    std::vector<int32_t> found;
+    /// For a local or a pick, the next instruction that might write to it.
+    int32_t next_writer = 0;
+  };
+
+  Search start(ir::Value value);
+  void finish(Search& search);
+  /// Each gives a value that it needs first, or no value once it has ended.
+  ir::Value go_on(Search& search) const;
+  ir::Value combine_operands(Search& search) const;
   bool is_never_none_at(ir::Value operand, ir::Value use) const;
 
   const ir::Program* program_;

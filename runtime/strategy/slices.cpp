@@ -73,16 +73,26 @@ std::vector<int32_t> Slices::witnesses_of(const Slice& slice, solver::Effort& ef
 }
 
 bool Slices::follows_from(const Slice& slice, Site site, std::map<Site, bool>& known) {
-  if (std::ranges::binary_search(slice.sites, site)) return true;
-  if (const auto found = known.find(site); found != known.end()) return found->second;
-  const ir::Instruction& instruction = slicer_[site];
-  const bool only_reads =
-      ir::is_pure(instruction.op) || instruction.op == Op::Get ||
-      (instruction.op == Op::Load && std::ranges::includes(slice.slots, slicer_.slots_of(site)));
-  return known[site] =
-             only_reads && std::ranges::all_of(instruction.operands, [&](ir::Value operand) {
-               return follows_from(slice, {site.place, operand.index}, known);
-             });
+  // A chain of values can be too long to recurse along.
+  std::vector<Site> path{site};
+  while (!path.empty()) {
+    const Site last = path.back();
+    const ir::Instruction& instruction = slicer_[last];
+    const bool is_in_slice = std::ranges::binary_search(slice.sites, last);
+    bool follows =
+        is_in_slice || ir::is_pure(instruction.op) || instruction.op == Op::Get ||
+        (instruction.op == Op::Load && std::ranges::includes(slice.slots, slicer_.slots_of(last)));
+    for (const ir::Value operand : instruction.operands) {
+      if (is_in_slice || !follows) break;
+      const auto found = known.find({last.place, operand.index});
+      if (found == known.end()) path.push_back({last.place, operand.index});
+      follows = found != known.end() && found->second;
+    }
+    if (path.back() != last) continue;
+    known[last] = follows;
+    path.pop_back();
+  }
+  return known.at(site);
 }
 
 std::vector<solver::Site> Slices::sights_in(const Slice& slice, Memory memory) {

@@ -51,7 +51,7 @@ class Deals {
       for (int32_t type = 0; type < std::ssize(cards); ++type)
         unknown_.slots.emplace_back(pile.variable, pile.first_slot + type);
     }
-    if (std::ranges::min(cards) >= 0) deal(0, piles.front().size.value_or(0));
+    if (std::ranges::min(cards) >= 0) deal();
     if (is_too_much()) unknown_.values.clear();
     return std::move(unknown_);
   }
@@ -61,25 +61,36 @@ class Deals {
     return unknown_.values.size() > kMostTriedValues || steps_ > kMostStepsToDeal;
   }
 
-  /// Fills the slots from `slot` on, with `wanted` cards still to come in the pile in hand.
-  void deal(size_t slot, int32_t wanted) {
-    const size_t pile = slot / cards.size();
-    const size_t type = slot % cards.size();
-    ++steps_;
-    if (pile + 1 == piles.size()) {
-      std::ranges::copy(cards, std::back_inserter(unknown_.values.emplace_back(dealt_)));
-      return;
-    }
-    const bool has_size = piles[pile].size.has_value();
-    const int32_t later =
-        std::reduce(cards.begin() + static_cast<ptrdiff_t>(type) + 1, cards.end());
-    const int32_t most = has_size ? std::min(wanted, cards[type]) : cards[type];
-    for (int32_t count = has_size ? std::max(wanted - later, 0) : 0;
-         count <= most && !is_too_much(); ++count) {
-      cards[type] -= dealt_.emplace_back(count);
-      deal(slot + 1, type + 1 == cards.size() ? piles[pile + 1].size.value_or(0) : wanted - count);
-      cards[type] += count;
-      dealt_.pop_back();
+  /// Tries each count in each slot. A deck can have too many types to recurse through.
+  void deal() {
+    // For each slot that is filled, the cards that its pile still wanted and the most it can take.
+    std::vector<std::pair<int32_t, int32_t>> filled;
+    for (int32_t wanted = piles.front().size.value_or(0); !is_too_much();) {
+      const size_t pile = dealt_.size() / cards.size();
+      size_t type = dealt_.size() % cards.size();
+      ++steps_;
+      if (pile + 1 == piles.size()) {
+        std::ranges::copy(cards, std::back_inserter(unknown_.values.emplace_back(dealt_)));
+        filled.emplace_back(wanted, -1);
+        dealt_.push_back(0);
+      } else {
+        const bool has_size = piles[pile].size.has_value();
+        const int32_t later =
+            std::reduce(cards.begin() + static_cast<ptrdiff_t>(type) + 1, cards.end());
+        filled.emplace_back(wanted, has_size ? std::min(wanted, cards[type]) : cards[type]);
+        cards[type] -= dealt_.emplace_back(has_size ? std::max(wanted - later, 0) : 0);
+      }
+      while (dealt_.back() > filled.back().second) {
+        cards[type] += dealt_.back();
+        dealt_.pop_back();
+        filled.pop_back();
+        if (dealt_.empty()) return;
+        type = (dealt_.size() - 1) % cards.size();
+        ++dealt_.back();
+        --cards[type];
+      }
+      wanted = type + 1 == cards.size() ? piles[dealt_.size() / cards.size()].size.value_or(0)
+                                        : filled.back().first - dealt_.back();
     }
   }
 
