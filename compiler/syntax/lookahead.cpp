@@ -23,6 +23,8 @@ constexpr int kMostSteps = 20'000;
 /// What these cost, in steps of the short lookahead.
 constexpr int kStepsInDecision = 100;
 constexpr int kStepsInClosure = 100;
+/// ANTLR recurses through every rule that is open, which can take more stack than a browser has.
+constexpr int kDeepestClosure = 150;
 
 /// What can happen from a state of the grammar, within its rule, given the next token.
 struct Prospect {
@@ -51,10 +53,12 @@ class ShortLookahead final : public ParserATNSimulator {
     ahead_.clear();
     unseen_ = input->index();
     steps_ = 0;
+    closures_open_ = 0;
+    put_off_.clear();
     for (ssize_t reach = 1; open.size() > 1 && reach <= kMostTokens; reach *= 2) {
       while (std::ssize(ahead_) < reach) look_further();
       std::erase_if(open,
-                    [&](size_t way) { return !fits(*ways[way]->target, 0, nullptr, context); });
+                    [&](size_t way) { return !fits(ways[way]->target, 0, nullptr, context); });
     }
     spend(steps_ + kStepsInDecision);
     if (open.size() == 1) return open.front() + 1;
@@ -76,9 +80,28 @@ class ShortLookahead final : public ParserATNSimulator {
       // find no way on, and the next call of `spend` throws.
       return;
     }
+    if (closures_open_ == kDeepestClosure) {
+      put_off_.push_back({config, collects_predicates, depth});
+      return;
+    }
+    ++closures_open_;
     ParserATNSimulator::closure_(config, configs, busy, collects_predicates, in_full_context, depth,
                                  ends_freely);
+    // A closure is a set, so it comes to the same in any order.
+    while (closures_open_ == 1 && !put_off_.empty()) {
+      const PutOff next = std::move(put_off_.back());
+      put_off_.pop_back();
+      ParserATNSimulator::closure_(next.config, configs, busy, next.collects_predicates,
+                                   in_full_context, next.depth, ends_freely);
+    }
+    --closures_open_;
   }
+
+  struct PutOff {
+    std::shared_ptr<antlr4::atn::ATNConfig> config;
+    bool collects_predicates;
+    int depth;
+  };
 
   void spend(int64_t steps) const {
     const size_t at = std::min(parser->getTokenStream()->index(), tokens_->size() - 1);
@@ -110,7 +133,7 @@ class ShortLookahead final : public ParserATNSimulator {
   }
 
   /// Every rule closes the brackets that it opens, and has no others inside them.
-  const ATNState& past_closing_bracket(const ATNState& inside) const {
+  [[gnu::noinline]] const ATNState& past_closing_bracket(const ATNState& inside) const {
     std::vector reached{&inside};
     for (size_t at = 0;; ++at) {
       const RuleTransition* call = call_at(*reached.at(at));
@@ -155,37 +178,53 @@ class ShortLookahead final : public ParserATNSimulator {
   }
 
   /// Whether the tokens ahead, from one of them on, can follow the state. In doubt, they can.
-  bool fits(const ATNState& state, size_t at, const Returns* returns,
+  bool fits(const ATNState* state, size_t at, const Returns* returns,
             const antlr4::ParserRuleContext* context) {
-    if (at == ahead_.size() || ++steps_ > kMostSteps) return true;
-    const Prospect here = prospect(state, ahead_[at].token);
-    if (here.takes_token)
-      return at + 1 == ahead_.size() || fits_inside(state, at, returns, context);
-    if (!here.can_end) return false;
-    if (returns != nullptr) return fits(*returns->state, at, returns->outer, context);
-    if (context->parent == nullptr) return ahead_[at].token == antlr4::Token::EOF;
-    return fits(*call_at(*atn.states[context->invokingState])->followState, at, nullptr,
-                static_cast<const antlr4::ParserRuleContext*>(context->parent));
+    while (at < ahead_.size() && ++steps_ <= kMostSteps) {
+      const Prospect here = prospect(*state, ahead_[at].token);
+      if (here.takes_token) {
+        if (at + 1 == ahead_.size()) return true;
+        if (const RuleTransition* call = call_at(*state)) {
+          const Returns inner{call->followState, returns};
+          return fits(call->target, at, &inner, context);
+        }
+        if (state->transitions.size() > 1) return fits_any_way(*state, at, returns, context);
+        // The only way on is the one that takes the token, or leads to it.
+        const auto& way = *state->transitions.front();
+        state = way.isEpsilon() ? way.target : &past_token(*way.target, at++);
+      } else if (!here.can_end) {
+        return false;
+      } else if (returns != nullptr) {
+        state = std::exchange(returns, returns->outer)->state;
+      } else if (context->parent == nullptr) {
+        return ahead_[at].token == antlr4::Token::EOF;
+      } else {
+        state = call_at(*atn.states[context->invokingState])->followState;
+        context = static_cast<const antlr4::ParserRuleContext*>(context->parent);
+      }
+    }
+    return true;
   }
 
-  bool fits_inside(const ATNState& state, size_t at, const Returns* returns,
-                   const antlr4::ParserRuleContext* context) {
-    if (const RuleTransition* call = call_at(state)) {
-      const Returns inner{call->followState, returns};
-      return fits(*call->target, at, &inner, context);
-    }
+  bool fits_any_way(const ATNState& state, size_t at, const Returns* returns,
+                    const antlr4::ParserRuleContext* context) {
     return std::ranges::any_of(state.transitions, [&](const auto& way) {
-      if (way->isEpsilon()) return fits(*way->target, at, returns, context);
+      if (way->isEpsilon()) return fits(way->target, at, returns, context);
       return way->matches(ahead_[at].token, 1, atn.maxTokenType) &&
-             fits(ahead_[at].is_group ? past_closing_bracket(*way->target) : *way->target, at + 1,
-                  returns, context);
+             fits(&past_token(*way->target, at), at + 1, returns, context);
     });
+  }
+
+  const ATNState& past_token(const ATNState& next, size_t at) const {
+    return ahead_[at].is_group ? past_closing_bracket(next) : next;
   }
 
   const Tokens* tokens_;
   std::vector<Ahead> ahead_;
   size_t unseen_ = 0;
   int steps_ = 0;
+  int closures_open_ = 0;
+  std::vector<PutOff> put_off_;
 };
 
 }  // namespace
