@@ -53,20 +53,14 @@ void Diagnostics::warn(Code code, Span span, std::string message) {
   add({Diagnostic::Severity::Warning, code, span, std::move(message), {}});
 }
 
-bool Diagnostics::attempt(const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Mistake& mistake) {
-    add(mistake);
-    if (++failed_attempts_ > limits::kFailedAttempts) throw Abandoned(too_many_problems());
-    return false;
-  }
+void Diagnostics::add_failed_attempt(const Mistake& mistake) {
+  add(mistake);
+  if (++failed_attempts_ > limits::kFailedAttempts) throw Abandoned(too_many_problems());
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
   std::vector<Diagnostic> sorted = all_;
-  std::ranges::sort(sorted, {}, [](const Diagnostic& diagnostic) {
+  std::ranges::stable_sort(sorted, {}, [](const Diagnostic& diagnostic) {
     return std::tuple(static_cast<uint32_t>(diagnostic.span.file), diagnostic.span.begin,
                       diagnostic.message);
   });

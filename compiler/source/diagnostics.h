@@ -70,7 +70,15 @@ class Diagnostics {
 
   /// Runs `work` and records a mistake that it throws. Returns whether it finished, and throws
   /// `Abandoned` once too many have not.
-  bool attempt(const std::function<void()>& work);
+  [[gnu::always_inline]] bool attempt(const auto& work) {
+    try {
+      work();
+      return true;
+    } catch (const Mistake& mistake) {
+      add_failed_attempt(mistake);
+      return false;
+    }
+  }
 
   size_t size() const { return all_.size(); }
   bool is_full() const;
@@ -80,6 +88,8 @@ class Diagnostics {
   std::vector<Diagnostic> sorted() const;
 
  private:
+  void add_failed_attempt(const Mistake& mistake);
+
   std::vector<Diagnostic> all_;
   size_t errors_ = 0;
   size_t failed_attempts_ = 0;

@@ -98,8 +98,19 @@ class Translator {
   }
 
   void translate_range(int32_t from, int32_t to) {
+    // Conditions can be nested too deeply to recurse into, as loops cannot.
+    struct OpenIf {
+      int32_t end;
+      int32_t jump;
+    };
+    std::vector<OpenIf> open_ifs;
     for (int32_t at = from; at < to; ++at) {
       const ir::Instruction& instruction = function_->code[at];
+      if (!open_ifs.empty() && open_ifs.back().end == at) {
+        code_[open_ifs.back().jump].c = here();
+        open_ifs.pop_back();
+        continue;
+      }
       if (uses_[at] == 0 || instruction.op == Op::Result) continue;
       std::vector<int32_t> operands = operands_of(instruction);
       operands.resize(3);
@@ -110,7 +121,7 @@ class Translator {
       } else if (instruction.op == Op::Constant) {
         registers_[at] = new_register(instruction.subject);
       } else if (instruction.op == Op::If) {
-        translate_if(at);
+        open_ifs.push_back({instruction.end, jump_past(at)});
       } else {
         if (ir::yields_value(instruction.op)) registers_[at] = new_register();
         const Code code{Action::Copy, registers_[at], operands[0], operands[1], operands[2], 0,
@@ -121,11 +132,12 @@ class Translator {
           code_.push_back(resolved(code));
         }
       }
-      if (ir::opens_block(instruction.op)) at = instruction.end;
+      if (ir::opens_block(instruction.op) && instruction.op != Op::If) at = instruction.end;
     }
   }
 
-  void translate_if(int32_t at) {
+  /// Gives the place of the jump over an `If`, which lacks its target.
+  int32_t jump_past(int32_t at) {
     const Comparison test(*function_, function_->code[at].operands[0]);
     Code jump{test.skips, 0, registers_[test.a.index],
               test.b ? registers_[test.b.index] : Bytecode::kZeroRegister};
@@ -139,9 +151,7 @@ class Translator {
       jump.base = code_.back().base;
       code_.pop_back();
     }
-    const int32_t place = ir::append(code_, jump);
-    translate_range(at + 1, function_->code[at].end);
-    code_[place].c = here();
+    return ir::append(code_, jump);
   }
 
   void translate_loop(int32_t at, Code opener) {

@@ -156,26 +156,36 @@ void Builder::fold(Op op, Value local, Value value) {
   emit({.op = Op::Fold, .operands = {local, value}, .detail = static_cast<int32_t>(op)});
 }
 
-void Builder::when(Value condition, const Body& body) {
-  if (known(condition) == 1) {
-    body();
-  } else if (known(condition) == 0) {
-    discarding(body);
-  } else {
-    block({.op = Op::If, .operands = {condition}}, [&](Value) { body(); });
-  }
+Builder::Block Builder::open(Instruction opener) {
+  pay_for(opener);
+  const Value start = push(std::move(opener));
+  return {.opener = start, .counter = start};
 }
 
-void Builder::each(int32_t kind, const LoopBody& body) {
+Builder::Block Builder::open_discarded() {
+  const Mark start = mark();
+  discarding_from_ = start.size;
+  return {.discarded = start};
+}
+
+Builder::Block Builder::open_when(Value condition) {
+  if (known(condition) == 1) return {};
+  if (known(condition) == 0) return open_discarded();
+  return open({.op = Op::If, .operands = {condition}});
+}
+
+Builder::Block Builder::counting_zero(Block block) {
+  block.counter = constant(0);
+  return block;
+}
+
+Builder::Block Builder::open_each(int32_t kind) {
   const int32_t count = program_->kinds[kind].size();
-  if (count > 1) {
-    block({.op = Op::Each, .subject = kind, .range = Range::indices(count)}, body);
-  } else {
-    when(constant(count), [&] { body(constant(0)); });
-  }
+  if (count <= 1) return counting_zero(open_when(constant(count)));
+  return open({.op = Op::Each, .subject = kind, .range = Range::indices(count)});
 }
 
-void Builder::each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body) {
+Builder::Block Builder::open_each_owned(int32_t kind, int32_t column, Value owner) {
   placeholder_was_used_ |= owner == placeholder_;
   std::vector<int32_t> visited;
   for (int32_t entity = 0; entity < program_->kinds[kind].size(); ++entity) {
@@ -183,75 +193,68 @@ void Builder::each_owned(int32_t kind, int32_t column, Value owner, const LoopBo
   }
   if (visited.empty()) {
     pay_for({.op = Op::Each, .subject = kind});
-    discarding([&] { body(constant(0)); });
-    return;
+    return counting_zero(open_discarded());
   }
   const Range entities{visited.front(), visited.back()};
-  block({.op = Op::Each, .operands = {owner}, .subject = kind, .detail = column, .range = entities},
-        [&](Value entity) {
-          // Inside the loop, the entity's owner needs no looking up.
-          const PureKey owner_of_entity{Op::Lookup, column, 0, {entity}};
-          shared_[owner_of_entity] = owner;
-          body(entity);
-          shared_.erase(owner_of_entity);
-        });
+  const Block block = open(
+      {.op = Op::Each, .operands = {owner}, .subject = kind, .detail = column, .range = entities});
+  // Inside the loop, the entity's owner needs no looking up.
+  shared_[{Op::Lookup, column, 0, {block.counter}}] = owner;
+  return block;
 }
 
-void Builder::repeat(Value count, const LoopBody& body) {
-  if (range(count).high > 1) {
-    block({.op = Op::Repeat, .operands = {count}, .range = Range::indices(range(count).high)},
-          body);
-  } else {
-    when(equals(count, 1), [&] { body(constant(0)); });
-  }
+void Builder::close_each_owned(const Block& block, int32_t column) {
+  if (block.opener) shared_.erase({Op::Lookup, column, 0, {block.counter}});
+  close(block);
 }
 
-void Builder::turn_of_loop(int32_t kind, int32_t entity, int32_t loop, const Body& body) {
-  block({.op = Op::Each, .subject = kind, .detail = loop, .range = Range::exactly(entity)},
-        [&](Value) { body(); });
+Builder::Block Builder::open_repeat(Value count) {
+  if (range(count).high <= 1) return counting_zero(open_when(equals(count, 1)));
+  return open({.op = Op::Repeat, .operands = {count}, .range = Range::indices(range(count).high)});
 }
 
-void Builder::block(Instruction opener, const LoopBody& body) {
-  pay_for(opener);
-  const Value start = push(std::move(opener));
-  body(start);
-  function_.code[start.index].end = push({.op = Op::End}).index;
-  forget_from(start.index);
+Builder::Block Builder::open_turn_of_loop(int32_t kind, int32_t entity, int32_t loop) {
+  return open({.op = Op::Each, .subject = kind, .detail = loop, .range = Range::exactly(entity)});
 }
 
-Value Builder::guarded(Value condition, const std::function<Value()>& compute) {
-  if (known(condition) == 1) return compute();
-  if (known(condition) == 0) {
-    int32_t stand_in = 0;
-    discarding([&] { stand_in = range(compute()).low; });
+void Builder::close(const Block& block) {
+  if (block.discarded) go_back(*block.discarded);
+  if (!block.opener) return;
+  const Value end = push({.op = Op::End});
+  function_.code[block.opener.index].end = end.index;
+  forget_from(block.opener.index);
+}
+
+Builder::Block Builder::open_guard(Value condition) {
+  if (known(condition) == 1) return {};
+  if (known(condition) == 0) return open_discarded();
+  // The local for the value comes straight before the opener.
+  local(0);
+  return {.opener = push({.op = Op::If, .operands = {condition}})};
+}
+
+Value Builder::close_guard(const Block& block, Value value) {
+  if (block.discarded) {
+    const int32_t stand_in = range(value).low;
+    close(block);
     return constant(stand_in);
   }
-  const Value holder = local(0);
-  const Value opener = push({.op = Op::If, .operands = {condition}});
-  const Value value = compute();
+  if (!block.opener) return value;
+  const Value holder{block.opener.index - 1};
 
   // Ranges hold whatever the condition, so code without effects or loops is safe to run anyway.
   auto& code = function_.code;
-  if (std::none_of(code.begin() + opener.index + 1, code.end(), [](const Instruction& inner) {
+  if (std::none_of(code.begin() + block.opener.index + 1, code.end(), [](const Instruction& inner) {
         return has_effect(inner.op) || opens_block(inner.op);
       })) {
-    code[holder.index] = code[opener.index] = {};
+    code[holder.index] = code[block.opener.index] = {};
     return value;
   }
   code[holder.index].range = range(value);
   code[holder.index].subject = range(value).low;
   set(holder, value);
-  const Value end = push({.op = Op::End});
-  code[opener.index].end = end.index;
-  forget_from(opener.index);
+  close(block);
   return get(holder);
-}
-
-void Builder::discarding(const Body& body) {
-  const Mark start = mark();
-  discarding_from_ = start.size;
-  body();
-  go_back(start);
 }
 
 void Builder::go_back(Mark mark) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "runtime/ir/budget.h"
+#include "runtime/ir/callback.h"
 #include "runtime/ir/program.h"
 
 namespace muster::ir {
@@ -16,8 +16,23 @@ namespace muster::ir {
 /// Writes one function. It works out ranges, folds what they decide, and shares pure values.
 class Builder {
  public:
-  using Body = std::function<void()>;
-  using LoopBody = std::function<void(Value)>;
+  using Body = Callback<void()>;
+  using LoopBody = Callback<void(Value)>;
+
+  /// A point to go back to, which throws away all that has been written since, open blocks too.
+  struct Mark {
+    int32_t size;
+    int32_t discarding_from;
+  };
+
+  /// What is open until it is closed. It has no opener if its code is sure to run, or never to.
+  struct Block {
+    Value opener;
+    /// Where it starts, if its code is to be thrown away.
+    std::optional<Mark> discarded;
+    /// For a loop.
+    Value counter;
+  };
 
   /// With a budget, anything that writes can throw `Budget::Spent`.
   Builder(const Program& program, std::string name, Budget* budget = nullptr);
@@ -52,26 +67,55 @@ class Builder {
   /// For `Add`, the caller gives the local a range that holds the whole sum.
   void fold(Op op, Value local, Value value);
 
-  void when(Value condition, const Body& body);
-  void each(int32_t kind, const LoopBody& body);
-  void each_owned(int32_t kind, int32_t column, Value owner, const LoopBody& body);
-  void repeat(Value count, const LoopBody& body);
+  /// Conditions can be nested thousands deep, so whatever follows them keeps a list of these.
+  [[nodiscard]] Block open_when(Value condition);
+  void close(const Block& block);
+
+  // These are inlined, so that a block in the rules costs the compiler no frame of the stack.
+  [[gnu::always_inline]] void when(Value condition, const auto& body) {
+    const Block block = open_when(condition);
+    body();
+    close(block);
+  }
+  [[gnu::always_inline]] void each(int32_t kind, const auto& body) {
+    const Block block = open_each(kind);
+    body(block.counter);
+    close(block);
+  }
+  [[gnu::always_inline]] void each_owned(int32_t kind, int32_t column, Value owner,
+                                         const auto& body) {
+    const Block block = open_each_owned(kind, column, owner);
+    body(block.counter);
+    close_each_owned(block, column);
+  }
+  [[gnu::always_inline]] void repeat(Value count, const auto& body) {
+    const Block block = open_repeat(count);
+    body(block.counter);
+    close(block);
+  }
   /// One turn of an unrolled loop: an `Each` whose range is one entity, and whose `detail` numbers
   /// the loop. Only the solver reads this form.
-  void turn_of_loop(int32_t kind, int32_t entity, int32_t loop, const Body& body);
+  [[gnu::always_inline]] void turn_of_loop(int32_t kind, int32_t entity, int32_t loop,
+                                           const auto& body) {
+    const Block block = open_turn_of_loop(kind, entity, loop);
+    body();
+    close(block);
+  }
 
   /// A value that is computed only if the condition holds, and is meaningless otherwise.
-  Value guarded(Value condition, const std::function<Value()>& compute);
+  [[gnu::always_inline]] Value guarded(Value condition, const auto& compute) {
+    const Block block = open_guard(condition);
+    return close_guard(block, compute());
+  }
 
   /// Runs `body` and throws away the code that it writes.
-  void discarding(const Body& body);
+  [[gnu::always_inline]] void discarding(const auto& body) {
+    const Block block = open_discarded();
+    body();
+    close(block);
+  }
   bool is_discarding() const { return discarding_from_ >= 0; }
 
-  /// A point to go back to, which throws away all that has been written since, open blocks too.
-  struct Mark {
-    int32_t size;
-    int32_t discarding_from;
-  };
   Mark mark() const { return {function_.size(), discarding_from_}; }
   void go_back(Mark mark);
 
@@ -95,7 +139,17 @@ class Builder {
   Value push(Instruction instruction);
   Value emit_pure(Instruction instruction);
   Value simpler_form(const Instruction& instruction) const;
-  void block(Instruction opener, const LoopBody& body);
+  Block open(Instruction opener);
+  Block open_discarded();
+  Block open_each(int32_t kind);
+  Block open_each_owned(int32_t kind, int32_t column, Value owner);
+  Block open_repeat(Value count);
+  Block open_turn_of_loop(int32_t kind, int32_t entity, int32_t loop);
+  Block open_guard(Value condition);
+  /// Makes a block a loop that goes round once at most.
+  Block counting_zero(Block block);
+  void close_each_owned(const Block& block, int32_t column);
+  Value close_guard(const Block& block, Value value);
   void forget_from(int32_t index);
 
   const Program* program_;

@@ -30,6 +30,12 @@ Place new_rows(GroupCode& code, bool is_wide, int32_t count) {
   return {is_wide, std::exchange(rows, rows + count)};
 }
 
+struct OpenIf {
+  int32_t end;
+  /// The place of the code that passes over it.
+  int32_t skip;
+};
+
 class Translator {
  public:
   explicit Translator(GroupCode& code) : out_(code), program_(*code.program), tables_(code) {}
@@ -134,13 +140,22 @@ class Translator {
   }
 
   void translate_range(int32_t from, int32_t to) {
+    // Conditions can be nested too deeply to recurse into, as loops cannot.
+    std::vector<OpenIf> open_ifs;
     for (int32_t at = from; at < to; ++at) {
+      if (!open_ifs.empty() && open_ifs.back().end == at) {
+        close_if(open_ifs.back());
+        open_ifs.pop_back();
+        continue;
+      }
       if (!liveness_->is_needed(at)) continue;
       const ir::Instruction& instruction = function_->code[at];
       const Op op = instruction.op;
       at_ = at;
-      if (ir::opens_block(op)) {
-        translate_block(instruction);
+      if (op == Op::If) {
+        open_ifs.push_back(open_if(instruction));
+      } else if (ir::opens_block(op)) {
+        translate_loop(instruction);
         at = instruction.end;
       } else if (op == Op::Store ||
                  varying_[ir::sets_local(op) ? instruction.operands[0].index : at]) {
@@ -387,7 +402,19 @@ class Translator {
     }
   }
 
-  void translate_block(const ir::Instruction& opener) {
+  OpenIf open_if(const ir::Instruction& opener) {
+    return {opener.end, varying_[opener.end] ? select(test_of(opener))
+                                             : emit({.action = Action::JumpIfZero,
+                                                     .a = shared(opener.operands[0])})};
+  }
+
+  void close_if(const OpenIf& block) {
+    if (varying_[block.end]) --depth_;
+    out_.codes[block.skip].target = here();
+    free_rows(block.end);
+  }
+
+  void translate_loop(const ir::Instruction& opener) {
     const bool selects = varying_[opener.end];
     if (opener.op == Op::Each) {
       if (selects) {
@@ -395,15 +422,8 @@ class Translator {
       } else {
         each(opener, opener.operands.empty() ? 0 : shared(opener.operands[0]));
       }
-    } else if (opener.op == Op::Repeat) {
-      repeat(opener, selects);
     } else {
-      const int32_t skip =
-          selects ? select(test_of(opener))
-                  : emit({.action = Action::JumpIfZero, .a = shared(opener.operands[0])});
-      translate_body(opener);
-      if (selects) --depth_;
-      out_.codes[skip].target = here();
+      repeat(opener, selects);
     }
   }
 

@@ -5,9 +5,15 @@ namespace muster::ir {
 void Copier::copy(int32_t from, int32_t to) {
   for (int32_t at = from; at < to; ++at) {
     const Instruction& instruction = function->code[at];
+    if (instruction.op == Op::End) {
+      builder->close(open_ifs_.back());
+      open_ifs_.pop_back();
+      continue;
+    }
     builder->at(instruction.span);
+    const size_t were_open = open_ifs_.size();
     if (instruction.op != Op::Nothing) write(at);
-    if (opens_block(instruction.op)) at = instruction.end;
+    if (opens_block(instruction.op) && open_ifs_.size() == were_open) at = instruction.end;
   }
 }
 
@@ -38,6 +44,8 @@ void Copier::write(int32_t at) {
     results = instruction.operands;
   } else if (!opens_block(instruction.op)) {
     copies[at] = builder->emit(std::move(instruction));
+  } else if (instruction.op == Op::If) {
+    open_ifs_.push_back(builder->open_when(instruction.operands[0]));
   } else {
     open_block(instruction, body);
   }
@@ -45,7 +53,7 @@ void Copier::write(int32_t at) {
 
 void Copier::open_block(const Instruction& opener, const Builder::LoopBody& body) {
   if (opener.op == Op::If) {
-    builder->when(opener.operands[0], [&] { body({}); });
+    builder->when(opener.operands[0], [&] { body(Value{}); });
   } else if (opener.op == Op::Repeat) {
     builder->repeat(opener.operands[0], body);
   } else if (opener.operands.empty()) {

@@ -25,7 +25,8 @@ class Copier {
   std::vector<Value> results;
 
  protected:
-  /// Writes one instruction, or the whole block that it opens.
+  /// Writes one instruction, or the whole block that it opens. This class's own leaves an `If`
+  /// open for `copy` to go on into, since those can be nested too deeply to recurse.
   virtual void write(int32_t at);
 
   /// Takes an instruction that has been translated.
@@ -39,6 +40,9 @@ class Copier {
   Builder* builder;
   const Function* function;
   std::vector<Value> copies;
+
+ private:
+  std::vector<Builder::Block> open_ifs_;
 };
 
 }  // namespace muster::ir

@@ -97,21 +97,42 @@ class Specialiser {
     PossibleValues given;
   };
 
+  /// Conditions can be nested too deeply to recurse into, as loops cannot.
   void copy(int32_t from, int32_t to) {
-    for (int32_t at = from; at < to && --slot_values_->budget > 0; ++at) {
+    std::vector<Builder::Block> open_ifs;
+    const auto close_if = [&] {
+      builder_.close(open_ifs.back());
+      if (open_ifs.back().opener) --depth_;
+      open_ifs.pop_back();
+    };
+    for (int32_t at = from; at < to; ++at) {
+      if (function_->code[at].op == Op::End) {
+        close_if();
+        continue;
+      }
+      if (--slot_values_->budget <= 0) break;
       Instruction instruction = function_->code[at];
       for (Value& operand : instruction.operands) operand = copies_[operand.index];
       builder_.at(instruction.span);
-      if (opens_block(instruction.op)) {
-        copy_block(instruction, at);
+      if (instruction.op == Op::If) {
+        const std::optional<int32_t> holds = builder_.known(instruction.operands[0]);
+        if (holds == 0) {
+          at = instruction.end;
+          continue;
+        }
+        depth_ += holds ? 0 : 1;
+        open_ifs.push_back(builder_.open_when(instruction.operands[0]));
+      } else if (opens_block(instruction.op)) {
+        copy_or_unroll(instruction, at);
         at = instruction.end;
       } else if (instruction.op != Op::Nothing) {
         copies_[at] = copy_one(std::move(instruction));
       }
     }
+    while (!open_ifs.empty()) close_if();
   }
 
-  void copy_block(const Instruction& opener, int32_t at) {
+  void copy_or_unroll(const Instruction& opener, int32_t at) {
     const auto body = [&](Value counter) {
       copies_[at] = counter;
       copy(at + 1, opener.end);
@@ -121,12 +142,8 @@ class Specialiser {
       return;
     }
     ++depth_;
-    if (opener.op == Op::If) {
-      builder_.when(opener.operands[0], [&] { body({}); });
-    } else {
-      forget_locals_set_in(at);
-      copy_loop(opener, body);
-    }
+    forget_locals_set_in(at);
+    copy_loop(opener, body);
     --depth_;
   }
 

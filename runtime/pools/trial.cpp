@@ -55,6 +55,7 @@ class Trial {
   bool run(int32_t from, int32_t to) {
     for (int32_t at = from; at < to; ++at) {
       const ir::Instruction& instruction = function_->code[at];
+      if (instruction.op == Op::End) continue;
       if (--steps_left_ < 0) return false;
       if (!ir::opens_block(instruction.op)) {
         if (!run_one(at)) return false;
@@ -62,6 +63,8 @@ class Trial {
       }
       const auto times = instruction.op == Op::Each ? std::nullopt : known(instruction.operands[0]);
       if (!times) return false;
+      // Conditions can be nested too deeply to recurse into.
+      if (instruction.op == Op::If && *times == 1) continue;
       for (int32_t done = 0; done < *times; ++done) {
         values_[at - noting_->from] = done;
         if (!run(at + 1, instruction.end)) return false;

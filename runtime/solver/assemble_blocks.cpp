@@ -31,18 +31,20 @@ int32_t Assembler::add_function(const ir::Function& function) {
 }
 
 void Assembler::add_range(int32_t from, int32_t to) {
+  // Conditions can be nested too deeply to recurse into, as loops cannot.
+  std::vector<int32_t> skips;
   for (int32_t at = from; at < to; ++at) {
     const ir::Instruction& instruction = function_->code[at];
     if (instruction.op == Op::Each) {
       at = add_loop(at, to);
     } else if (instruction.op == Op::If) {
       const bool is_negated = only_turns_a_test(instruction.operands[0].index);
-      const int32_t skip =
-          emit({.action = is_negated ? Action::JumpIf : Action::JumpUnless,
-                .a = operand(is_negated ? (*function_)[instruction.operands[0]] : instruction, 0)});
-      add_range(at + 1, instruction.end);
-      land(skip);
-      at = instruction.end;
+      skips.push_back(emit(
+          {.action = is_negated ? Action::JumpIf : Action::JumpUnless,
+           .a = operand(is_negated ? (*function_)[instruction.operands[0]] : instruction, 0)}));
+    } else if (instruction.op == Op::End) {
+      land(skips.back());
+      skips.pop_back();
     } else if (instruction.op == Op::Repeat) {
       add_repeat(at);
       at = instruction.end;

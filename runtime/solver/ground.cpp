@@ -29,7 +29,14 @@ ir::Function Unroller::unroll() {
 }
 
 void Unroller::copy(int32_t from, int32_t to) {
+  // Conditions can be nested too deeply to recurse into, as loops cannot.
+  std::vector<ir::Builder::Block> open_ifs;
   for (int32_t at = from; at < to; ++at) {
+    if (function_->code[at].op == Op::End) {
+      close_if(open_ifs.back());
+      open_ifs.pop_back();
+      continue;
+    }
     spend(1);
     ir::Instruction instruction = function_->code[at];
     for (Value& operand : instruction.operands) operand = copies_[operand.index];
@@ -42,7 +49,10 @@ void Unroller::copy(int32_t from, int32_t to) {
           is_of_locals(instruction) ? access_locals(instruction) : copy_one(std::move(instruction));
       continue;
     }
-    if (instruction.op == Op::If) copy_if(instruction.operands[0], at);
+    if (instruction.op == Op::If && builder_.known(instruction.operands[0]) != 0) {
+      open_ifs.push_back(open_if(instruction.operands[0]));
+      continue;
+    }
     if (instruction.op == Op::Each) copy_each(instruction, at);
     if (instruction.op == Op::Repeat) copy_repeat(instruction, at);
     at = instruction.end;
@@ -78,12 +88,14 @@ Value Unroller::copy_one(ir::Instruction instruction) {
   return copied;
 }
 
-void Unroller::copy_if(Value condition, int32_t opener) {
-  if (builder_.known(condition) == 0) return;
-  const int32_t deeper = builder_.known(condition) ? 0 : 1;
-  depth_ += deeper;
-  builder_.when(condition, [&] { copy(opener + 1, function_->code[opener].end); });
-  depth_ -= deeper;
+ir::Builder::Block Unroller::open_if(Value condition) {
+  depth_ += builder_.known(condition) ? 0 : 1;
+  return builder_.open_when(condition);
+}
+
+void Unroller::close_if(const ir::Builder::Block& block) {
+  builder_.close(block);
+  depth_ -= block.opener ? 1 : 0;
 }
 
 std::vector<int32_t> Unroller::members_of(int32_t opener, ir::Range owners) const {
@@ -119,10 +131,14 @@ void Unroller::copy_each(const ir::Instruction& each, int32_t opener) {
     builder_.at(each.span);
     builder_.turn_of_loop(each.subject, entity, loop, [&] {
       copies_[opener] = builder_.constant(entity);
-      copy_if(each.operands.empty()
-                  ? builder_.constant(1)
-                  : builder_.equals(owner, program_->columns[each.detail].values[entity]),
-              opener);
+      const Value is_owned =
+          each.operands.empty()
+              ? builder_.constant(1)
+              : builder_.equals(owner, program_->columns[each.detail].values[entity]);
+      if (builder_.known(is_owned) == 0) return;
+      const ir::Builder::Block block = open_if(is_owned);
+      copy(opener + 1, each.end);
+      close_if(block);
     });
   }
 }

@@ -35,7 +35,8 @@ class Unroller {
   bool is_of_locals(const ir::Instruction& instruction) const;
   void declare(int32_t variable);
   ir::Value access_locals(const ir::Instruction& access);
-  void copy_if(ir::Value condition, int32_t opener);
+  ir::Builder::Block open_if(ir::Value condition);
+  void close_if(const ir::Builder::Block& block);
 
   /// In ascending order. It takes no longer in a large kind than its answer needs.
   std::vector<int32_t> members_of(int32_t opener, ir::Range owners) const;

@@ -5,6 +5,7 @@
 #include "compiler/syntax/effort.h"
 #include "compiler/syntax/parser.h"
 #include "native/accelerators.h"
+#include "runtime/solver/odds.h"
 #include "tests/support/armies.h"
 #include "tests/support/engines.h"
 #include "tests/support/hostile.h"
@@ -23,6 +24,11 @@ std::string bracketed(size_t depth) {
 
 std::string chain_of_definitions(size_t length) {
   return "define x0 = turn\n" + numbered("define x{1} = max(0, x{0})\n", length);
+}
+
+/// Of a yes, for the first measure.
+mpq_class chance_of_first_measure(const ir::Program& program) {
+  return solve(program, {.fractions = true}).of(0, 0).at(0).at(1).fraction.value();
 }
 
 class PastALimit : public ::testing::TestWithParam<Hostile> {};
@@ -104,6 +110,35 @@ TEST(Limits, OnExplosions) {
 TEST(Limits, OnDefinitionsThatNest) {
   EXPECT_EQ(messages_for(chain_of_definitions(50)), "");
   EXPECT_THAT(messages_for(chain_of_definitions(210)), HasSubstr("nested more than"));
+}
+
+TEST(Limits, LeaveRoomForThousandsOfTestsInsideEachOther) {
+  const Rules rules = Rules::from_text(
+      "play 1 turn\ntrack m: 0 to 6 = 0\ntrack done = no\nmeasure done = done\n"
+      "rule r {\nm = d6\na0\n}\naction a100 { done = yes }\n" +
+      numbered("action a{0} {{ if m > 1" + numbered(" and m > 2", 100) + " {{ a{1} }} }}\n", 100));
+  EXPECT_EQ(chance_of_first_measure(rules.program()), mpq_class(2, 3));
+  const Played played = watch_games(rules.program());
+  const Simulator simulator(rules.program(), native::accelerators());
+  EXPECT_TRUE(agrees_one_by_one(simulator, played));
+  EXPECT_TRUE(agrees_in_groups(simulator, played));
+}
+
+TEST(Limits, LeaveRoomForAListThatIsSortedManyTimes) {
+  const Rules rules = Rules::from_text(
+      "play 1 turn\nkind U { h: 0 to 6 = 0 }\nU A { h = 3 }\nU B { }\nrule r { B.h = d6 }\n"
+      "measure leads = (first x60) is B\ndefine x0 = U\n" +
+      numbered("define x{1} = x{0} in order of highest h\n", 60));
+  EXPECT_EQ(chance_of_first_measure(rules.program()), mpq_class(1, 2));
+}
+
+TEST(Limits, LeaveRoomForALongChainOfLookUps) {
+  const Rules rules = Rules::from_text(
+      "play 1 turn\nkind U { hit = no, next: U }\nU A { next = B }\nU B { next = A }\n"
+      "rule r {\nlet u = hop14(random U)\nu.hit = yes\n}\nmeasure hit = A.hit\n"
+      "define hop0(u: U) = u.next\n" +
+      numbered("define hop{1}(u: U) = hop{0}(hop{0}(u))\n", 14));
+  EXPECT_EQ(chance_of_first_measure(rules.program()), mpq_class(1, 2));
 }
 
 TEST(Limits, OnState) {

@@ -108,10 +108,7 @@ void Emitter::demand_rule(Span span, std::string_view doing) const {
   }
 }
 
-void Emitter::enclosing(const std::function<void()>& body) {
-  const size_t first_secret = secrets.size();
-  const int32_t first_value = ir.function().size();
-  body();
+void Emitter::forget_enclosed(size_t first_secret, int32_t first_value) {
   // Code that was thrown away has read nothing.
   if (ir.function().size() == first_value) secrets.resize(first_secret);
   for (size_t at = first_secret; at < secrets.size(); ++at) {
@@ -120,26 +117,11 @@ void Emitter::enclosing(const std::function<void()>& body) {
   }
 }
 
-Value Emitter::guarded(Value condition, const std::function<Value()>& compute) {
-  if (ir.known(condition) == 1) return compute();
-  Value result;
-  enclosing([&] { result = ir.guarded(condition, compute); });
-  return result;
-}
-
 bool Emitter::has_chance_from(int32_t first) const {
   return std::ranges::any_of(
       std::span(ir.function().code).subspan(first), [](const ir::Instruction& each) {
         return each.op == Op::Roll || each.op == Op::Draw || each.op == Op::Choose;
       });
-}
-
-void Emitter::unless_left(const std::function<void()>& body) {
-  if (scope.loop) {
-    ir.when(ir.get(scope.loop->going), body);
-  } else {
-    body();
-  }
 }
 
 ir::Function Emitter::finish(std::vector<Value> results) {

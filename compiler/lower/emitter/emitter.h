@@ -77,18 +77,33 @@ class Emitter {
   void demand_rule(Span span, std::string_view doing) const;
 
   /// Runs code that opens blocks, and then forgets the values that the secrets held inside them.
-  void enclosing(const std::function<void()>& body);
-  ir::Value guarded(ir::Value condition, const std::function<ir::Value()>& compute);
+  [[gnu::always_inline]] void enclosing(const auto& body) {
+    const size_t first_secret = secrets.size();
+    const int32_t first_value = ir.function().size();
+    body();
+    forget_enclosed(first_secret, first_value);
+  }
+  [[gnu::always_inline]] ir::Value guarded(ir::Value condition, const auto& compute) {
+    const size_t first_secret = secrets.size();
+    const int32_t first_value = ir.function().size();
+    const ir::Value result = ir.guarded(condition, compute);
+    if (ir.known(condition) != 1) forget_enclosed(first_secret, first_value);
+    return result;
+  }
 
   /// Whether the code from that instruction on rolls, draws or puts a choice.
   bool has_chance_from(int32_t first) const;
 
   /// Runs `body` for as long as the loop in hand has not been left, if there is one.
-  void unless_left(const std::function<void()>& body);
+  [[gnu::always_inline]] void unless_left(const auto& body) {
+    const auto block = scope.loop ? ir.open_when(ir.get(scope.loop->going)) : ir::Builder::Block{};
+    body();
+    ir.close(block);
+  }
 
   /// What `work` gives, or nothing, with none of its code left, if it throws a `Refusal`.
   template <class Refusal>
-  std::optional<Typed> unless_refused(const std::function<Typed()>& work) {
+  std::optional<Typed> unless_refused(const auto& work) {
     const ir::Builder::Mark start = ir.mark();
     const size_t secrets_before = secrets.size();
     try {
@@ -143,6 +158,9 @@ class Emitter {
   /// Only for rules: the steps, and the one that the rule is in, if it is in one.
   Steps* steps = nullptr;
   int32_t step = ir::kNoId;
+
+ private:
+  void forget_enclosed(size_t first_secret, int32_t first_value);
 };
 
 }  // namespace muster

@@ -23,7 +23,7 @@ void add_phase(ir::Program& program, const std::string& phase, int32_t place) {
 
 }  // namespace
 
-Steps::Steps(Model& model, Handlers handlers) : handler(std::move(handlers)), model_(&model) {
+Steps::Steps(Model& model, Handlers handlers) : handler(handlers), model_(&model) {
   ir::Program& program = model_->program;
   const auto& phases = model_->ruleset.phases;
   const int32_t sides = program.kinds[ir::kSideKind].size();

@@ -20,7 +20,7 @@ class Steps {
   static constexpr int32_t kFirst = 1;
 
   /// Gives what happens when an event is reported, which takes the event's values.
-  using Handlers = std::function<const ir::Function&(const syntax::Declaration& event)>;
+  using Handlers = Callback<const ir::Function&(const syntax::Declaration& event)>;
 
   /// Adds the steps to the program, with no code yet.
   Steps(Model& model, Handlers handlers);

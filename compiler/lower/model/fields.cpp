@@ -32,7 +32,8 @@ void Fields::check_rosters() {
     for (const Declaration* line : model_.kinds[kind].lines) {
       if (line == nullptr) continue;
       model_.effort.budget.spend_on_values(
-          std::ssize(known) * std::ssize(line->as<syntax::Entity>()->bindings), line->span);
+          int64_t{std::ssize(known)} * std::ssize(line->as<syntax::Entity>()->bindings),
+          line->span);
       model_.diagnostics.attempt([&] { owner_field(*line); });
       if (model_.diagnostics.is_full()) break;
       for (const syntax::Binding& binding : line->as<syntax::Entity>()->bindings) {
@@ -126,15 +127,23 @@ Field Fields::build(const Declaration& declaration) {
                            : model_.types.declared_like(
                                  model_.evaluator.type_for_entity(model_, made.kind, written.value),
                                  written.value.span);
-  const std::string name = (written.kind ? written.kind.text + "." : "") + made.name();
   const int32_t entities = written.kind ? std::max(model_.program.kinds[made.kind].size(), 1) : 1;
 
   model_.effort.budget.spend_on_values(
-      entities * (16 + std::ssize(model_.kinds[std::max(made.kind, 0)].fields)), declaration.span);
+      int64_t{entities} * (16 + std::ssize(model_.kinds[std::max(made.kind, 0)].fields)),
+      declaration.span);
 
   // This comes first, so that a mistake in the secret's owner hides none in the field's own cells.
   std::vector<int32_t> initial;
   if (made.type.base != Type::Base::Pile) initial = initial_values(made);
+  give_storage(made, entities, std::move(initial));
+  return made;
+}
+
+void Fields::give_storage(Field& made, int32_t entities, std::vector<int32_t> initial) {
+  const Declaration& declaration = *made.declaration;
+  const syntax::Field& written = made.syntax();
+  const std::string name = (written.kind ? written.kind.text + "." : "") + made.name();
   if (made.type.base == Type::Base::Number && made.kind != ir::kNoId) {
     for (const Declaration* line : model_.kinds[made.kind].lines) {
       const Expr* given = given_value(line, made.name());
@@ -190,7 +199,6 @@ Field Fields::build(const Declaration& declaration) {
     made.column = model_.storage.column(name, variable.initial);
     made.fixed_values = std::move(variable.initial);
   }
-  return made;
 }
 
 std::vector<int32_t> Fields::initial_values(const Field& made) {
@@ -235,9 +243,11 @@ std::vector<int32_t> Fields::initial_values(const Field& made) {
 }
 
 const Field* Fields::find(int32_t kind, const Name& name) {
-  const Field* found = find(kind, name.text);
-  if (found != nullptr) model_.references.note(name.span, found->declaration->name.span);
-  return found;
+  const auto found = model_.kinds[kind].fields.find(name.text);
+  if (found == model_.kinds[kind].fields.end()) return nullptr;
+  const Field& field = of(*found->second);
+  model_.references.note(name.span, field.declaration->name.span);
+  return &field;
 }
 
 }  // namespace muster

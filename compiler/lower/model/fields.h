@@ -48,8 +48,9 @@ class Fields {
  private:
   /// The field that the `of` in a line's roster fills in, if it has one.
   const syntax::Declaration* owner_field(const syntax::Declaration& line);
-  Field build(const syntax::Declaration& declaration);
-  std::vector<int32_t> initial_values(const Field& made);
+  [[gnu::always_inline]] inline Field build(const syntax::Declaration& declaration);
+  [[gnu::noinline]] std::vector<int32_t> initial_values(const Field& made);
+  [[gnu::noinline]] void give_storage(Field& made, int32_t entities, std::vector<int32_t> initial);
 
   Model& model_;
   Memo<Field> fields_;

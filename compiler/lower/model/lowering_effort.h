@@ -9,7 +9,9 @@
 
 namespace muster {
 
-/// What keeps lowering itself within its limits of time and stack.
+/// What keeps lowering itself within its limits of time and stack. A browser's worker has only
+/// about 1 KB of stack for each level, so work beside the recursion is kept out of its frames with
+/// `noinline`.
 class LoweringEffort {
  public:
   explicit LoweringEffort(size_t declarations)
@@ -17,6 +19,8 @@ class LoweringEffort {
 
   /// Counts one more level for as long as its result lives.
   [[nodiscard]] Restore<int32_t> nest() { return {nesting_, nesting_ + 1}; }
+  /// Counts another, for as long as the last of those lives.
+  void nest_further() { ++nesting_; }
   /// Pays for one value or statement, and throws `Mistake` if it is nested too deeply.
   void count_part(Span span) {
     if (nesting_ > limits::kNesting) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 
@@ -14,7 +13,7 @@ template <class Result>
 class Memo {
  public:
   const Result& get(const syntax::Declaration& declaration, Diagnostics& diagnostics,
-                    const std::function<Result()>& build) {
+                    const auto& build) {
     const auto [entry, is_new] = entries_.try_emplace(&declaration);
     Entry& known = entry->second;
     if (is_new) {

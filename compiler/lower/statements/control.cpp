@@ -135,7 +135,8 @@ void lower_repeat(Emitter& emitter, const Statement& statement) {
   ir.repeat(count, [&](Value) { exit.go_round([&] { lower_block(emitter, parts.body); }); });
 }
 
-void lower_perform(Emitter& emitter, const Expr& expr) {
+void lower_perform(Emitter& emitter, const Statement& statement) {
+  const Expr& expr = statement.parts<form::Perform>().action;
   if (expr.is<form::New>()) {
     lower(emitter, expr);
     return;

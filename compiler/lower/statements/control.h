@@ -12,6 +12,6 @@ void lower_match(Emitter& emitter, const syntax::Statement& statement);
 void lower_loop(Emitter& emitter, const syntax::Statement& statement);
 void lower_repeat(Emitter& emitter, const syntax::Statement& statement);
 /// An action, or the making of an entity.
-void lower_perform(Emitter& emitter, const syntax::Expr& expr);
+void lower_perform(Emitter& emitter, const syntax::Statement& statement);
 
 }  // namespace muster

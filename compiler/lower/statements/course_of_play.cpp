@@ -30,11 +30,10 @@ void note_secrets_set(Emitter& emitter, int32_t first) {
   }
 }
 
-}  // namespace
-
-void lower_report(Emitter& emitter, const syntax::Statement& statement) {
+[[gnu::noinline]] std::vector<Value> lower_event_values(Emitter& emitter,
+                                                        const Statement& statement,
+                                                        const syntax::Declaration& event) {
   Model& model = emitter.model;
-  const syntax::Declaration& event = model.globals.event(statement.name);
   const auto& parameters = event.as<syntax::Event>()->parameters;
   const std::vector<Type> types = model.types.of_parameters(event);
   std::vector<std::string> names;
@@ -62,12 +61,25 @@ void lower_report(Emitter& emitter, const syntax::Statement& statement) {
     }
     arguments[at] = emitter.ir.constant(ir::kNone);
   }
-  demand_may_know(emitter, {}, statement.span, "Reporting this event");
-  const ir::Function& handler = emitter.steps->handler(event);
+  return arguments;
+}
+
+[[gnu::noinline]] void write_handler(Emitter& emitter, const syntax::Declaration& event,
+                                     const ir::Function& handler,
+                                     const std::vector<Value>& arguments) {
   if (!emitter.ir.is_discarding()) emitter.steps->reported.insert(&event);
   const int32_t first = emitter.ir.function().size();
   ir::copy_into(emitter.ir, handler, arguments);
   note_secrets_set(emitter, first);
+}
+
+}  // namespace
+
+void lower_report(Emitter& emitter, const syntax::Statement& statement) {
+  const syntax::Declaration& event = emitter.model.globals.event(statement.name);
+  const std::vector<Value> arguments = lower_event_values(emitter, statement, event);
+  demand_may_know(emitter, {}, statement.span, "Reporting this event");
+  write_handler(emitter, event, emitter.steps->handler(event), arguments);
 }
 
 void lower_end(Emitter& emitter, const Statement& statement) {

@@ -49,7 +49,7 @@ LoopExit::LoopExit(Emitter& emitter, const Statement& loop, const syntax::Expr& 
   emitter.scope.loop = {going_, who_knows(emitter)};
 }
 
-void LoopExit::foresee(const std::function<void(const Body&)>& go_through) const {
+void LoopExit::foresee(Callback<void(const Body&)> go_through) const {
   if (!*until_) return;
   Emitter& emitter = *emitter_;
   const ir::Builder::Mark start = emitter.ir.mark();
@@ -68,17 +68,20 @@ void LoopExit::foresee(const std::function<void(const Body&)>& go_through) const
   emitter.ir.go_back(start);
 }
 
-void LoopExit::go_round(const std::function<void()>& body) const {
+ir::Builder::Block LoopExit::open_round() const {
   ir::Builder& ir = emitter_->ir;
   if (*until_) {
     ir.when(ir.get(going_), [&] {
       emitter_->enclosing([&] { ir.set(going_, ir.negate(lower_condition(*emitter_, *until_))); });
     });
   }
-  ir.when(going_ ? ir.get(going_) : ir.constant(1), [&] {
-    body();
-    if (may_halt_) ir.set(going_, ir.apply(Op::And, {ir.get(going_), is_not_halted(*emitter_)}));
-  });
+  return ir.open_when(going_ ? ir.get(going_) : ir.constant(1));
+}
+
+void LoopExit::close_round(const ir::Builder::Block& round) const {
+  ir::Builder& ir = emitter_->ir;
+  if (may_halt_) ir.set(going_, ir.apply(Op::And, {ir.get(going_), is_not_halted(*emitter_)}));
+  ir.close(round);
 }
 
 void lower_leave(Emitter& emitter, const Statement& statement) {
@@ -102,7 +105,7 @@ Value goes_on_after(Emitter& emitter, const Statement& statement) {
                : is_not_halted(emitter);
 }
 
-void unless_halted(Emitter& emitter, const std::function<void()>& body) {
+void unless_halted(Emitter& emitter, Callback<void()> body) {
   emitter.ir.when(
       emitter.model.halted == ir::kNoId ? emitter.ir.constant(1) : is_not_halted(emitter), body);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 
 #include "compiler/lower/emitter/emitter.h"
@@ -13,19 +12,26 @@ namespace muster {
 /// While it lives, it is the loop that `leave the loop` means.
 class LoopExit {
  public:
-  using Body = std::function<void()>;
+  using Body = Callback<void()>;
 
   /// The loop goes round at most `most` times. Its `until` may be absent.
   LoopExit(Emitter& emitter, const syntax::Statement& loop, const syntax::Expr& until,
            int64_t most);
 
   /// Runs the body, unless the loop has been left or its `until` now holds.
-  void go_round(const std::function<void()>& body) const;
+  [[gnu::always_inline]] void go_round(const auto& body) const {
+    const ir::Builder::Block round = open_round();
+    body();
+    close_round(round);
+  }
   /// If a secret ends the loop, it decides how often the dice of the list and of `until` are
   /// rolled. So those are written once on trial, and the secret is noted before any of them.
-  void foresee(const std::function<void(const Body&)>& go_through) const;
+  void foresee(Callback<void(const Body&)> go_through) const;
 
  private:
+  ir::Builder::Block open_round() const;
+  void close_round(const ir::Builder::Block& round) const;
+
   Emitter* emitter_;
   const syntax::Expr* until_;
   Restore<std::optional<Scope::Loop>> outer_;
@@ -41,6 +47,6 @@ void lower_leave(Emitter& emitter, const syntax::Statement& statement);
 ir::Value goes_on_after(Emitter& emitter, const syntax::Statement& statement);
 
 /// Runs `body` unless the game has been ended at once.
-void unless_halted(Emitter& emitter, const std::function<void()>& body);
+void unless_halted(Emitter& emitter, Callback<void()> body);
 
 }  // namespace muster

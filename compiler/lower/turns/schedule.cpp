@@ -32,11 +32,22 @@ bool may_be_about(const PlacedRule& rule, const syntax::Declaration& event) {
   });
 }
 
+/// Gives the event's values.
+std::vector<Typed> start_handling(Emitter& emitter, const std::vector<Type>& types) {
+  emitter.rule = "a trigger";
+  std::vector<Typed> arguments;
+  arguments.reserve(types.size());
+  for (const Type& type : types) {
+    arguments.push_back(emitter.parameter(static_cast<int32_t>(arguments.size()), type));
+  }
+  return arguments;
+}
+
 }  // namespace
 
 Schedule::Schedule(Model& model)
     : model_(&model),
-      steps_(model, std::bind_front(&Schedule::handler, this)),
+      steps_(model, handler_finder_),
       rules_(order_rules(model.ruleset, model.diagnostics, model.references)),
       triggers_(model, rules_, [this](const PlacedRule& rule) { return has_side(rule); }) {}
 
@@ -177,21 +188,25 @@ const ir::Function& Schedule::handler(const syntax::Declaration& event) {
 
 ir::Function Schedule::build_handler(const syntax::Declaration& event) {
   const std::vector<Type> types = model_->types.of_parameters(event);
-  const auto& parameters = event.as<syntax::Event>()->parameters;
   Pieces pieces;
-  const auto add = [&](const std::function<void(Emitter&, const std::vector<Typed>&)>& write) {
+  pieces.push_back(announce(event, types));
+  for (const PlacedRule& rule : rules_) {
+    if (rule.placement().place != Placed::When || !may_be_about(rule, event)) continue;
     Emitter emitter = steps_.emitter_for(ir::kNoId, Purpose::Rule);
-    emitter.rule = "a trigger";
-    std::vector<Typed> arguments;
-    arguments.reserve(types.size());
-    for (const Type& type : types) {
-      arguments.push_back(emitter.parameter(static_cast<int32_t>(arguments.size()), type));
-    }
-    model_->diagnostics.attempt([&] { write(emitter, arguments); });
+    model_->diagnostics.attempt([&] {
+      if (const Value matches = sets_off(emitter, event, types, rule))
+        emitter.ir.when(matches, [&] { lower_rule(emitter, rule); });
+    });
     pieces.push_back(emitter.ir.finish());
-  };
+  }
+  return finish_handler(event, types, pieces);
+}
 
-  add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
+ir::Function Schedule::announce(const syntax::Declaration& event, const std::vector<Type>& types) {
+  const auto& parameters = event.as<syntax::Event>()->parameters;
+  Emitter emitter = steps_.emitter_for(ir::kNoId, Purpose::Rule);
+  const std::vector<Typed> arguments = start_handling(emitter, types);
+  model_->diagnostics.attempt([&] {
     Saying account = emitter.saying() << "event: " << event.name.text;
     for (size_t at = 0; at < arguments.size(); ++at) {
       account << (at == 0 ? ", with " : ", ") << parameters[at].name.text << " " << arguments[at];
@@ -199,25 +214,31 @@ ir::Function Schedule::build_handler(const syntax::Declaration& event) {
     emitter.explain(account, event.span);
     triggers_.listen(emitter, event, arguments);
   });
-  for (const PlacedRule& rule : rules_) {
-    if (rule.placement().place != Placed::When || !may_be_about(rule, event)) continue;
-    add([&](Emitter& emitter, const std::vector<Typed>& arguments) {
-      model_->effort.count_part(rule.declaration->name.span);
-      Value matches;
-      std::optional<Typed> subject;
-      for (const syntax::Expr& cause : rule.placement().happenings) {
-        const Happening happening(*model_, cause);
-        if (happening.event != &event) continue;
-        const Value fits = happening.matches(emitter, arguments);
-        matches = matches ? emitter.ir.apply(Op::Or, {matches, fits}) : fits;
-        if (has_side(rule)) subject = arguments[happening.subject_parameter().value_or(0)];
-      }
-      if (!matches) return;
-      emitter.scope = with_arguments({}, event, arguments);
-      emitter.scope.side = emitter.scope.actor = subject;
-      emitter.ir.when(matches, [&] { lower_rule(emitter, rule); });
-    });
+  return emitter.ir.finish();
+}
+
+Value Schedule::sets_off(Emitter& emitter, const syntax::Declaration& event,
+                         const std::vector<Type>& types, const PlacedRule& rule) {
+  const std::vector<Typed> arguments = start_handling(emitter, types);
+  model_->effort.count_part(rule.declaration->name.span);
+  Value matches;
+  std::optional<Typed> subject;
+  for (const syntax::Expr& cause : rule.placement().happenings) {
+    const Happening happening(*model_, cause);
+    if (happening.event != &event) continue;
+    const Value fits = happening.matches(emitter, arguments);
+    matches = matches ? emitter.ir.apply(Op::Or, {matches, fits}) : fits;
+    if (has_side(rule)) subject = arguments[happening.subject_parameter().value_or(0)];
   }
+  if (!matches) return {};
+  emitter.scope = with_arguments({}, event, arguments);
+  emitter.scope.side = emitter.scope.actor = subject;
+  return matches;
+}
+
+ir::Function Schedule::finish_handler(const syntax::Declaration& event,
+                                      const std::vector<Type>& types, const Pieces& pieces) {
+  const auto& parameters = event.as<syntax::Event>()->parameters;
   if (model_->diagnostics.has_errors()) return {};
   Outline::Event outlined{event.name.text, {}, 0, event.as<syntax::Event>()->is_for_rules};
   for (size_t at = 0; at < types.size(); ++at) {

@@ -33,12 +33,29 @@ class Schedule {
  private:
   using Pieces = std::vector<ir::Function>;
 
+  struct HandlerFinder {
+    Schedule* schedule;
+
+    [[gnu::always_inline]] const ir::Function& operator()(const syntax::Declaration& event) const {
+      return schedule->handler(event);
+    }
+  };
+
   const ir::Function& handler(const syntax::Declaration& event);
   bool has_side(const PlacedRule& rule) const;
   void lower_rule(Emitter& emitter, const PlacedRule& rule);
   void add_piece(int32_t step, Purpose purpose, const std::function<void(Emitter&)>& write);
   void add_requirements();
   ir::Function build_handler(const syntax::Declaration& event);
+  /// The piece that tells the account and the triggers of an event.
+  [[gnu::noinline]] ir::Function announce(const syntax::Declaration& event,
+                                          const std::vector<Type>& types);
+  /// Whether the event sets the rule off, with its values put in scope. No value if it never can.
+  [[gnu::noinline]] ir::Value sets_off(Emitter& emitter, const syntax::Declaration& event,
+                                       const std::vector<Type>& types, const PlacedRule& rule);
+  [[gnu::noinline]] ir::Function finish_handler(const syntax::Declaration& event,
+                                                const std::vector<Type>& types,
+                                                const Pieces& pieces);
   /// `follows_tests` says that the triggers have been tested since anything last changed.
   ir::Function join(std::string name, const Pieces& pieces, bool opens_turn,
                     bool follows_tests = false);
@@ -54,6 +71,7 @@ class Schedule {
   void warn_of_unended_facts() const;
 
   Model* model_;
+  HandlerFinder handler_finder_{this};
   Steps steps_;
   std::vector<PlacedRule> rules_;
   Triggers triggers_;

@@ -117,6 +117,9 @@ Typed lower_otherwise(Emitter& emitter, const Expr& expr, const Type* hint) {
 
 Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
   using form::Among;
+  // The longest chains go through these two, and a visit would add a frame to each link.
+  if (expr.is<form::Word>()) return lower_name(emitter, expr, hint);
+  if (expr.is<form::Call>()) return lower_call(emitter, expr, hint);
   return expr.visit(
       [&](const Among<form::Number, form::Time, form::Truth, form::None, form::Cell> auto&) {
         return lower_literal(emitter, expr, hint);
@@ -144,7 +147,6 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
         return lower(emitter, parts.of_dice, hint);
       },
       [&](const form::Quantity&) { return lower_quantity(emitter, expr, hint); },
-      [&](const form::Word&) { return lower_name(emitter, expr, hint); },
       [&](const form::This&) { return lower_this(emitter, expr); },
       [&](const form::Member& parts) {
         const bool is_of_list = is_part_of_list(expr.name) && (parts.owner.is<form::Selection>() ||
@@ -156,7 +158,6 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
       [&](const Among<form::Best, form::Reroll, form::Explode> auto&) {
         return lower_throw(emitter, expr, hint);
       },
-      [&](const form::Call&) { return lower_call(emitter, expr, hint); },
       [&](const form::Negate&) { return lower_negation(emitter, expr); },
       [&](const form::Arithmetic& parts) {
         const Typed left = lower(emitter, parts.left);
@@ -189,32 +190,20 @@ Typed dispatch(Emitter& emitter, const Expr& expr, const Type* hint) {
         throw list_for_value(emitter, expr.span, hint);
       },
       [](const Among<form::Prose, form::Ranking, form::Happening, form::OnTurn, form::AtTime,
-                     form::When, form::Delayed> auto&) -> Typed {
-        throw ir::InternalError("this form is lowered with the one that it is part of");
+                     form::When, form::Delayed, form::Word, form::Call> auto&) -> Typed {
+        throw ir::InternalError("this form is lowered above, or with the one that it is part of");
       });
 }
 
-}  // namespace
-
-Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
-  Model& model = emitter.model;
-  const auto nesting = model.effort.nest();
-  model.effort.count_part(expr.span);
-  emitter.ir.at(expr.span);
-  auto asked = emitter.lower_first ? emitter.lower_first(emitter, expr, hint) : std::nullopt;
-  Typed value = asked ? std::move(*asked) : dispatch(emitter, expr, hint);
-  // A value carries the words of its type wherever it goes.
+/// A value carries the words of its type wherever it goes.
+[[gnu::noinline]] void pay_for_words(Emitter& emitter, const Expr& expr, const Type& type) {
   int64_t bytes = std::ssize(expr.name.text) + (64 * std::ssize(emitter.secrets));
-  for (const std::string& word : value.type.words) bytes += 32 + std::ssize(word);
-  model.effort.budget.spend_on_values(bytes / 4, expr.span);
-  return value;
+  for (const std::string& word : type.words) bytes += 32 + std::ssize(word);
+  emitter.model.effort.budget.spend_on_values(bytes / 4, expr.span);
 }
 
-Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string_view what) {
-  if (expr.is<form::Cell>()) {
-    return emitter.literal({type, read_value(emitter.model.vocabulary, expr.name, type, what)});
-  }
-  const Typed value = lower(emitter, expr, &type);
+[[gnu::noinline]] Typed converted_to(Emitter& emitter, const Expr& expr, const Typed& value,
+                                     const Type& type, std::string_view what) {
   const Typed converted = convert(emitter, value, type, expr.span, what);
   // A computed value may sit in a branch that guards it, but a literal is wrong wherever it is.
   const Expr* core = &expr;
@@ -230,6 +219,25 @@ Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string
   return converted;
 }
 
+}  // namespace
+
+Typed lower(Emitter& emitter, const Expr& expr, const Type* hint) {
+  const auto nesting = emitter.model.effort.nest();
+  emitter.model.effort.count_part(expr.span);
+  emitter.ir.at(expr.span);
+  auto asked = emitter.lower_first ? emitter.lower_first(emitter, expr, hint) : std::nullopt;
+  Typed value = asked ? std::move(*asked) : dispatch(emitter, expr, hint);
+  pay_for_words(emitter, expr, value.type);
+  return value;
+}
+
+Typed lower_as(Emitter& emitter, const Expr& expr, const Type& type, std::string_view what) {
+  if (expr.is<form::Cell>()) {
+    return emitter.literal({type, read_value(emitter.model.vocabulary, expr.name, type, what)});
+  }
+  return converted_to(emitter, expr, lower(emitter, expr, &type), type, what);
+}
+
 Value lower_condition(Emitter& emitter, const Expr& expr) {
   return lower_as(emitter, expr, Type::yes_no(), "A condition").value;
 }
@@ -242,21 +250,22 @@ Typed lower_number(Emitter& emitter, const Expr& expr) {
   return lower_as(emitter, expr, Type::number(), "This");
 }
 
-void when_holds(Emitter& emitter, const Expr& condition, const Scope& scope,
-                const std::function<void()>& body) {
-  if (!condition) {
-    body();
-  } else if (const auto* both = condition.as<form::And>()) {
-    // Nesting lets an engine skip the second test, and the body, when the first fails.
-    when_holds(emitter, both->left, scope, [&] { when_holds(emitter, both->right, scope, body); });
-  } else {
-    Value holds;
-    {
-      const Restore inner(emitter.scope, scope);
-      holds = lower_condition(emitter, condition);
+std::vector<ir::Builder::Block> open_where_holds(Emitter& emitter, const Expr& condition,
+                                                 const Scope& scope) {
+  std::vector<ir::Builder::Block> blocks;
+  for (std::vector parts{&condition}; condition && !parts.empty();) {
+    const Expr& part = *parts.back();
+    parts.pop_back();
+    if (const auto* both = part.as<form::And>()) {
+      // Nesting lets an engine skip the second test, and the body, when the first fails.
+      parts.push_back(&both->right);
+      if (both->left) parts.push_back(&both->left);
+      continue;
     }
-    emitter.ir.when(holds, body);
+    const Restore inner(emitter.scope, scope);
+    blocks.push_back(emitter.ir.open_when(lower_condition(emitter, part)));
   }
+  return blocks;
 }
 
 }  // namespace muster

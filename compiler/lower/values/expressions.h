@@ -1,6 +1,8 @@
 // Checks expressions and lowers them, in one walk. Everything here throws `Mistake`.
 #pragma once
 
+#include <vector>
+
 #include "compiler/lower/emitter/conversions.h"
 #include "compiler/lower/emitter/emitter.h"
 
@@ -17,8 +19,16 @@ Typed lower_side(Emitter& emitter, const syntax::Expr& expr, std::string_view wh
 /// A whole number that is not none.
 Typed lower_number(Emitter& emitter, const syntax::Expr& expr);
 
-/// Runs `body` under the condition, if there is one. The condition alone sees `scope`.
-void when_holds(Emitter& emitter, const syntax::Expr& condition, const Scope& scope,
-                const std::function<void()>& body);
+/// Opens a block for each part of a condition, if there is one. The condition alone sees `scope`.
+std::vector<ir::Builder::Block> open_where_holds(Emitter& emitter, const syntax::Expr& condition,
+                                                 const Scope& scope);
+
+/// Runs `body` inside those.
+[[gnu::always_inline]] inline void when_holds(Emitter& emitter, const syntax::Expr& condition,
+                                              const Scope& scope, const auto& body) {
+  std::vector<ir::Builder::Block> blocks = open_where_holds(emitter, condition, scope);
+  body();
+  for (; !blocks.empty(); blocks.pop_back()) emitter.ir.close(blocks.back());
+}
 
 }  // namespace muster

@@ -2,7 +2,9 @@
 // list is used.
 #pragma once
 
+#include <concepts>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,14 +15,33 @@ namespace muster {
 struct List {
   /// Takes a member, and how many times it is in the list. Only a pile and a list that
   /// `is_bunched` give one more than once.
-  using Visit = std::function<void(const Typed& member, ir::Value copies)>;
+  using Visit = Callback<void(const Typed& member, ir::Value copies)>;
+
+  /// The code that visits the members. A list holds copies of those that it is made from, so they
+  /// share theirs. Otherwise, copying one could take time that doubles with each step.
+  class Walk {
+   public:
+    template <std::invocable<const Visit&> Code>
+    Walk& operator=(Code code) {
+      code_ = std::make_shared<const Code>(std::move(code));
+      call_ = [](const void* held, const Visit& visit) {
+        (*static_cast<const Code*>(held))(visit);
+      };
+      return *this;
+    }
+    [[gnu::always_inline]] void operator()(const Visit& visit) const { call_(code_.get(), visit); }
+
+   private:
+    std::shared_ptr<const void> code_;
+    void (*call_)(const void*, const Visit&) = nullptr;
+  };
 
   Type member;
   /// The most members that it can have.
   int64_t most = 0;
   /// If the members can be picked from: they lie in 0 to `domain` - 1, each visited at most once.
   int32_t domain = 0;
-  std::function<void(const Visit&)> visit_each;
+  Walk visit_each;
   /// What the author calls a member.
   syntax::Name name;
   /// Whether its members come in an order of its own.

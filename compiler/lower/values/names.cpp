@@ -52,7 +52,7 @@ void warn_if_another_has_it(Model& model, const Binding& member, const Name& fie
 }
 
 /// The innermost subject that has the field, unless a name of the author's own is nearer.
-const Binding* lender_of(const Emitter& emitter, const Name& name) {
+[[gnu::noinline]] const Binding* lender_of(const Emitter& emitter, const Name& name) {
   for (const Binding* binding = emitter.scope.innermost.get(); binding != nullptr;
        binding = binding->outer.get()) {
     if (binding->name == name.text) return nullptr;
@@ -86,12 +86,10 @@ Typed opponent_of(Emitter& emitter, const Typed& side, Span span) {
   return {side.type, emitter.ir.apply(Op::Subtract, {emitter.ir.constant(1), side.value})};
 }
 
-Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
+[[gnu::noinline]] Typed member_without_field(Emitter& emitter, const Typed& entity,
+                                             const Name& name) {
   Model& model = emitter.model;
   const int32_t kind = entity.type.subject;
-  if (const Field* field = model.fields.find(kind, name)) {
-    return read_field(emitter, *field, entity, name.span);
-  }
   if (name.text == "opponent" && kind == ir::kSideKind) {
     return opponent_of(emitter, entity, name.span);
   }
@@ -118,7 +116,13 @@ Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
                 model.program.kinds[kind].name, name.text, hint);
 }
 
-std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
+Typed entity_member(Emitter& emitter, const Typed& entity, const Name& name) {
+  const Field* field = emitter.model.fields.find(entity.type.subject, name);
+  return field == nullptr ? member_without_field(emitter, entity, name)
+                          : read_field(emitter, *field, entity, name.span);
+}
+
+[[gnu::noinline]] std::optional<Typed> built_in(Emitter& emitter, const Name& name) {
   ir::Builder& ir = emitter.ir;
   if (name.text == "opponent") {
     return opponent_of(emitter, this_side(emitter, name.span), name.span);
@@ -253,14 +257,43 @@ Place track_place(Emitter& emitter, const Declaration& declaration) {
   return {&emitter.model.fields.of(declaration), emitter.literal({Type::number(), 0})};
 }
 
+[[gnu::noinline]] Typed lone_word(Emitter& emitter, const std::string& word) {
+  return emitter.literal({Type::one_of({word}), 0});
+}
+
+[[gnu::noinline]] Typed lower_undeclared(Emitter& emitter, const Expr& expr, const Type* hint) {
+  const Name& name = expr.name;
+  Vocabulary& vocabulary = emitter.model.vocabulary;
+  // One result such as "No effect" makes texts of the words in its column.
+  if (hint != nullptr && hint->base == Base::Text && vocabulary.knows_text(name.text)) {
+    return emitter.literal({Type::text(), vocabulary.intern(name.text)});
+  }
+  if (auto entity = find_entity(emitter, name, hint)) return *entity;
+  if (auto entity = find_entity(emitter, name, nullptr)) return *entity;
+  if (emitter.model.usage.words.contains(name.text)) {
+    const Type word = Type::one_of({name.text});
+    return emitter.literal({word, emitter.model.vocabulary.find_word(word, name).value_or(0)});
+  }
+  if (name.text == "Side") throw list_for_value(emitter, expr.span, hint);
+  if (name.text == "round") return lower_name(emitter, syntax::word({"turn", name.span}), hint);
+  if (const auto value = hint == nullptr || hint->words.empty()
+                             ? std::nullopt
+                             : vocabulary.find_loosely(*hint, name.text)) {
+    return lone_word(emitter, hint->words[*value - hint->first_word()]);
+  }
+  if (hint == nullptr || hint->base != Base::Word || hint->words.size() == 1) {
+    if (is_in_a_table(emitter.model, name)) return lone_word(emitter, name.text);
+  }
+  throw unknown_name(emitter, name, hint);
+}
+
 }  // namespace
 
 Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
   const Name& name = expr.name;
-  Vocabulary& vocabulary = emitter.model.vocabulary;
   const Binding* binding = emitter.find_binding(name);
   if (binding == nullptr && hint != nullptr && emitter.model.vocabulary.find_word(*hint, name)) {
-    return emitter.literal({Type::one_of({name.text}), 0});
+    return lone_word(emitter, name.text);
   }
   if (const Binding* lender = lender_of(emitter, name)) {
     return entity_member(emitter, read_binding(emitter, *lender), name);
@@ -277,27 +310,7 @@ Typed lower_name(Emitter& emitter, const Expr& expr, const Type* hint) {
     const Place place = track_place(emitter, *declaration);
     return read_field(emitter, *place.field, place.entity, name.span);
   }
-  // One result such as "No effect" makes texts of the words in its column.
-  if (hint != nullptr && hint->base == Base::Text && vocabulary.knows_text(name.text)) {
-    return emitter.literal({Type::text(), vocabulary.intern(name.text)});
-  }
-  if (auto entity = find_entity(emitter, name, hint)) return *entity;
-  if (auto entity = find_entity(emitter, name, nullptr)) return *entity;
-  if (emitter.model.usage.words.contains(name.text)) {
-    const Type word = Type::one_of({name.text});
-    return emitter.literal({word, emitter.model.vocabulary.find_word(word, name).value_or(0)});
-  }
-  if (name.text == "Side") throw list_for_value(emitter, expr.span, hint);
-  if (name.text == "round") return lower_name(emitter, syntax::word({"turn", name.span}), hint);
-  if (const auto value = hint == nullptr || hint->words.empty()
-                             ? std::nullopt
-                             : vocabulary.find_loosely(*hint, name.text)) {
-    return emitter.literal({Type::one_of({hint->words[*value - hint->first_word()]}), 0});
-  }
-  if (hint == nullptr || hint->base != Base::Word || hint->words.size() == 1) {
-    if (is_in_a_table(emitter.model, name)) return emitter.literal({Type::one_of({name.text}), 0});
-  }
-  throw unknown_name(emitter, name, hint);
+  return lower_undeclared(emitter, expr, hint);
 }
 
 bool is_declared(Emitter& emitter, const Name& name) {

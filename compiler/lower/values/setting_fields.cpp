@@ -55,8 +55,7 @@ void store_field(Emitter& emitter, const Place& place, const Typed& value, Span 
 
 }  // namespace
 
-void set_field(Emitter& emitter, const Place& place, Span span,
-               const std::function<Typed()>& work_out) {
+void set_field(Emitter& emitter, const Place& place, Span span, Callback<Typed()> work_out) {
   if (place.field->known_to == ir::kNoId) {
     store_field(emitter, place, work_out(), span);
     return;

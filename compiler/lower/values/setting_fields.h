@@ -8,8 +8,7 @@ namespace muster {
 /// Throws `Mistake` unless the function in hand may set it.
 void demand_settable(const Emitter& emitter, const Field& field, Span span);
 /// Dice that decide a secret are rolled where only its owner sees them.
-void set_field(Emitter& emitter, const Place& place, Span span,
-               const std::function<Typed()>& work_out);
+void set_field(Emitter& emitter, const Place& place, Span span, Callback<Typed()> work_out);
 /// `new Kind { ... }`.
 Typed lower_creation(Emitter& emitter, const syntax::Expr& expr);
 

@@ -37,6 +37,16 @@ Value first_match(Emitter& emitter, const Table& table, Span span) {
   return row;
 }
 
+[[gnu::noinline]] Typed plain_cell(Emitter& emitter, const Table& table,
+                                   const Table::Column& column, Value result) {
+  bool counts_up = true;
+  for (int32_t at = 0; at < std::ssize(column.values); ++at) counts_up &= column.values[at] == at;
+  if (counts_up) return {column.type, result};
+  const int32_t values =
+      emitter.model.storage.column(table.name() + "." + column.name, column.values);
+  return {column.type, emitter.ir.lookup(values, result)};
+}
+
 Typed read_cell(Emitter& emitter, const Table& table, const Table::Column& own, Value result,
                 const Type* hint) {
   std::optional<Table::Column> retyped;
@@ -47,13 +57,7 @@ Typed read_cell(Emitter& emitter, const Table& table, const Table::Column& own, 
   }
   const Table::Column& column = retyped ? *retyped : own;
   ir::Builder& ir = emitter.ir;
-  bool counts_up = true;
-  for (int32_t at = 0; at < std::ssize(column.values); ++at) counts_up &= column.values[at] == at;
-  Typed cell{column.type, counts_up
-                              ? result
-                              : ir.lookup(emitter.model.storage.column(
-                                              table.name() + "." + column.name, column.values),
-                                          result)};
+  Typed cell = plain_cell(emitter, table, column, result);
   const bool all_formulas = std::ranges::all_of(column.formulas, &Expr::operator bool);
   for (int32_t at = 0; at < std::ssize(column.formulas); ++at) {
     if (!column.formulas[at]) continue;
@@ -230,10 +234,8 @@ class TableRoll {
 
 }  // namespace
 
-Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, const Expr& use,
-              const Type* hint) {
-  const Table& table = emitter.model.tables[id];
-  const Scope outside = emitter.scope;
+[[gnu::noinline]] Scope scope_of_keys(const Scope& outside, const Table& table,
+                                      const std::vector<Typed>& keys) {
   Scope scope = outside.without_names();
   for (size_t at = 0; at < keys.size(); ++at) {
     scope = scope.with(
@@ -241,14 +243,27 @@ Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, cons
          .typed = keys[at],
          .declared = at < table.syntax().keys.size() ? table.syntax().keys[at].name.span : Span{}});
   }
-  const Expansion inside(emitter, *table.declaration, scope, use.span);
+  return scope;
+}
 
-  Value result;
+[[gnu::noinline]] Value find_result(Emitter& emitter, const Table& table,
+                                    const std::vector<Typed>& keys, const Expr& use,
+                                    const Scope& outside) {
   switch (table.syntax().use) {
-    case Use::LookUp: result = find_case(emitter, table, keys, use.span); break;
-    case Use::FirstMatch: result = first_match(emitter, table, use.span); break;
-    default: result = TableRoll(emitter, table, keys, use).roll(outside);
+    case Use::LookUp: return find_case(emitter, table, keys, use.span);
+    case Use::FirstMatch: return first_match(emitter, table, use.span);
+    default: return TableRoll(emitter, table, keys, use).roll(outside);
   }
+}
+
+Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, const Expr& use,
+              const Type* hint) {
+  const Table& table = emitter.model.tables[id];
+  const Scope outside = emitter.scope;
+  const Expansion inside(emitter, *table.declaration, scope_of_keys(outside, table, keys),
+                         use.span);
+
+  const Value result = find_result(emitter, table, keys, use, outside);
   if (table.columns.size() == 1)
     return read_cell(emitter, table, table.columns.front(), result, hint);
   return {{Type::Base::Row,
