@@ -244,8 +244,12 @@ void Dialogue::obey(const std::string& line) {
   if (moves_on && std::exchange(is_visiting_, false)) {
     screen_.hand_back();
   } else if (line.empty()) {
-    set_out({[this] { return screen_.has_news_since(first_line_) || Cues(*session_).any(); }},
-            true);
+    const auto has_arrived = [this, unread = first_line_]() mutable {
+      if (screen_.has_news_since(unread)) return true;
+      unread = session_->journal().size();
+      return Cues(*session_).any();
+    };
+    set_out({has_arrived}, true);
   } else if (line == "step") {
     set_out({[] { return true; }}, false);
   } else if (line == "turn") {

@@ -6,6 +6,7 @@ import { gzipSync } from "node:zlib";
 
 import { desktop, launch, pagePath, pageUrl, select } from "../test/support/browser.mjs";
 import { program } from "../test/support/native.mjs";
+import { measureLimits } from "./limits.mjs";
 
 const REPEATS = 15;
 
@@ -125,7 +126,7 @@ async function sampling(browser) {
   );
 }
 
-const parts = { size, opening, editing, sampling };
+const parts = { size, opening, editing, sampling, limits: (browser) => measureLimits(browser) };
 const named = process.argv.slice(2);
 for (const name of named.length > 0 ? named : Object.keys(parts)) {
   if (!(name in parts)) throw new Error(`The parts are: ${Object.keys(parts).join(", ")}.`);

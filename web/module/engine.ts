@@ -4,6 +4,7 @@ import instantiate, { type Emscripten } from "#emscripten";
 import { Crashed, type Diagnostic } from "./errors.js";
 import { arrange, structs, type Fields, type Layout } from "./structs.js";
 
+const NEARLY_ALL_MEMORY = 3.5 * 2 ** 30;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class Engine {
@@ -31,7 +32,10 @@ export class Engine {
     try {
       return exported(...values) >>> 0;
     } catch (cause) {
-      const why = cause instanceof RangeError ? "the call stack is too small" : String(cause);
+      // GMP cannot report that it has no memory, and so ends the program.
+      let why =
+        this.bytes.length > NEARLY_ALL_MEMORY ? "there is not enough memory" : String(cause);
+      if (cause instanceof RangeError) why = "the call stack is too small";
       throw (this.#crash = new Crashed(`Muster had to stop: ${why}.`));
     }
   }
