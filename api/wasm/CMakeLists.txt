@@ -36,7 +36,9 @@ target_link_options(engine PRIVATE -O1 --no-entry -fwasm-exceptions -sASSERTIONS
   -sSTACK_SIZE=8MB -Wl,--stack-first
   --embed-file=${PROJECT_SOURCE_DIR}/rulesets@/share/muster/rulesets)
 
-# Linking at -O2 would take five times as long as these passes, to save another 1%.
+# -Oz leaves even a string's smallest members as calls. Inlining those alone halves the time of writing
+# JSON. Inlining more would make the page too large, and deep recursion's frames too.
 add_custom_command(TARGET engine POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-  COMMAND $ENV{EM_BINARYEN_ROOT}/bin/wasm-opt -O1 --enable-simd --enable-exception-handling
+  COMMAND $ENV{EM_BINARYEN_ROOT}/bin/wasm-opt -O1 --inlining-optimizing
+    --always-inline-max-function-size=12 --one-caller-inline-max-function-size=12 --enable-simd --enable-exception-handling
     --enable-bulk-memory --enable-nontrapping-float-to-int engine.wasm -o engine.wasm)

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <iterator>
-#include <sstream>
 
 #include "compiler/grid/markdown.h"
 #include "compiler/source/diagnostics.h"
@@ -19,11 +17,16 @@ bool has_bar(std::string_view line) { return find_bar(line) != std::string_view:
 bool has_tab(std::string_view line) { return line.find('\t') != std::string_view::npos; }
 
 bool expects_rows(std::string_view line) {
-  std::istringstream stream{std::string(line.substr(0, line.find('#')))};
-  std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  constexpr std::string_view kSpaces = " \t\n\v\f\r";
+  const std::string_view code = line.substr(0, line.find('#'));
+  std::vector<std::string_view> words;
+  for (size_t start = code.find_first_not_of(kSpaces); start != std::string_view::npos;
+       start = code.find_first_not_of(kSpaces, start + words.back().size())) {
+    words.push_back(code.substr(start, code.find_first_of(kSpaces, start) - start));
+  }
   if (!words.empty() && words.front() == "given") words.erase(words.begin());
   if (words.size() < 2 || line.find('"') < line.find('#')) return false;
-  const std::string& sort = words[words[0] == "change" ? 1 : 0];
+  const std::string_view sort = words[words[0] == "change" ? 1 : 0];
   return sort == "table" || sort == "roster" || (words[0] == "change" && words.size() == 2) ||
          (words[0] == "add" && words.size() == 3);
 }

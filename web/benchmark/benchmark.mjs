@@ -118,7 +118,7 @@ async function sampling(browser) {
   const started = performance.now();
   rules.simulate({ games: 100_000 });
   const alone = 100_000 / (performance.now() - started);
-  const middle = samples[samples.length >> 1];
+  const middle = samples[samples.length >> 2];
   const together = (last.games - middle.games) / (last.time - middle.time);
   report(
     `  games a second on ${availableParallelism()} cores, over one thread's`,

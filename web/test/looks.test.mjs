@@ -166,6 +166,6 @@ test("it can be used by keyboard alone", async (context) => {
   for (let presses = 0; !(await page.getByText("The game is over").isVisible()); presses += 1) {
     assert.ok(presses < 200);
     await keyboard.press("Enter");
-    await page.locator(".sitting .working").waitFor({ state: "detached" });
+    await page.locator(".sitting[aria-busy=true]").waitFor({ state: "detached" });
   }
 });

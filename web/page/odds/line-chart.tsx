@@ -1,4 +1,3 @@
-import { line } from "d3-shape";
 import type { VNode } from "preact";
 
 import { counted, figure } from "../widgets/words.js";
@@ -40,6 +39,17 @@ function valueAxis(series: readonly Series[], turns: readonly number[]): Axis {
   };
 }
 
+/** It breaks where a height is missing, and has no points in the middle of a level stretch. */
+function pathThrough(lefts: readonly string[], heights: readonly number[]): string {
+  return heights
+    .map((height, at) => {
+      const last = heights[at - 1] ?? NaN;
+      if (Number.isNaN(height) || (height === last && height === heights[at + 1])) return "";
+      return `${Number.isNaN(last) ? "M" : "L"}${lefts[at] ?? ""},${String(height)}`;
+    })
+    .join("");
+}
+
 const chanceAxis: Axis = { domain: [0, 1], label: (chance) => [`${figure(100 * chance)}%`] };
 
 export function LineChart(props: {
@@ -76,10 +86,12 @@ export function LineChart(props: {
     props.onPoint({ key, isInChart: true }, at);
   };
   const draw = (x: Scale, y: Scale): VNode => {
+    const lefts = turns.map((each) => x(each).toFixed(1));
     const path = (at: Series["at"]): string =>
-      line<number>(x, (each) => y(at(each) ?? 0))
-        .defined((each) => at(each) !== undefined)
-        .digits(1)(turns) ?? "";
+      pathThrough(
+        lefts,
+        turns.map((each) => Math.round(10 * y(at(each) ?? NaN)) / 10),
+      );
     return (
       <>
         <line class="cursor" x1={x(turn)} x2={x(turn)} y1={y.range()[0]} y2={y.range()[1]} />

@@ -77,12 +77,10 @@ export function OddsPanel({ desk, odds }: { desk: Desk; odds: LiveOdds }): VNode
   const description = odds.outline.value?.description;
   const failure = odds.job.failure.value;
   const controls = description ? countControls(desk, description) : 0;
-  const isOutdated = odds.isStale.value && (failure !== undefined || odds.job.wasStopped.value);
+  const isOutdated = (failure !== undefined || odds.job.wasStopped.value) && odds.isStale.value;
+  const isLate = odds.job.progress.value !== undefined && odds.isStale.value;
   return (
-    <div
-      class="odds"
-      aria-busy={odds.isStale.value && !isOutdated && odds.figures.peek() !== undefined}
-    >
+    <div class="odds" aria-busy={isLate}>
       <p class="title" aria-hidden>
         {scenarioTitle(desk.scenario.value)}
       </p>

@@ -145,7 +145,10 @@ export function GameScreen({ id }: { id: string }): VNode {
     );
   }
   return (
-    <div class={sitting.isSettling.value ? "sitting settling" : "sitting"}>
+    <div
+      class={sitting.isSettling.value ? "sitting settling" : "sitting"}
+      aria-busy={sitting.isPressing.value}
+    >
       <div class="status">
         {!job.wasStopped.value && (
           <ProgressBar job={job} doing={panel ? "Playing" : "Opening the game"} />

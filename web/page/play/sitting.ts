@@ -55,7 +55,7 @@ export class Sitting {
   /** Whether the screen is ignoring taps. */
   readonly isSettling = signal(false);
   #settling: number | undefined;
-  #isPressing = false;
+  readonly isPressing = signal(false);
   #channel: Channel | undefined;
   /** What everyone last saw, which comes back when a side has had its look. */
   #beforePassing: Panel | undefined;
@@ -119,8 +119,8 @@ export class Sitting {
   /** A second tap before the first is answered is dropped, since it was aimed at the old screen. */
   readonly press = (button: Button, onTaken?: (panel: Panel) => void): void => {
     const [channel, before] = [this.#channel, this.panel.peek()];
-    if (!channel || this.#isPressing) return;
-    this.#isPressing = true;
+    if (!channel || this.isPressing.peek()) return;
+    this.isPressing.value = true;
     this.job.start(async ({ signal: stopping }) => {
       const pressOn = (worker: Channel): Promise<Turned> =>
         this.#stoppable(worker, stopping, worker.call("press", button));
@@ -130,7 +130,7 @@ export class Sitting {
           const fresh = await this.#open(stopping);
           return placeOf(this.panel.peek()) === placeOf(before) ? pressOn(fresh) : undefined;
         })
-        .finally(() => (this.#isPressing = false));
+        .finally(() => (this.isPressing.value = false));
       if (!turned) return;
       this.#take(turned, button);
       this.#settle();

@@ -67,12 +67,11 @@ export function FailureView({
   );
 }
 
-/** It fades in late, so that quick work shows nothing. */
 export function ProgressBar({ job, doing }: { job: Job<unknown>; doing: string }): VNode | null {
   const share = job.progress.value;
   if (job.wasStopped.value) {
     return (
-      <p class="working stopped" role="status">
+      <p class="working" role="status">
         Stopped. <button onClick={job.again}>Start again</button>
       </p>
     );

@@ -29,7 +29,8 @@ const scriptUrl = URL.createObjectURL(new Blob([script], { type: "text/javascrip
 
 export class Channel {
   readonly #worker = new Worker(scriptUrl);
-  #queue: Promise<unknown>;
+  /** It is undefined while the worker is idle. */
+  #queue: Promise<unknown> | undefined;
   #fail: ((error: Error) => void) | undefined;
   #end: Error | undefined;
   /** WebAssembly never gives memory back. */
@@ -61,8 +62,13 @@ export class Channel {
     input: InputOf<Name>,
     listeners: Listeners<Name> = {},
   ): Promise<ResultOf<Name>> {
-    const answer = this.#queue.then(() => this.#exchange({ task, input }, listeners));
-    this.#queue = answer.catch(() => undefined);
+    const send = (): Promise<unknown> => this.#exchange({ task, input }, listeners);
+    // An idle worker starts at once, and so works while the page draws.
+    const answer = this.#queue?.then(send) ?? send();
+    const leave = (): void => {
+      if (this.#queue === queue) this.#queue = undefined;
+    };
+    const queue = (this.#queue = answer.then(leave, leave));
     return answer as Promise<ResultOf<Name>>;
   }
 

@@ -8,13 +8,16 @@ export interface Watching {
   onProgress: (share: number) => void;
 }
 
+const QUICK_MS = 400;
+
 /** Long work whose progress is shown. Starting it again stops what it was doing. */
 export class Job<Result> {
   readonly result = signal<Result | undefined>(undefined);
   readonly failure = signal<Failure | undefined>(undefined);
-  /** From 0 to 1 while it is running. */
+  /** From 0 to 1, once it has been running for long enough to be worth showing. */
   readonly progress = signal<number | undefined>(undefined);
   readonly wasStopped = signal(false);
+  #isRunning = false;
   #controller: AbortController | undefined;
   #work: ((watching: Watching) => Promise<Result>) | undefined;
 
@@ -22,20 +25,31 @@ export class Job<Result> {
     this.#controller?.abort();
     const { signal: aborting } = (this.#controller = new AbortController());
     this.#work = work;
-    this.progress.value = 0;
+    this.#isRunning = true;
+    let share = 0;
+    const show = (): void => {
+      if (!aborting.aborted) this.progress.value = share;
+    };
+    let wait: number | undefined = setTimeout(() => {
+      wait = undefined;
+      show();
+    }, QUICK_MS);
+    const onProgress = (now: number): void => {
+      share = now;
+      if (wait === undefined) show();
+    };
     this.wasStopped.value = false;
     const end = (result: Result | undefined, failure?: Failure): void => {
+      clearTimeout(wait);
       if (aborting.aborted) return;
+      this.#isRunning = false;
       this.result.value = result;
       this.failure.value = failure;
       this.progress.value = undefined;
     };
-    work({ signal: aborting, onProgress: (share) => (this.progress.value = share) }).then(
-      end,
-      (error: unknown) => {
-        end(undefined, asFailure(error));
-      },
-    );
+    work({ signal: aborting, onProgress }).then(end, (error: unknown) => {
+      end(undefined, asFailure(error));
+    });
   }
 
   readonly again = (): void => {
@@ -44,7 +58,8 @@ export class Job<Result> {
 
   readonly stop = (): void => {
     this.#controller?.abort();
-    this.wasStopped.value = this.progress.peek() !== undefined;
+    this.wasStopped.value = this.#isRunning;
+    this.#isRunning = false;
     this.progress.value = undefined;
   };
 }

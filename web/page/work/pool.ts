@@ -18,12 +18,6 @@ const MOST_IDLE_MEMORY = 256 * 2 ** 20;
 const idle = [new Channel()];
 const unwanted = new Set<Promise<unknown>>();
 
-async function take(signal: AbortSignal | undefined): Promise<Channel> {
-  if (idle.length === 0 && unwanted.size > 0) await Promise.race(unwanted);
-  signal?.throwIfAborted();
-  return idle.pop() ?? new Channel();
-}
-
 function giveBack(channel: Channel): void {
   if (channel.memory > MOST_IDLE_MEMORY || idle.length > cores) channel.close();
   if (!channel.isClosed) idle.push(channel);
@@ -38,8 +32,8 @@ function runOn<Name extends TaskName>(
   { signal, onProgress, onInterim }: Options<Name>,
 ): Promise<ResultOf<Name>> {
   const answer = channel.call(task, input, {
-    onProgress: (share) => ((signal?.aborted ?? false) ? undefined : onProgress?.(share)),
-    onInterim: (value) => ((signal?.aborted ?? false) ? undefined : onInterim?.(value)),
+    onProgress: (share) => (signal?.aborted ? undefined : onProgress?.(share)),
+    onInterim: (value) => (signal?.aborted ? undefined : onInterim?.(value)),
   });
   return new Promise((resolve, reject) => {
     let grace: number | undefined;
@@ -66,8 +60,10 @@ export async function run<Name extends TaskName>(
   input: InputOf<Name>,
   options: Options<Name> = {},
 ): Promise<ResultOf<Name>> {
+  if (idle.length === 0 && unwanted.size > 0) await Promise.race(unwanted);
+  options.signal?.throwIfAborted();
   try {
-    return await runOn(await take(options.signal), task, input, options);
+    return await runOn(idle.pop() ?? new Channel(), task, input, options);
   } catch (error) {
     if (!(error instanceof Vanished)) throw error;
     // Whatever took one idle worker has probably taken the rest.

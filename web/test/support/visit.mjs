@@ -76,7 +76,7 @@ export async function startGame(page, { seed = "1", ownDice = false, seat } = {}
 /** Presses a button of the umpire's, and waits for its answer. */
 export async function press(page, name) {
   await button(page, name).click();
-  await page.locator(".sitting > .status .working").waitFor({ state: "detached" });
+  await page.locator(".sitting[aria-busy=true]").waitFor({ state: "detached" });
 }
 
 export async function drop(page, files) {
