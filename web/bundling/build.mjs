@@ -19,7 +19,8 @@ async function writeModule() {
   const banner = "// Muster is under the MIT licence. NOTICES.txt has those of its libraries.\n";
   writeFileSync(join(output, "muster.mjs"), banner + script);
   const types = ["--emitDeclarationOnly", "--noCheck", "--outDir", join(output, "types")];
-  execFileSync(join(web, "node_modules/.bin/tsc"), ["-p", join(web, "module"), ...types], {
+  const tsc = join(web, "node_modules/typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "-p", join(web, "module"), ...types], {
     stdio: "inherit",
   });
   writeFileSync(join(output, "muster.d.mts"), 'export * from "./types/muster.js";\n');
