@@ -15,6 +15,11 @@ typedef struct muster_umpire muster_umpire;
 MUSTER_API muster_status muster_run(const muster_ruleset* ruleset,
                                     const muster_game_options* options, const char* viewer,
                                     muster_document** document, muster_error** error);
+/* The JSON of muster_odds, in which a result that repeats an earlier one has no outcomes or mean.
+ * Its list "same_as" has the place of the one that does, for each. */
+MUSTER_API muster_status muster_brief_odds(const muster_ruleset* ruleset,
+                                           const muster_odds_options* options,
+                                           muster_document** document, muster_error** error);
 /* The text of a scenario that builds on a shipped ruleset. */
 MUSTER_API muster_status muster_new_scenario(const char* system, muster_document** document,
                                              muster_error** error);

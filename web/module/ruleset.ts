@@ -160,6 +160,13 @@ export class Ruleset extends Handle {
     );
   }
 
+  /** @internal The page's form of `odds`, with no result written twice. */
+  briefOdds(options: Pick<OddsOptions, "fractions" | "progress">): Document<unknown> {
+    return this.call(
+      (call, self) => new Document(call.get("brief_odds", self, oddsOptions(call, options))),
+    );
+  }
+
   /** Solves each combination of values, or with `games` and no `orSample` simulates it. */
   sweep(values: Ranges, options: OddsOptions & SimulateOptions = {}): Sweep {
     const simulates = options.games !== undefined && !options.orSample;

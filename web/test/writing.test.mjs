@@ -279,6 +279,19 @@ measure far_apart = if total is 6 then 1000 else total`;
   assert.equal(await card("Far apart").locator("rect.bar").count(), 4);
 });
 
+test("like units each have the command's figures", async (context) => {
+  const page = await visit(context, "library/rulesets/cwb/gettysburg");
+  await page.getByRole("slider").fill("12");
+  await sees(page, "by 2:00 PM");
+  const shown = await page.locator(".figures .main").allTextContents();
+  const { measures } = JSON.parse(muster(["odds", "cwb/gettysburg", "--format", "json"]));
+  assert.equal(shown.length, measures.length);
+  measures.forEach(({ subject, outcomes }, at) => {
+    const chance = outcomes.findLast(({ value }) => value !== null && value <= 12)?.cumulative ?? 0;
+    assert.ok(Math.abs(Number(/[\d.]+/.exec(shown[at])) - 100 * chance) <= 0.1, subject);
+  });
+});
+
 test("best choices", async (context) => {
   const page = await visit(context, "library/examples/arnhem_reserves");
   await chooseTab(page, "Best");

@@ -3,7 +3,8 @@ import type { Diagnostic, Distribution, Outcome, ResultsData } from "../../modul
 
 /** With seed 1, a whole sample is that of `muster simulate`. */
 export const MOST_GAMES = 1_000_000;
-/** More JSON than this would hold up the page. */
+/** More than these would hold up the page. */
+const MOST_OUTCOMES = 200_000;
 const MOST_CHARACTERS = 12_000_000;
 
 export type Drawable = ResultsData & { leftOut?: number };
@@ -38,7 +39,19 @@ export function cutToFit(json: string): string {
 }
 
 export function readDrawable(json: string): Drawable {
-  return JSON.parse(json) as Drawable;
+  const { same_as: sameAs = [], ...data } = JSON.parse(json) as Drawable & { same_as?: number[] };
+  let count = 0;
+  const measures = data.measures
+    .map((each, at) => {
+      const { outcomes, mean } = data.measures[sameAs[at] ?? at] ?? each;
+      return { ...each, outcomes, mean };
+    })
+    .filter(({ outcomes }) => (count += outcomes.length) <= MOST_OUTCOMES);
+  return {
+    ...data,
+    measures,
+    leftOut: (data.leftOut ?? 0) + data.measures.length - measures.length,
+  };
 }
 
 /** Numbers that come with no mean are lengths of time. */

@@ -87,11 +87,17 @@ export function LineChart(props: {
   };
   const draw = (x: Scale, y: Scale): VNode => {
     const lefts = turns.map((each) => x(each).toFixed(1));
-    const path = (at: Series["at"]): string =>
-      pathThrough(
-        lefts,
-        turns.map((each) => Math.round(10 * y(at(each) ?? NaN)) / 10),
-      );
+    const paths = new Map<Series["at"], string>();
+    const path = (at: Series["at"]): string => {
+      const drawn =
+        paths.get(at) ??
+        pathThrough(
+          lefts,
+          turns.map((each) => Math.round(10 * y(at(each) ?? NaN)) / 10),
+        );
+      paths.set(at, drawn);
+      return drawn;
+    };
     return (
       <>
         <line class="cursor" x1={x(turn)} x2={x(turn)} y1={y.range()[0]} y2={y.range()[1]} />

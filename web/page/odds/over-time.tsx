@@ -14,7 +14,7 @@ export interface MeasureProps {
 }
 
 /** The chance that it has happened by a turn. */
-function curveOf({ outcomes }: Entry): (turn: number) => number {
+function curveOf(outcomes: Entry["outcomes"]): Series["at"] {
   return (turn) => {
     let [low, high] = [0, outcomes.length];
     while (low < high) {
@@ -36,6 +36,8 @@ function turnReaching({ outcomes }: Entry, share: number): number | undefined {
 
 /** A `first turn when` measure. */
 export function Arrivals({ title, entries, before, calendar }: MeasureProps): VNode {
+  // Like units share their outcomes, and so a curve that is worked out once.
+  const curves = new Map(entries.map(({ outcomes }) => [outcomes, curveOf(outcomes)]));
   const series = entries.map((entry): Series => {
     const earlier = before.get(entry.key);
     const named = [0.5, 0.9].map((share) => turnReaching(entry, share));
@@ -43,8 +45,8 @@ export function Arrivals({ title, entries, before, calendar }: MeasureProps): VN
       key: entry.key,
       name: entry.subject ?? title,
       side: entry.side,
-      at: curveOf(entry),
-      before: earlier && curveOf(earlier),
+      at: curves.get(entry.outcomes) ?? curveOf(entry.outcomes),
+      before: earlier && curveOf(earlier.outcomes),
       cells: [
         ...named.map((turn) => (turn === undefined ? "–" : nameOfTurn(calendar, turn))),
         percent(chanceOf(entry, null)),

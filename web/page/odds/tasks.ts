@@ -38,7 +38,7 @@ function sampleOf(results: Results): Sample {
   return { shard, drawable: cutToFit(shard) };
 }
 
-function unlessCancelled(work: () => Results): Results | undefined {
+function unlessCancelled<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
@@ -69,9 +69,9 @@ export function solve(
   const { description, warnings } = rules;
   report.interim({ outline: { description, warnings } });
   if (!description.playable || description.measures.length === 0) return undefined;
-  const quick = unlessCancelled(() => rules.odds({ fractions, progress: until(PATIENCE_MS) }));
+  const quick = unlessCancelled(() => rules.briefOdds({ fractions, progress: until(PATIENCE_MS) }));
   if (quick?.diagnostics.length !== 0) report.interim(firstSample(rules, report));
-  return using(quick ?? rules.odds({ fractions, progress: report.progress }), (results) => ({
+  return using(quick ?? rules.briefOdds({ fractions, progress: report.progress }), (results) => ({
     drawable: cutToFit(results.toJson()),
     obstacles: results.diagnostics,
   }));
