@@ -33,9 +33,10 @@ std::string path_of(const std::string& uri) {
   for (size_t at = std::min(uri.find('/', has_host ? 7 : 5), uri.size()); at < uri.size(); ++at) {
     unsigned code = 0;
     const std::string_view digits = std::string_view(uri).substr(at + 1, 2);
-    const char* end = digits.data() + digits.size();
-    const bool is_escape = uri[at] == '%' && digits.size() == 2 &&
-                           std::from_chars(digits.data(), end, code, 16).ptr == end;
+    const bool is_escape =
+        uri[at] == '%' && digits.size() == 2 &&
+        std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr ==
+            digits.data() + digits.size();
     path += is_escape ? static_cast<char>(code) : uri[at];
     at += is_escape ? 2 : 0;
   }

@@ -9,9 +9,9 @@ namespace muster {
 
 std::optional<double> read_decimal(std::string_view text) {
   double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = fast_float::from_chars(text.data(), end, number);
-  const bool is_read = error == std::errc{} && stop == end && std::isfinite(number);
+  const auto [stop, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  const bool is_read =
+      error == std::errc{} && stop == text.data() + text.size() && std::isfinite(number);
   return is_read ? std::optional(number) : std::nullopt;
 }
 

@@ -191,7 +191,7 @@ class ShortLookahead final : public ParserATNSimulator {
         if (state->transitions.size() > 1) return fits_any_way(*state, at, returns, context);
         // The only way on is the one that takes the token, or leads to it.
         const auto& way = *state->transitions.front();
-        state = way.isEpsilon() ? way.target : &past_token(*way.target, at++);
+        state = way.isEpsilon() ? way.target : past_token(way.target, at++);
       } else if (!here.can_end) {
         return false;
       } else if (returns != nullptr) {
@@ -211,12 +211,12 @@ class ShortLookahead final : public ParserATNSimulator {
     return std::ranges::any_of(state.transitions, [&](const auto& way) {
       if (way->isEpsilon()) return fits(way->target, at, returns, context);
       return way->matches(ahead_[at].token, 1, atn.maxTokenType) &&
-             fits(&past_token(*way->target, at), at + 1, returns, context);
+             fits(past_token(way->target, at), at + 1, returns, context);
     });
   }
 
-  const ATNState& past_token(const ATNState& next, size_t at) const {
-    return ahead_[at].is_group ? past_closing_bracket(next) : next;
+  const ATNState* past_token(const ATNState* next, size_t at) const {
+    return ahead_[at].is_group ? &past_closing_bracket(*next) : next;
   }
 
   const Tokens* tokens_;

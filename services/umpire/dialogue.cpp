@@ -58,7 +58,8 @@ void Dialogue::press(const Button& button) {
     take(button.name);
     return;
   }
-  if (asked != Prompt::Sort::Play && !(session_->question() && screen_.pages().size() == 1))
+  const bool is_at_question = session_->question() && screen_.pages().size() == 1;
+  if (asked != Prompt::Sort::Play && !is_at_question)
     throw Mistake(Code::BadInput, {}, "The umpire is waiting for something else.");
   reply_ = [&](const std::string&) { carry_out(button); };
   take("");

@@ -232,8 +232,6 @@ class TableRoll {
   Value case_;
 };
 
-}  // namespace
-
 [[gnu::noinline]] Scope scope_of_keys(const Scope& outside, const Table& table,
                                       const std::vector<Typed>& keys) {
   Scope scope = outside.without_names();
@@ -255,6 +253,8 @@ class TableRoll {
     default: return TableRoll(emitter, table, keys, use).roll(outside);
   }
 }
+
+}  // namespace
 
 Typed consult(Emitter& emitter, int32_t id, const std::vector<Typed>& keys, const Expr& use,
               const Type* hint) {
