@@ -117,6 +117,17 @@ test("own dice, undo, rulings and the end, with every step kept", async (context
   await sees(page, /Arrival of 9th Lancers\s*turn 1/);
 });
 
+test("a question is in sight as soon as it is asked, from any tab", async (context) => {
+  const page = await visit(context, "", phone);
+  await startGame(page, { ownDice: true });
+  await chooseTab(page, "Log");
+  await button(page, "More for this game").click();
+  // Whatever the page puts off until after painting never happens, as if the phone were very slow.
+  await page.evaluate(() => (window.setTimeout = () => 0));
+  await press(page, "Play to the end");
+  assert.ok(await button(page, "Let Muster roll").isVisible());
+});
+
 test("a handful of dice is taken a throw at a time, and a double tap counts once", async (context) => {
   const text =
     "play 1 turn\ntrack n: number = 0\nrule volley { repeat 3 times { n += 2d6 } }\nmeasure total = n";

@@ -78,7 +78,8 @@ function Screen({ panel, sitting, kept }: Seen & { kept: KeptGame }): VNode {
     if (document.activeElement === document.body) next?.focus({ preventScroll: true });
     if (tab === "Now") body.current?.querySelector(".prompt")?.scrollIntoView({ block: "nearest" });
   }, [panel, isCovered]);
-  useEffect(() => {
+  // Before painting, so that the old tab never shows in place of a new question.
+  useLayoutEffect(() => {
     setTab("Now");
     body.current?.querySelector(".tab-panel")?.scrollTo(0, 0);
   }, [panel.turn, panel.step, panel.prompt.sort]);
